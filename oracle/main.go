@@ -1,0 +1,38 @@
+// Command oracle answers questions about Kubernetes' wire formats with
+// Kubernetes' own Go code. See README.md.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"kubewire/oracle/bench"
+	"kubewire/oracle/schema"
+	"kubewire/oracle/serve"
+)
+
+const usage = `usage:
+  oracle schema ...   write the .proto files from the Go types
+  oracle serve        answer codec requests, one JSON object a line
+  oracle bench        answer benchmark requests, one JSON object a line`
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "oracle:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) >= 1 && args[0] == "schema":
+		return schema.Run(args[1:])
+	case len(args) == 1 && args[0] == "serve":
+		return serve.Run(os.Stdin, os.Stdout)
+	case len(args) == 1 && args[0] == "bench":
+		return bench.Run(os.Stdin, os.Stdout)
+	default:
+		return errors.New(usage)
+	}
+}

@@ -1,0 +1,56 @@
+package serve
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kubewire/oracle/codec"
+	"kubewire/oracle/protocol"
+)
+
+type kindName struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+}
+
+func nameOf(kind schema.GroupVersionKind) kindName {
+	return kindName{kind.GroupVersion().String(), kind.Kind}
+}
+
+func (n kindName) groupVersionKind() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(n.APIVersion, n.Kind)
+}
+
+type kindFacts struct {
+	kindName
+	GoType   string `json:"goType"`
+	Protobuf bool   `json:"protobuf"`
+	Alias    bool   `json:"alias"`
+}
+
+var metaPackage = reflect.TypeFor[metav1.Status]().PkgPath()
+
+func listKinds(protocol.Request) (any, error) {
+	var kinds []kindFacts
+	for kind, goType := range codec.Scheme.AllKnownTypes() {
+		if kind.Version == runtime.APIVersionInternal {
+			continue
+		}
+		kinds = append(kinds, kindFacts{
+			kindName: nameOf(kind),
+			GoType:   goType.PkgPath() + "." + goType.Name(),
+			Protobuf: codec.HasProtobuf(reflect.New(goType).Interface().(runtime.Object)),
+			// Every group registers the options types and WatchEvent again.
+			Alias: goType.PkgPath() == metaPackage && kind.Group != "" && kind.Group != metav1.GroupName,
+		})
+	}
+	slices.SortFunc(kinds, func(a, b kindFacts) int {
+		return cmp.Or(cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind))
+	})
+	return map[string]any{"kinds": kinds}, nil
+}

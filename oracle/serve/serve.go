@@ -1,0 +1,29 @@
+// Package serve is the reference codec behind `oracle serve`.
+package serve
+
+import (
+	"io"
+	"time"
+
+	"kubewire/oracle/protocol"
+)
+
+// Some inputs, such as the Quantity 1e-2147483647, keep Go busy for hours.
+const requestLimit = 10 * time.Second
+
+// Run answers requests until the input ends.
+func Run(in io.Reader, out io.Writer) error {
+	return protocol.Serve(in, out, requestLimit, map[string]protocol.Handler{
+		"kinds":          protocol.Handle(listKinds),
+		"convert":        protocol.Handle(convert),
+		"random":         protocol.Handle(makeRandom),
+		"unstructured":   protocol.Handle(convertUnstructured),
+		"quantity":       protocol.Handle(evaluateQuantity),
+		"time":           protocol.Handle(convertTime),
+		"microtime":      protocol.Handle(convertMicroTime),
+		"duration":       protocol.Handle(convertDuration),
+		"yaml_to_json":   protocol.Handle(yamlToJSON),
+		"json_to_yaml":   protocol.Handle(jsonToYAML),
+		"yaml_documents": protocol.Handle(splitYAMLDocuments),
+	})
+}
