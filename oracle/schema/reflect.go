@@ -28,6 +28,10 @@ func reflectModel(registry []goPackage) (*model, error) {
 	for _, m := range schema.messages {
 		problems = append(problems, schema.reflectMessage(m))
 	}
+	// This looks into inline messages, so all of them must be complete.
+	for _, m := range schema.messages {
+		problems = append(problems, checkJSONKeys(m, map[string]bool{}))
+	}
 	return schema, errors.Join(problems...)
 }
 
@@ -71,7 +75,6 @@ func (schema *model) reflectField(m *message, goField reflect.StructField) error
 		if goField.Index[0] != 0 || !jsonTag.inline {
 			return errors.New("TypeMeta must be first and inline")
 		}
-		// Some carry a protobuf tag that the marshaller ignores.
 		m.kind = true
 		return nil
 	case protoTag.absent && jsonTag.absent:
@@ -102,6 +105,31 @@ func (schema *model) reflectField(m *message, goField reflect.StructField) error
 		return errors.New("an inline field must be a struct, not a pointer or another type")
 	}
 	m.fields = append(m.fields, f)
+	return nil
+}
+
+// checkJSONKeys refuses a key that occurs twice in one object: Go would silently
+// let one field hide the other.
+func checkJSONKeys(m *message, seen map[string]bool) error {
+	var keys []string
+	if m.kind {
+		keys = []string{"kind", "apiVersion"}
+	}
+	for _, f := range m.fields {
+		if f.inline {
+			if err := checkJSONKeys(f.message, seen); err != nil {
+				return fmt.Errorf("%s: inline %w", m, err)
+			}
+		} else if f.jsonName != "" {
+			keys = append(keys, f.jsonName)
+		}
+	}
+	for _, key := range keys {
+		if seen[key] {
+			return fmt.Errorf("%s: JSON key %q occurs twice", m, key)
+		}
+		seen[key] = true
+	}
 	return nil
 }
 

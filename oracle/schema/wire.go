@@ -34,7 +34,7 @@ func confirmMessage(m *message) error {
 	}
 	var alwaysWritten []int
 	for _, f := range m.fields {
-		if f.label == labelOptional && !f.pointer && f.scalar != "bytes" && (f.message == nil || !f.message.slice) {
+		if !canBeNil(f) {
 			alwaysWritten = append(alwaysWritten, f.number)
 		}
 		if err := confirmField(m, f, zero); err != nil {
@@ -46,6 +46,11 @@ func confirmMessage(m *message) error {
 		return fmt.Errorf("Go writes fields %v of the zero value, the schema predicts %v", written, alwaysWritten)
 	}
 	return nil
+}
+
+// canBeNil reports whether Go leaves the field out of a zero message.
+func canBeNil(f *field) bool {
+	return f.label != labelOptional || f.pointer || f.scalar == "bytes" || f.message != nil && f.message.slice
 }
 
 func confirmOpaque(m *message, sample goMessage) error {
