@@ -6,40 +6,41 @@ import (
 	"fmt"
 	"reflect"
 
-	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsapply "k8s.io/apiextensions-apiserver/pkg/client/applyconfiguration"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/client-go/applyconfigurations"
-	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 	aggregatorapply "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	smd "sigs.k8s.io/structured-merge-diff/v6/schema"
 )
 
-// mergeSource leads to one module's structured-merge-diff schema. That is
-// private, but any object converted with it hands out the whole of it.
-type mergeSource struct {
-	newConverter func(*runtime.Scheme) managedfields.TypeConverter
-	kind         runtimeschema.GroupVersionKind
-	object       runtime.Object
+type newTypeConverter func(*runtime.Scheme) managedfields.TypeConverter
+
+var typeConverters = []newTypeConverter{
+	applyconfigurations.NewTypeConverter,
+	apiextensionsapply.NewTypeConverter,
+	aggregatorapply.NewTypeConverter,
 }
 
-var mergeSources = []mergeSource{
-	{applyconfigurations.NewTypeConverter, corev1.SchemeGroupVersion.WithKind("Pod"), &corev1.Pod{}},
-	{apiextensionsapply.NewTypeConverter, apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"), &apiextensionsv1.CustomResourceDefinition{}},
-	{aggregatorapply.NewTypeConverter, apiregistrationv1.SchemeGroupVersion.WithKind("APIService"), &apiregistrationv1.APIService{}},
+// untypedObject has the one type that every merge schema defines. Before 1.37
+// that of apiextensions defines none of its own kinds.
+type untypedObject struct {
+	metav1.TypeMeta `json:""`
 }
 
-func (source mergeSource) schema() (*smd.Schema, error) {
+func (untypedObject) OpenAPIModelName() string         { return "__untyped_deduced_" }
+func (o untypedObject) DeepCopyObject() runtime.Object { return &o }
+
+// mergeSchema returns a module's structured-merge-diff schema. That is private,
+// but any object converted with it hands out the whole of it.
+func mergeSchema(newConverter newTypeConverter) (*smd.Schema, error) {
+	object := &untypedObject{metav1.TypeMeta{APIVersion: "v1", Kind: "Untyped"}}
 	scheme := runtime.NewScheme()
-	scheme.AddKnownTypeWithName(source.kind, source.object)
-	object := source.object.DeepCopyObject()
-	object.GetObjectKind().SetGroupVersionKind(source.kind)
-	value, err := source.newConverter(scheme).ObjectToTyped(object)
+	scheme.AddKnownTypeWithName(object.GroupVersionKind(), object)
+	value, err := newConverter(scheme).ObjectToTyped(object)
 	if err != nil {
-		return nil, fmt.Errorf("merge schema of %s: %w", source.kind.Kind, err)
+		return nil, fmt.Errorf("reading a merge schema: %w", err)
 	}
 	return value.Schema(), nil
 }
@@ -49,8 +50,8 @@ func (source mergeSource) schema() (*smd.Schema, error) {
 // only for messages that can be applied.
 func addMergeFacts(schema *model) error {
 	var problems []error
-	for _, source := range mergeSources {
-		types, err := source.schema()
+	for _, newConverter := range typeConverters {
+		types, err := mergeSchema(newConverter)
 		if err != nil {
 			problems = append(problems, err)
 			continue

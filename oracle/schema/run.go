@@ -3,7 +3,6 @@
 //
 // After changing the versions in go.mod:
 //
-//	go mod download
 //	go generate ./schema
 //	go mod tidy
 //	go run . schema ../proto

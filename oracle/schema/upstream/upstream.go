@@ -3,6 +3,7 @@
 package upstream
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -77,16 +78,16 @@ func packagesOf(module string) ([]Package, error) {
 	return packages, err
 }
 
+// moduleDir uses `go mod download`, which unlike `go list` also works right
+// after a version change, when neither go.sum nor the cache has the module.
 func moduleDir(module string) (string, error) {
-	command := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module)
+	command := exec.Command("go", "mod", "download", "-json", module)
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("go list (run from within oracle/): %w", err)
+		return "", fmt.Errorf("go mod download (run from within oracle/): %w\n%s", err, output)
 	}
-	dir := strings.TrimSpace(string(output))
-	if dir == "" {
-		return "", fmt.Errorf("not in the module cache: run `go mod download`")
-	}
-	return dir, nil
+	var download struct{ Dir string }
+	err = json.Unmarshal(output, &download)
+	return download.Dir, err
 }
