@@ -30,29 +30,28 @@ func AsServed(object runtime.Object, kind schema.GroupVersionKind) (runtime.Obje
 	if err != nil {
 		return nil, fmt.Errorf("reading back from protobuf: %w", err)
 	}
-	replaceNilItems(served)
-	nameMetadataItems(served)
+	switch list := served.(type) {
+	case *metav1.PartialObjectMetadataList:
+		nameMetadataItems(list.Items, kind.GroupVersion())
+	case *metav1beta1.PartialObjectMetadataList:
+		nameMetadataItems(list.Items, kind.GroupVersion())
+	default:
+		replaceNilItems(served)
+	}
 	return served, nil
+}
+
+// An apiserver builds metadata lists apart from all others: their items carry
+// apiVersion and kind, and are null when there are none.
+func nameMetadataItems(items []metav1.PartialObjectMetadata, version schema.GroupVersion) {
+	for i := range items {
+		items[i].SetGroupVersionKind(version.WithKind("PartialObjectMetadata"))
+	}
 }
 
 func replaceNilItems(object runtime.Object) {
 	items := reflect.ValueOf(object).Elem().FieldByName("Items")
 	if items.Kind() == reflect.Slice && items.IsNil() {
 		items.Set(reflect.MakeSlice(items.Type(), 0, 0))
-	}
-}
-
-// Metadata lists are the only lists whose items carry apiVersion and kind.
-func nameMetadataItems(object runtime.Object) {
-	var items []metav1.PartialObjectMetadata
-	switch list := object.(type) {
-	case *metav1.PartialObjectMetadataList:
-		items = list.Items
-	case *metav1beta1.PartialObjectMetadataList:
-		items = list.Items
-	}
-	version := object.GetObjectKind().GroupVersionKind().GroupVersion()
-	for i := range items {
-		items[i].SetGroupVersionKind(version.WithKind("PartialObjectMetadata"))
 	}
 }

@@ -17,6 +17,9 @@ type filler struct {
 	budget int
 	// density is the chance that a struct's field is filled at all.
 	density float64
+	// mayBreakEncoders admits values that Go cannot write as YAML or CBOR. One
+	// of them costs the whole object that format, so few objects get any.
+	mayBreakEncoders bool
 }
 
 // Fill fills the zero value that pointer points to. One seed gives one value.
@@ -24,6 +27,7 @@ func Fill(pointer any, seed uint64) {
 	f := &filler{Rand: rand.New(rand.NewPCG(seed, seed))}
 	f.budget = pick(f, 30, 150, 600, 600, 1500)
 	f.density = pick(f, 0.3, 0.6, 0.9, 1)
+	f.mayBreakEncoders = f.oneIn(10)
 	f.fill(reflect.ValueOf(pointer).Elem(), 0)
 }
 

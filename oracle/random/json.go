@@ -8,9 +8,13 @@ import (
 )
 
 // Raw JSON keeps key order and number spelling, which no Go value would produce.
-var verbatimJSON = []string{`{"b":1,"a":2}`, `{"n":[1.0,1e3,-0,1E+2]}`, `{"s":"\u00e9\/\ud83d\ude00"}`, `{"f:a":{".":{}}}`}
+var verbatimJSON = []string{`{"b":1,"a":2}`, `{"n":[1.0,1e3,-0,1E+2]}`, `{"s":"\u00E9\u0041"}`, `{"f:a":{".":{}}}`}
 
 func (f *filler) rawJSON() []byte {
+	if f.mayBreakEncoders && f.oneIn(8) {
+		// Go's YAML parser knows neither of these escapes.
+		return []byte(`{"s":"\/\ud83d\ude00"}`)
+	}
 	if f.oneIn(8) {
 		return []byte(pick(f, verbatimJSON...))
 	}

@@ -7,10 +7,13 @@ import (
 
 // Pieces of text that JSON escapes, or that sit at an edge of UTF-8.
 var awkwardCharacters = []string{
-	`"`, `\`, "/", "<", ">", "&", "'", " ", "\n", "\r", "\t", "\b", "\f", "\x00", "\x1f", "\x7f",
-	"\u0080", "\u0085", "\u00a0", "é", "ß", "日本語", "\u2028", "\u2029", "\ufeff", "\ufffd", "\uffff",
+	`"`, `\`, "/", "<", ">", "&", "'", " ", "\n", "\r", "\t", "\b", "\f", "\x00", "\x1f",
+	"\u00a0", "é", "ß", "日本語", "\u2028", "\u2029", "\ufeff", "\ufffd",
 	"😀", "\U0010ffff", ":", ": ", "#", " #", "-", "%", "{", "[", ",",
 }
+
+// Go leaves these bare in JSON, and then often fails to convert that to YAML.
+var yamlBreakingCharacters = []string{"\x7f", "\u0080", "\u0085", "\uffff"}
 
 // Whole strings that YAML or a lax reader takes for something else.
 var lookalikes = []string{
@@ -27,7 +30,7 @@ func (f *filler) text() string {
 	case 2, 3, 4:
 		var text strings.Builder
 		for range 1 + f.IntN(5) {
-			text.WriteString(f.word(f.IntN(4)) + pick(f, awkwardCharacters...))
+			text.WriteString(f.word(f.IntN(4)) + f.awkwardCharacter())
 		}
 		return text.String() + f.word(f.IntN(3))
 	case 5:
@@ -40,6 +43,13 @@ func (f *filler) text() string {
 	default:
 		return f.word(1 + f.IntN(32))
 	}
+}
+
+func (f *filler) awkwardCharacter() string {
+	if f.mayBreakEncoders && f.oneIn(8) {
+		return pick(f, yamlBreakingCharacters...)
+	}
+	return pick(f, awkwardCharacters...)
 }
 
 func (f *filler) word(length int) string {

@@ -1,6 +1,7 @@
 package random
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"time"
@@ -38,7 +39,10 @@ func (f *filler) fillSpecial(pointer any, depth int) bool {
 	case *runtime.RawExtension:
 		value.Raw = f.rawJSON()
 	case *metav1.FieldsV1:
-		value.SetRawBytes(f.rawJSON())
+		// The CBOR encoder takes a FieldsV1 that is no JSON object for CBOR.
+		if raw := f.rawJSON(); f.mayBreakEncoders || bytes.HasPrefix(raw, []byte("{")) {
+			value.SetRawBytes(raw)
+		}
 	case *apiextensionsv1.JSON:
 		value.Raw = f.rawJSON()
 	case *apiextensionsv1beta1.JSON:
