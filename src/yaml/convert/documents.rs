@@ -1,0 +1,107 @@
+//! Reads a YAML file as kubectl does, one JSON text for each document.
+
+use std::borrow::Cow;
+
+use super::budget::Budget;
+use super::compose::compose;
+use super::fault::Fault;
+use super::source::{Chunk, Splitter, to_utf8};
+use super::tree::Step;
+use crate::{Error, ErrorKind, Limits};
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    /// Compact, with sorted keys and no final newline.
+    pub(crate) json: Vec<u8>,
+    /// The line of the file on which the content starts, from 1.
+    pub(crate) line: usize,
+    /// Paths of the keys that were set twice. As in Go, overriding a merged key counts.
+    pub(crate) duplicate_keys: Vec<String>,
+}
+
+/// The documents of `input` that are neither blank nor null.
+///
+/// Reading goes on after a bad document, but not after a bad separator or an exceeded limit.
+pub(crate) fn documents<'a>(input: &'a [u8], limits: &Limits) -> Documents<'a> {
+    let text = limits
+        .check_input_size(input.len())
+        .and_then(|()| to_utf8(input));
+    let (text, refusal) = match text {
+        Ok(text) => (text, None),
+        Err(error) => (Cow::default(), Some(error)),
+    };
+    Documents {
+        text,
+        refusal,
+        splitter: Splitter::default(),
+        budget: Budget::new(limits, input.len()),
+    }
+}
+
+pub(crate) struct Documents<'a> {
+    text: Cow<'a, [u8]>,
+    /// Why the input as a whole cannot be read.
+    refusal: Option<Error>,
+    splitter: Splitter,
+    budget: Budget,
+}
+
+impl Iterator for Documents<'_> {
+    type Item = Result<Document, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(error) = self.refusal.take() {
+            return Some(Err(error));
+        }
+        loop {
+            let chunk = match self.splitter.next(&self.text)? {
+                Ok(chunk) => chunk,
+                Err(error) => return Some(Err(error)),
+            };
+            match convert(&chunk, &mut self.budget) {
+                Ok(None) => {}
+                Ok(Some(document)) => return Some(Ok(document)),
+                Err(fault) => {
+                    let is_final = matches!(fault.kind, ErrorKind::Limit);
+                    let error = chunk.error(fault);
+                    if is_final {
+                        self.text = Cow::default();
+                    }
+                    return Some(Err(error));
+                }
+            }
+        }
+    }
+}
+
+fn convert(chunk: &Chunk<'_>, budget: &mut Budget) -> Result<Option<Document>, Fault> {
+    let Some(tree) = compose(chunk.text, budget)?.filter(|tree| !tree.is_null()) else {
+        return Ok(None);
+    };
+    Ok(Some(Document {
+        json: tree.to_json(budget.memory_limit)?,
+        line: chunk.position(tree.root.offset).0,
+        duplicate_keys: tree.duplicate_keys,
+    }))
+}
+
+/// The line and column of the field at `path` in the document whose [`Document::line`] is `line`.
+///
+/// A field that is not there gives its nearest parent. This parses the document again, so that
+/// reading keeps no positions for the sake of an error that seldom comes.
+pub(crate) fn locate(
+    input: &[u8],
+    limits: &Limits,
+    line: usize,
+    path: &[Step<'_>],
+) -> Option<(usize, usize)> {
+    let text = to_utf8(input).ok()?;
+    let mut splitter = Splitter::default();
+    loop {
+        let chunk = splitter.next(&text)?.ok()?;
+        if splitter.lines_read >= line {
+            let tree = compose(chunk.text, &mut Budget::new(limits, input.len())).ok()??;
+            return Some(chunk.position(tree.offset_of(path)));
+        }
+    }
+}
