@@ -51,9 +51,7 @@ enum Store<V> {
 impl<V> Map<V> {
     /// Makes an empty map, without allocating.
     pub const fn new() -> Self {
-        Self {
-            store: Store::Sorted(Vec::new()),
-        }
+        Self { store: Store::Sorted(Vec::new()) }
     }
 
     /// Returns the number of entries.

@@ -85,16 +85,11 @@ pub enum QuantityFormat {
 
 impl Quantity {
     /// Nothing, written `0`.
-    pub const ZERO: Self = Self {
-        text: Str::inline("0"),
-    };
+    pub const ZERO: Self = Self { text: Str::inline("0") };
 
     /// Makes a quantity of so many thousandths: 1500 is `1500m`, and 2000 is `2`.
     pub fn from_milli(milli: i64) -> Self {
-        spell::nanos(
-            i128::from(milli) * NANOS_PER_MILLI,
-            QuantityFormat::DecimalSi,
-        )
+        spell::nanos(i128::from(milli) * NANOS_PER_MILLI, QuantityFormat::DecimalSi)
     }
 
     /// Makes a quantity that is written with powers of 1024: 2048 is `2Ki`.
@@ -128,11 +123,7 @@ impl Quantity {
 
     /// Returns -1, 0 or 1 for an amount below, at or above zero.
     pub fn sign(&self) -> i32 {
-        if self.wire_bytes().starts_with(b"-") {
-            -1
-        } else {
-            i32::from(!self.is_zero())
-        }
+        if self.wire_bytes().starts_with(b"-") { -1 } else { i32::from(!self.is_zero()) }
     }
 
     /// Returns the amount rounded away from zero, like Go's `Value`, or `None` on overflow.
@@ -154,9 +145,7 @@ impl Quantity {
     #[inline]
     pub(crate) fn parse(text: &[u8]) -> Result<Self, Error> {
         if parse::is_plainly_canonical(text) {
-            Ok(Self {
-                text: Str::from_wire(text),
-            })
+            Ok(Self { text: Str::from_wire(text) })
         } else {
             parse::any_spelling(text)
         }

@@ -61,11 +61,10 @@ fn read_term(rest: &mut &[u8]) -> Result<u64, &'static str> {
         b"h" => HOUR,
         _ => return Err(BAD_UNIT),
     } as u64;
-    let nanos = whole.iter().try_fold(0, append_digit).and_then(|count| {
-        count
-            .checked_mul(unit)?
-            .checked_add(fraction_nanos(fraction, unit))
-    });
+    let nanos = whole
+        .iter()
+        .try_fold(0, append_digit)
+        .and_then(|count| count.checked_mul(unit)?.checked_add(fraction_nanos(fraction, unit)));
     within_limit(nanos)
 }
 
@@ -87,9 +86,7 @@ fn append_digit(number: u64, digit: &u8) -> Option<u64> {
 }
 
 fn within_limit(number: Option<u64>) -> Result<u64, &'static str> {
-    number
-        .filter(|&number| number <= MAX_MAGNITUDE)
-        .ok_or(TOO_LONG)
+    number.filter(|&number| number <= MAX_MAGNITUDE).ok_or(TOO_LONG)
 }
 
 fn take_while<'a>(rest: &mut &'a [u8], wanted: impl Fn(u8) -> bool) -> &'a [u8] {

@@ -185,9 +185,6 @@ impl<V> fmt::Debug for VacantEntry<'_, V> {
 
 impl<V: fmt::Debug> fmt::Debug for OccupiedEntry<'_, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OccupiedEntry")
-            .field("key", self.key())
-            .field("value", self.get())
-            .finish()
+        f.debug_struct("OccupiedEntry").field("key", self.key()).field("value", self.get()).finish()
     }
 }

@@ -38,9 +38,7 @@ fn behaves_as_a_btree_map_in_both_stores() {
                     assert_eq!(value, model.entry(key).or_default());
                 }
                 6 => assert_eq!(
-                    map.entry(key.as_str())
-                        .and_modify(|n| *n += 1)
-                        .or_insert(step),
+                    map.entry(key.as_str()).and_modify(|n| *n += 1).or_insert(step),
                     model.entry(key).and_modify(|n| *n += 1).or_insert(step),
                 ),
                 _ => match map.entry(key.as_str()) {

@@ -106,9 +106,7 @@ impl<K: Into<Str>, T: Into<V>, V, S> From<HashMap<K, T, S>> for Map<V> {
 
 impl<V: Into<T>, T> From<Map<V>> for BTreeMap<String, T> {
     fn from(map: Map<V>) -> Self {
-        map.into_iter()
-            .map(|(key, value)| (key.as_str().to_owned(), value.into()))
-            .collect()
+        map.into_iter().map(|(key, value)| (key.as_str().to_owned(), value.into())).collect()
     }
 }
 

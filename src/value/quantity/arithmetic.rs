@@ -52,8 +52,7 @@ macro_rules! additive_operator {
             type Output = Quantity;
 
             fn $method(self, other: &Quantity) -> Quantity {
-                self.combine(other, $subtract)
-                    .unwrap_or_else(|larger| larger)
+                self.combine(other, $subtract).unwrap_or_else(|larger| larger)
             }
         }
 
@@ -102,18 +101,11 @@ impl Mul<i64> for &Quantity {
     type Output = Quantity;
 
     fn mul(self, factor: i64) -> Quantity {
-        if let Some(product) = self
-            .nanos()
-            .and_then(|nanos| nanos.checked_mul(factor.into()))
-        {
+        if let Some(product) = self.nanos().and_then(|nanos| nanos.checked_mul(factor.into())) {
             return spell::nanos(product, self.format());
         }
         let product = self.decimal().times(factor.unsigned_abs());
-        let product = if factor < 0 {
-            product.negated()
-        } else {
-            product
-        };
+        let product = if factor < 0 { product.negated() } else { product };
         spell::decimal(product, self.format())
     }
 }

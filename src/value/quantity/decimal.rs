@@ -28,11 +28,7 @@ impl Decimal {
             digits.pop();
         }
         digits.drain(..low_zeros);
-        Self {
-            negative,
-            digits,
-            last_place: last_place + low_zeros as i64,
-        }
+        Self { negative, digits, last_place: last_place + low_zeros as i64 }
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -76,11 +72,7 @@ impl Decimal {
         if smaller.is_zero() {
             return larger;
         }
-        let direction = if larger.negative == smaller.negative {
-            1
-        } else {
-            -1
-        };
+        let direction = if larger.negative == smaller.negative { 1 } else { -1 };
         let last_place = larger.last_place.min(smaller.last_place);
         let mut carry = 0;
         let digits = (last_place..=larger.leading_place() + 1).map(|place| {
@@ -113,10 +105,7 @@ impl Decimal {
     /// Limits the magnitude, keeping the sign.
     pub(super) fn capped_at(self, limit: Self) -> Self {
         match self.cmp_magnitude(&limit) {
-            Ordering::Greater => Self {
-                negative: self.negative,
-                ..limit
-            },
+            Ordering::Greater => Self { negative: self.negative, ..limit },
             _ => self,
         }
     }
@@ -124,9 +113,10 @@ impl Decimal {
     /// Returns the number in billionths, unless that overflows or a digit is finer.
     pub(super) fn to_nanos(&self) -> Option<i128> {
         let zeros = u32::try_from(self.last_place - NANO_EXPONENT).ok()?;
-        let count = self.digits.iter().try_rfold(0_i128, |count, &digit| {
-            count.checked_mul(10)?.checked_add(digit.into())
-        })?;
+        let count = self
+            .digits
+            .iter()
+            .try_rfold(0_i128, |count, &digit| count.checked_mul(10)?.checked_add(digit.into()))?;
         let magnitude = count.checked_mul(10_i128.checked_pow(zeros)?)?;
         Some(if self.negative { -magnitude } else { magnitude })
     }
@@ -136,31 +126,21 @@ impl Decimal {
             return 0.0;
         }
         // The standard parser rounds correctly, and accepts all text of this form.
-        let text = format!(
-            "{}e{}",
-            self.count_of_place(self.last_place),
-            self.last_place
-        );
+        let text = format!("{}e{}", self.count_of_place(self.last_place), self.last_place);
         text.parse().unwrap_or(f64::NAN)
     }
 
     /// Writes the sign and the digits down to `place`, which is not above the last one.
     pub(super) fn count_of_place(&self, place: i64) -> String {
         let sign = self.negative.then_some('-');
-        let digits = self
-            .digits
-            .iter()
-            .rev()
-            .map(|digit| char::from(b'0' + digit));
+        let digits = self.digits.iter().rev().map(|digit| char::from(b'0' + digit));
         let zeros = iter::repeat_n('0', (self.last_place - place) as usize);
         sign.into_iter().chain(digits).chain(zeros).collect()
     }
 
     fn digit_at(&self, place: i64) -> i8 {
         let index = usize::try_from(place - self.last_place).ok();
-        index
-            .and_then(|index| self.digits.get(index))
-            .map_or(0, |&digit| digit as i8)
+        index.and_then(|index| self.digits.get(index)).map_or(0, |&digit| digit as i8)
     }
 
     fn cmp_magnitude(&self, other: &Self) -> Ordering {

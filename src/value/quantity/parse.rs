@@ -29,18 +29,12 @@ pub(super) fn is_plainly_canonical(text: &[u8]) -> bool {
 
 pub(super) fn any_spelling(text: &[u8]) -> Result<Quantity, Error> {
     let parts = Parts::split(text).map_err(|cause| invalid(text, cause))?;
-    let leading_zeros = parts
-        .whole
-        .iter()
-        .take_while(|&&digit| digit == b'0')
-        .count();
+    let leading_zeros = parts.whole.iter().take_while(|&&digit| digit == b'0').count();
     let whole = &parts.whole[leading_zeros..];
 
     if is_short(whole, &parts) {
         if keeps_its_spelling(whole, &parts) {
-            return Ok(Quantity {
-                text: Str::from_wire(text),
-            });
+            return Ok(Quantity { text: Str::from_wire(text) });
         }
         if let Some(nanos) = parts.nanos() {
             return Ok(spell::nanos(nanos, parts.suffix.format()));
@@ -76,11 +70,7 @@ fn keeps_its_spelling(whole: &[u8], parts: &Parts<'_>) -> bool {
     match parts.suffix {
         Suffix::Binary(_) => !short_number(whole).is_multiple_of(8),
         _ => {
-            let trailing_zeros = parts
-                .digits()
-                .rev()
-                .take_while(|&&digit| digit == b'0')
-                .count();
+            let trailing_zeros = parts.digits().rev().take_while(|&&digit| digit == b'0').count();
             !whole.is_empty() && parts.last_place() % 3 == 0 && trailing_zeros < 3
         }
     }
@@ -88,9 +78,7 @@ fn keeps_its_spelling(whole: &[u8], parts: &Parts<'_>) -> bool {
 
 #[inline]
 fn short_number(digits: &[u8]) -> u64 {
-    digits
-        .iter()
-        .fold(0, |number, digit| number * 10 + u64::from(digit - b'0'))
+    digits.iter().fold(0, |number, digit| number * 10 + u64::from(digit - b'0'))
 }
 
 #[cold]

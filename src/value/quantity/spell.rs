@@ -49,11 +49,7 @@ pub(super) fn decimal(amount: Decimal, format: QuantityFormat) -> Quantity {
         return assemble(count.count_of_place(0), Suffix::Binary(power), format);
     }
     let exponent = (amount.last_place().div_euclid(3) * 3).min(max_exponent(format));
-    assemble(
-        amount.count_of_place(exponent),
-        power_of_ten(exponent, format),
-        format,
-    )
+    assemble(amount.count_of_place(exponent), power_of_ten(exponent, format), format)
 }
 
 /// Past this, Go loses the suffix or wraps the exponent. Here the number grows instead.

@@ -126,12 +126,7 @@ impl<'a> Parts<'a> {
             Some(suffix) => suffix,
             None => Suffix::from_exponent(rest)?,
         };
-        Ok(Self {
-            negative,
-            whole,
-            fraction,
-            suffix,
-        })
+        Ok(Self { negative, whole, fraction, suffix })
     }
 
     /// Returns the power of ten of the last digit.

@@ -95,12 +95,7 @@ fn sums_are_spelled_as_in_go() {
         ("+1", "0", "1", "1"),
         ("1Ki", "1m", "1024001m", "1023999m"),
         ("1e30", "1e30", "2e30", "0"),
-        (
-            "1e30",
-            "1",
-            "1000000000000000000000000000001",
-            "999999999999999999999999999999",
-        ),
+        ("1e30", "1", "1000000000000000000000000000001", "999999999999999999999999999999"),
     ] {
         assert_eq!((quantity(left) + quantity(right)).as_str(), sum);
         assert_eq!((quantity(left) - quantity(right)).as_str(), difference);
@@ -135,10 +130,7 @@ fn compares_and_hashes_by_value() {
             let (left, right) = (quantity(text), quantity(other_text));
             assert_eq!(left.cmp(&right), rank.cmp(&other_rank), "{left} {right}");
             assert_eq!(left == right, rank == other_rank);
-            assert_eq!(
-                hasher.hash_one(left) == hasher.hash_one(right),
-                rank == other_rank
-            );
+            assert_eq!(hasher.hash_one(left) == hasher.hash_one(right), rank == other_rank);
         }
     }
 }
@@ -154,11 +146,7 @@ fn converts_to_numbers() {
         ("-1e2000000001", None, None, f64::NEG_INFINITY, -1),
     ] {
         let amount = quantity(text);
-        assert_eq!(
-            (amount.to_i64(), amount.to_milli()),
-            (units, milli),
-            "{text}"
-        );
+        assert_eq!((amount.to_i64(), amount.to_milli()), (units, milli), "{text}");
         assert_eq!((amount.to_f64(), amount.sign()), (float, sign), "{text}");
     }
     assert_eq!(Quantity::from(i64::MIN).to_i64(), Some(i64::MIN));

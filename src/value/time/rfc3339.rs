@@ -117,9 +117,9 @@ fn in_range(holds: bool, field: &'static str) -> Result<(), Fault> {
 fn describe(fault: Fault, text: &[u8], precision: Precision) -> Error {
     let text = quote(text);
     match (fault, precision) {
-        (Fault::OutOfRange(field), _) => Error::invalid_value(format_args!(
-            "invalid time {text}: the {field} is out of range"
-        )),
+        (Fault::OutOfRange(field), _) => {
+            Error::invalid_value(format_args!("invalid time {text}: the {field} is out of range"))
+        }
         (Fault::Syntax, Precision::Seconds) => Error::invalid_value(format_args!(
             "invalid time {text}: expected RFC 3339, such as 2024-05-01T10:00:00Z"
         )),

@@ -87,10 +87,7 @@ fn protobuf_nanoseconds_are_cut_as_in_go() {
 fn conversions_round_towards_the_past() {
     let clock = UNIX_EPOCH - StdDuration::from_nanos(1);
     assert_eq!(Time::from(clock).unix_seconds(), -1);
-    assert_eq!(
-        MicroTime::from(clock).to_string(),
-        "1969-12-31T23:59:59.999999Z"
-    );
+    assert_eq!(MicroTime::from(clock).to_string(), "1969-12-31T23:59:59.999999Z");
 
     let before_1970 = MicroTime::from_unix_micros(-1_500_000);
     let timestamp = jiff::Timestamp::try_from(before_1970).unwrap();
@@ -113,12 +110,6 @@ fn arithmetic_is_checked() {
     assert_eq!(epoch.checked_sub(step), Some(Time::from_unix_seconds(-2)));
     assert_eq!(last.checked_add(step), None);
     assert_eq!(first.checked_sub(StdDuration::MAX), None);
-    assert_eq!(
-        last.duration_since(first),
-        Some(StdDuration::from_secs(u64::MAX))
-    );
-    assert_eq!(
-        MicroTime::from_unix_micros(-1).duration_since(epoch.into()),
-        None
-    );
+    assert_eq!(last.duration_since(first), Some(StdDuration::from_secs(u64::MAX)));
+    assert_eq!(MicroTime::from_unix_micros(-1).duration_since(epoch.into()), None);
 }

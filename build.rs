@@ -1,0 +1,52 @@
+//! Compiles the enabled packages of `proto/` into `$OUT_DIR/api.rs`.
+
+#[path = "codegen/mod.rs"]
+mod codegen;
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use codegen::model::Package;
+use codegen::select;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=proto");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("proto");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let features = env::var("CARGO_CFG_FEATURE").unwrap_or_default();
+    let features: Vec<&str> = features.split(',').collect();
+
+    let mut wanted = schema_files(&root, "k8s.io")?;
+    wanted.retain(|path| select::is_enabled(path, &features));
+    let mut packages = BTreeMap::new();
+    while let Some(path) = wanted.pop() {
+        if packages.contains_key(&path) {
+            continue;
+        }
+        let text = fs::read_to_string(root.join(&path))?;
+        let package = codegen::parse::parse(&text).map_err(|error| format!("{path}: {error}"))?;
+        wanted.extend(package.imports.iter().filter(|path| path.starts_with("k8s.io/")).cloned());
+        packages.insert(path, package);
+    }
+
+    let packages: Vec<Package> = packages.into_values().collect();
+    fs::write(out.join("api.rs"), codegen::generate(&packages)?)?;
+    Ok(())
+}
+
+/// The files under `folder`, as an `import` would name them.
+fn schema_files(root: &Path, folder: &str) -> Result<Vec<String>, Box<dyn Error>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(root.join(folder))? {
+        let entry = entry?;
+        let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            files.extend(schema_files(root, &path)?);
+        } else if path.ends_with(".proto") {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}

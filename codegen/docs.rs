@@ -1,0 +1,65 @@
+//! Rustdoc, made from the schema's facts.
+
+use super::model::Package;
+use super::resolve::{Kind, Shape, Struct, StructField};
+
+impl Kind<'_> {
+    pub fn api_version(&self) -> String {
+        match self.group {
+            "" => self.version.to_owned(),
+            group => format!("{group}/{}", self.version),
+        }
+    }
+}
+
+pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
+    let name = &item.message.name;
+    let Some(kind) = &item.kind else {
+        let json = match item.shape {
+            Shape::Slice => " In JSON, an array of strings.",
+            Shape::Raw(_) => " In JSON, just the value in `raw`.",
+            Shape::Special("GroupVersion") => " In JSON, the string `group/version`.",
+            Shape::Special(_) => " In JSON, just one of its fields.",
+            _ => "",
+        };
+        return format!("The message `{}.{name}`.{json}", package.name);
+    };
+    let options = &item.message.options;
+    let served = match (options.get("plural"), options.get("scope")) {
+        (Some(plural), Some("NAMESPACED")) => format!(", served as `{plural}` in a namespace"),
+        (Some(plural), _) => format!(", served as `{plural}` in the cluster"),
+        _ => String::new(),
+    };
+    // The reference has anchors such as `job-v1-batch`.
+    let group = match package.options.get("group") {
+        Some("meta.k8s.io") => "meta",
+        Some("") | None => "core",
+        Some(group) => group,
+    };
+    let anchor = format!("{name}-{}-{group}", kind.version).to_lowercase().replace('.', "-");
+    let reference = "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.37/";
+    let api_version = kind.api_version();
+    format!("The kind `{name}` of `{api_version}`{served}. [API reference]({reference}#{anchor}).")
+}
+
+pub fn of_field(item: &Struct<'_>, field: &StructField<'_>) -> String {
+    let (number, options) = (field.field.number, &field.field.options);
+    let mut text = match item.shape {
+        Shape::Object if options.is("inline") => format!("Flat in JSON; field {number}."),
+        Shape::Object => format!("`{}`; field {number}.", field.field.json_name()),
+        _ => format!("Field {number}."),
+    };
+    match (options.get("list_type"), options.get("list_map_keys")) {
+        (_, Some(keys)) => text += &format!(" An apply merges it by `{keys}`."),
+        (Some("set"), _) => text += " An apply merges it as a set.",
+        (Some("atomic"), _) => text += " An apply replaces it whole.",
+        _ => {}
+    }
+    if let Some(key) = options.get("patch_merge_key") {
+        text += &format!(" A strategic merge patch merges it by `{key}`.");
+    }
+    if options.is("sensitive") {
+        text += " Hidden from this struct's `Debug`.";
+    }
+    text
+}

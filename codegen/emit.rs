@@ -1,0 +1,215 @@
+//! Writes the Rust: structs, field tables, and one line of dispatch for each field.
+
+use std::fmt::Write;
+
+use super::resolve::{Item, Kind, Module, Shape, Struct};
+use super::{docs, names};
+
+macro_rules! line {
+    ($out:expr, $($format:tt)*) => {{
+        let _cannot_fail = writeln!($out, $($format)*);
+    }};
+}
+
+/// `modules` are sorted by path, so the versions of a group are together.
+pub fn api(modules: &[Module<'_>]) -> String {
+    let mut out = String::new();
+    for versions in modules.chunk_by(|a, b| a.path[0] == b.path[0]) {
+        let (name, package) = (versions[0].path[0], versions[0].package);
+        match package.options.get("group") {
+            Some("") => line!(out, "/// The core API group."),
+            Some(group) => line!(out, "/// The API group `{group}`."),
+            None => line!(out, "/// The package `{}`.", package.name),
+        }
+        line!(out, "pub mod {name} {{");
+        for module in versions {
+            match module.path.get(1) {
+                Some(version) => {
+                    line!(out, "/// The package `{}`.\npub mod {version} {{", module.package.name);
+                    module_body(&mut out, module);
+                    line!(out, "}}");
+                }
+                None => module_body(&mut out, module),
+            }
+        }
+        line!(out, "}}\n");
+    }
+    kind_list(&mut out, modules);
+    out
+}
+
+fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a>> {
+    module.items.iter().filter_map(|item| match item {
+        Item::Struct(item) => Some(item),
+        Item::Value(..) => None,
+    })
+}
+
+fn module_body(out: &mut String, module: &Module<'_>) {
+    for item in &module.items {
+        if let Item::Value(name, type_name) = item {
+            line!(out, "#[doc(no_inline)]\npub use crate::{type_name} as {name};");
+        }
+    }
+    if structs(module).next().is_none() {
+        return;
+    }
+    line!(out, "use crate::api::prelude::*;");
+    for item in structs(module) {
+        line!(out, "\n/// {}", docs::of_struct(module.package, item));
+        let name = &item.message.name;
+        let table = names::table(name);
+        if let Shape::ListOf(of) = item.shape {
+            line!(out, "pub type {name} = crate::List<{of}>;");
+            line!(out, "listable!({of}, {name:?}, &info::{table});");
+        } else {
+            definition(out, item);
+            line!(
+                out,
+                "message!(for {name}, {:?}, {name:?}, &info::{table});",
+                module.package.name
+            );
+            extra_impls(out, item);
+            reflection(out, item);
+            protobuf(out, item);
+        }
+    }
+    line!(out, "\npub(crate) mod info {{\nuse crate::api::table_prelude::*;");
+    structs(module).for_each(|item| table(out, item));
+    line!(out, "}}");
+}
+
+fn has_double(item: &Struct<'_>) -> bool {
+    item.message.fields.iter().any(|field| field.type_name == "double")
+}
+
+fn definition(out: &mut String, item: &Struct<'_>) {
+    line!(out, "#[derive(Clone, Default{})]", if has_double(item) { "" } else { ", PartialEq" });
+    line!(out, "pub struct {} {{", item.message.name);
+    for field in &item.fields {
+        line!(out, "    /// {}", docs::of_field(item, field));
+        line!(out, "    pub {}: {},", field.name, field.rust_type);
+    }
+    line!(out, "    /// Fields that this schema does not know.");
+    line!(out, "    pub unknown_fields: UnknownFields,\n}}");
+}
+
+fn extra_impls(out: &mut String, item: &Struct<'_>) {
+    let name = &item.message.name;
+    match item.shape {
+        Shape::Slice => line!(out, "slice!({name});"),
+        Shape::Raw(0) => line!(out, "raw_holder!({name});"),
+        _ if has_double(item) => line!(out, "equal_by_bits!({name});"),
+        _ => {}
+    }
+    if let Some(kind) = &item.kind {
+        resource(out, item, kind);
+    }
+}
+
+fn resource(out: &mut String, item: &Struct<'_>, kind: &Kind<'_>) {
+    let (name, options) = (&item.message.name, &item.message.options);
+    line!(out, "impl crate::Resource for {name} {{");
+    line!(out, "    const GROUP: &str = {:?};", kind.group);
+    line!(out, "    const VERSION: &str = {:?};", kind.version);
+    line!(out, "    const API_VERSION: &str = {:?};", kind.api_version());
+    line!(out, "    const KIND: &str = {name:?};");
+    if let Some(plural) = options.get("plural") {
+        let scope = if options.get("scope") == Some("CLUSTER") { "Cluster" } else { "Namespaced" };
+        line!(out, "    const PLURAL: Option<&str> = Some({plural:?});");
+        line!(out, "    const SCOPE: Option<crate::Scope> = Some(crate::Scope::{scope});");
+    }
+    line!(out, "}}");
+    if kind.has_metadata {
+        line!(out, "has_metadata!({name});");
+    }
+}
+
+fn reflection(out: &mut String, item: &Struct<'_>) {
+    line!(out, "impl Reflect for {} {{", item.message.name);
+    let accessors = [
+        ("field(&self, index: usize) -> Ref<'_>", "view(&"),
+        ("field_mut(&mut self, index: usize) -> Mut<'_>", "view_mut(&mut "),
+    ];
+    for (signature, view) in accessors {
+        line!(out, "    #[inline]\n    fn {signature} {{\n        match index {{");
+        for (index, field) in item.fields.iter().enumerate() {
+            line!(out, "            {index} => Value::{view}self.{}),", field.name);
+        }
+        line!(out, "            _ => no_such_field(),\n        }}\n    }}");
+    }
+    line!(out, "    #[inline]\n    fn set_fields(&self) -> u64 {{\n        mask([");
+    for field in &item.fields {
+        line!(out, "            Value::is_set(&self.{}),", field.name);
+    }
+    line!(out, "        ])\n    }}\n}}");
+}
+
+fn protobuf(out: &mut String, item: &Struct<'_>) {
+    let mut fields: Vec<(u32, &str)> =
+        item.fields.iter().map(|field| (field.field.number, field.name.as_str())).collect();
+    fields.sort_unstable();
+    line!(out, "impl Fields for {} {{", item.message.name);
+    line!(
+        out,
+        "    #[inline]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
+    );
+    line!(out, "        Some(match field.number {{");
+    for (number, name) in &fields {
+        line!(out, "            {number} => Wire::merge(&mut self.{name}, field, cx),");
+    }
+    line!(out, "            _ => return None,\n        }})\n    }}");
+    line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");
+    for (number, name) in fields.iter().rev() {
+        line!(out, "        let out = Wire::put(&self.{name}, {number}, out);");
+    }
+    line!(out, "        out\n    }}\n}}");
+}
+
+fn table(out: &mut String, item: &Struct<'_>) {
+    let name = &item.message.name;
+    let form = match item.shape {
+        Shape::Object | Shape::ListOf(_) => "Object".to_owned(),
+        Shape::Slice => "Transparent(0)".to_owned(),
+        Shape::Raw(index) => format!("Transparent({index})"),
+        Shape::Special(form) => form.to_owned(),
+    };
+    let kind = match &item.kind {
+        Some(kind) => {
+            let named_in_json = item.message.options.is("kind");
+            format!("KindInfo::of::<super::{name}>({}, {named_in_json})", kind.in_every_group)
+        }
+        None => "None".to_owned(),
+    };
+    let shown = item.fields.iter().rev();
+    let shown = shown.fold(0_u64, |mask, field| mask << 1 | u64::from(field.always_shown));
+    line!(out, "pub static {}: MessageInfo = MessageInfo {{", names::table(name));
+    line!(out, "    name: {name:?}, form: Form::{form}, always_shown: {shown:#b}, kind: {kind},");
+    line!(out, "    fields: &[");
+    for field in &item.fields {
+        let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
+        line!(
+            out,
+            "        field({}, {:?}, {:?}, {}, {}, {flags}),",
+            field.field.number,
+            field.name,
+            field.field.json_name(),
+            field.label,
+            field.table_type,
+        );
+    }
+    line!(out, "    ],\n}};");
+}
+
+/// A macro that hands every kind, with its table, to another.
+fn kind_list(out: &mut String, modules: &[Module<'_>]) {
+    line!(out, "macro_rules! with_every_kind {{\n    ($receiver:ident) => {{ $receiver! {{");
+    for module in modules {
+        let path = format!("$crate::api::{}", module.path.join("::"));
+        for item in structs(module).filter(|item| item.kind.is_some()) {
+            let name = &item.message.name;
+            line!(out, "        {path}::{name} => {path}::info::{},", names::table(name));
+        }
+    }
+    line!(out, "    }} }};\n}}\npub(crate) use with_every_kind;");
+}

@@ -1,0 +1,168 @@
+//! The state that decoders of every format share.
+
+use crate::error::{Error, Result};
+use crate::limits::{self, Limits};
+use crate::schema::MessageInfo;
+use crate::text_table::TextTable;
+use crate::value::string::{INLINE_CAPACITY, Str};
+use crate::value::{Map, Quantity};
+
+/// A decoder's options, and what is left of its limits for the payload at hand.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub(crate) limits: Limits,
+    pub(crate) strict: bool,
+    pub(crate) skip_managed_fields: bool,
+    pub(crate) shared_text: Option<TextTable>,
+    input_address: usize,
+    input_len: usize,
+    depth_left: usize,
+    memory_left: usize,
+}
+
+/// The two counters in front of an allocated `Str` or `RawJson`.
+const SHARED_HEADER: usize = 2 * size_of::<usize>();
+
+impl Context {
+    /// Starts on a payload, with the whole of each limit.
+    #[inline]
+    pub(crate) fn begin(&mut self, input: &[u8]) -> Result<()> {
+        self.input_address = input.as_ptr().addr();
+        self.input_len = input.len();
+        self.depth_left = self.limits.depth();
+        self.memory_left = self.limits.memory(input.len());
+        self.limits.check_input_size(input.len())
+    }
+
+    /// Where a part of the payload starts.
+    pub(crate) fn offset_of(&self, part: &[u8]) -> usize {
+        part.as_ptr().addr().saturating_sub(self.input_address).min(self.input_len)
+    }
+
+    /// Goes down a level. Pair it with [`Context::leave`], except after an error.
+    #[inline(always)]
+    pub(crate) fn enter(&mut self) -> Result<()> {
+        match self.depth_left.checked_sub(1) {
+            Some(left) => self.depth_left = left,
+            None => return Err(self.too_deep()),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave(&mut self) {
+        self.depth_left += 1;
+    }
+
+    #[inline]
+    pub(crate) fn depth_left(&self) -> usize {
+        self.depth_left
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(&self) -> Error {
+        limits::exceeded("nesting depth", self.limits.depth(), "levels")
+    }
+
+    /// Accounts for memory, before it is allocated.
+    #[inline(always)]
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<()> {
+        match self.memory_left.checked_sub(bytes) {
+            Some(left) => self.memory_left = left,
+            None => return Err(self.out_of_memory()),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn charge_shared(&mut self, len: usize) -> Result<()> {
+        self.charge(SHARED_HEADER + len)
+    }
+
+    #[cold]
+    fn out_of_memory(&self) -> Error {
+        limits::exceeded("decoded memory", self.limits.memory(self.input_len), "bytes")
+    }
+
+    /// Makes room for `wanted` more items: exactly in an empty list, else by at least doubling.
+    #[inline]
+    pub(crate) fn grow<T>(&mut self, list: &mut Vec<T>, wanted: usize) -> Result<()> {
+        let additional = wanted.max(list.len());
+        self.charge(additional.saturating_mul(size_of::<T>()))?;
+        if list.capacity() == 0 {
+            *list = Vec::with_capacity(additional);
+        } else {
+            list.reserve_exact(additional);
+        }
+        Ok(())
+    }
+
+    /// Makes room for `count` entries in an empty map.
+    #[inline]
+    pub(crate) fn reserve_entries<V>(&mut self, map: &mut Map<V>, count: usize) {
+        // `new_entry` does the accounting, and stops a count that the limit does not allow.
+        if count.saturating_mul(size_of::<(Str, V)>()) <= self.memory_left {
+            map.reserve(count);
+        }
+    }
+
+    /// A zero value under `key`, in place of any earlier one.
+    #[inline]
+    pub(crate) fn new_entry<'m, V: Default>(
+        &mut self,
+        map: &'m mut Map<V>,
+        key: Str,
+    ) -> Result<&'m mut V> {
+        if map.is_empty() {
+            self.charge(size_of::<(Str, V)>())?;
+            map.reserve(1);
+        } else {
+            // A growing map keeps about as much room again.
+            self.charge(2 * size_of::<(Str, V)>())?;
+        }
+        let (value, was_present) = map.slot(key);
+        if was_present {
+            *value = V::default();
+        }
+        Ok(value)
+    }
+
+    /// Whether the items of a list are to be passed over unread.
+    #[inline(always)]
+    pub(crate) fn skips(&self, item: &MessageInfo) -> bool {
+        std::ptr::eq(item, &crate::api::meta::v1::info::MANAGED_FIELDS_ENTRY)
+            && self.skip_managed_fields
+    }
+
+    /// Sets `target` to a string of the input.
+    #[inline(always)]
+    pub(crate) fn read_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
+        match Str::short_ascii(bytes) {
+            Some(text) => *target = text,
+            None => self.read_long_text(bytes, target)?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn read_quantity(&mut self, text: &[u8], target: &mut Quantity) -> Result<()> {
+        *target = Quantity::parse(text)?;
+        match target.wire_bytes().len() {
+            ..=INLINE_CAPACITY => Ok(()),
+            len => self.charge_shared(len),
+        }
+    }
+
+    #[inline(never)]
+    fn read_long_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
+        self.charge_shared(bytes.len())?;
+        *target = match &mut self.shared_text {
+            Some(table) if bytes.len() > INLINE_CAPACITY => table.share(bytes),
+            _ => Str::from_wire(bytes),
+        };
+        if !target.is_utf8() {
+            self.charge_shared(64 + target.len())?;
+        }
+        Ok(())
+    }
+}

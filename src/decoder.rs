@@ -1,0 +1,129 @@
+use std::fmt;
+
+use crate::context::Context;
+use crate::text_table::TextTable;
+use crate::{Format, Limits, Message, Result};
+
+/// What a payload can be read into. It cannot be implemented outside this crate.
+pub trait Decode: Decodable {}
+
+/// The caller has begun `cx` on `input`.
+pub trait Decodable: Sized {
+    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Self>;
+    fn read_json(input: &[u8], cx: &mut Context) -> Result<Self>;
+}
+
+impl<M: Message> Decode for M {}
+
+impl<M: Message> Decodable for M {
+    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<M> {
+        crate::protobuf::envelope::decode(input, cx)
+    }
+
+    fn read_json(input: &[u8], cx: &mut Context) -> Result<M> {
+        let mut message = M::default();
+        crate::json::type_meta::decode(input, &mut message, cx)?;
+        Ok(message)
+    }
+}
+
+/// Reads an object in any format, which it [finds out](Format::detect), and checks its apiVersion
+/// and kind.
+///
+/// A Status in place of the object is an error that [holds it](crate::Error::status).
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
+    Decoder::new().decode(input)
+}
+
+/// Reads objects, with options.
+///
+/// ```
+/// use kubewire::{Decoder, FieldProblem, api::meta::v1::Status};
+///
+/// let mut decoder = Decoder::new().strict(true);
+/// let error = decoder.decode::<Status>(br#"{"details": {"nmae": "web"}}"#).unwrap_err();
+/// assert_eq!(error.field_problems(), [FieldProblem::Unknown("details.nmae".into())]);
+/// ```
+#[derive(Clone, Default)]
+pub struct Decoder {
+    pub(crate) cx: Context,
+}
+
+impl Decoder {
+    /// A decoder that reads as [`from_slice`] does.
+    pub fn new() -> Decoder {
+        Decoder::default()
+    }
+
+    /// A decoder for objects that are kept, as in a controller's cache. It
+    /// [skips managedFields](Decoder::skip_managed_fields) and [shares text](Decoder::share_text).
+    pub fn for_cache() -> Decoder {
+        Decoder::new().skip_managed_fields(true).share_text(true)
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Decoder {
+        self.cx.limits = limits;
+        self
+    }
+
+    /// Makes unknown and duplicate fields an [error](crate::Error::field_problems), as the
+    /// apiserver's field validation does. Protobuf has no such check.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Decoder {
+        self.cx.strict = strict;
+        self
+    }
+
+    /// Passes over `metadata.managedFields`, often the largest part of an object. The apiserver
+    /// keeps its own when such an object is sent back.
+    #[must_use]
+    pub fn skip_managed_fields(mut self, skip: bool) -> Decoder {
+        self.cx.skip_managed_fields = skip;
+        self
+    }
+
+    /// Lets equal strings share memory across all that this decoder reads. It remembers at most
+    /// 2,048 strings of up to 256 bytes.
+    #[must_use]
+    pub fn share_text(mut self, share: bool) -> Decoder {
+        self.cx.shared_text = share.then(TextTable::new);
+        self
+    }
+
+    /// Reads an object in the format that it [appears to have](Format::detect).
+    pub fn decode<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.decode_as(Format::detect(input)?, input)
+    }
+
+    /// Reads an object in a known format.
+    pub fn decode_as<T: Decode>(&mut self, format: Format, input: &[u8]) -> Result<T> {
+        match format {
+            Format::Protobuf => self.decode_protobuf(input),
+            Format::Json => self.decode_json(input),
+            Format::Yaml | Format::Cbor => Err(format.not_enabled()),
+        }
+    }
+
+    pub(crate) fn decode_protobuf<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.cx.begin(input)?;
+        T::read_protobuf(input, &mut self.cx)
+    }
+
+    pub(crate) fn decode_json<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.cx.begin(input)?;
+        T::read_json(input, &mut self.cx).map_err(|error| error.in_text(input))
+    }
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder")
+            .field("limits", &self.cx.limits)
+            .field("strict", &self.cx.strict)
+            .field("skip_managed_fields", &self.cx.skip_managed_fields)
+            .field("share_text", &self.cx.shared_text.is_some())
+            .finish()
+    }
+}

@@ -1,0 +1,96 @@
+use std::io;
+
+use crate::json::text::write_indented;
+use crate::json::write::{Unwritable, Writer};
+use crate::protobuf::envelope::{Enveloped, kind_of};
+use crate::protobuf::sink::Payload;
+use crate::{Format, Message, Result};
+
+/// What can be written as a payload. It cannot be implemented outside this crate.
+pub trait Encode: Encodable {}
+
+/// Each method appends to `out`.
+pub trait Encodable {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()>;
+    /// Compact, and without a final newline.
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
+}
+
+impl<M: Message> Encode for M {}
+
+impl<M: Message> Encodable for M {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
+        Enveloped(kind_of(M::table())?.name(), self).append_to(out);
+        Ok(())
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        Writer { out, unwritable: Unwritable::Refuse }.message(self, M::table().type_name())
+    }
+}
+
+/// Writes objects in a format that is chosen at run time, or into a buffer that is reused.
+///
+/// ```
+/// use kubewire::{Encoder, Format, api::meta::v1::ListMeta};
+///
+/// let meta = ListMeta { resource_version: "7".into(), ..Default::default() };
+/// let mut buffer = b"metadata: ".to_vec();
+/// Encoder::new(Format::Json).pretty(true).append(&mut buffer, &meta)?;
+/// assert_eq!(buffer, b"metadata: {\n  \"resourceVersion\": \"7\"\n}");
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Encoder {
+    pub(crate) format: Format,
+    pub(crate) pretty: bool,
+}
+
+impl Encoder {
+    /// An encoder that writes `format` as an apiserver does.
+    pub const fn new(format: Format) -> Encoder {
+        Encoder { format, pretty: false }
+    }
+
+    /// Indents JSON by two spaces, and, like Go, leaves out its final newline. Other formats stay
+    /// as they are.
+    #[must_use]
+    pub const fn pretty(self, pretty: bool) -> Encoder {
+        Encoder { pretty, ..self }
+    }
+
+    /// Writes an object to a new buffer.
+    pub fn to_vec<T: Encode>(&self, object: &T) -> Result<Vec<u8>> {
+        let mut out = Vec::new();
+        self.append(&mut out, object)?;
+        Ok(out)
+    }
+
+    /// Writes an object to `writer`, in one piece. Nothing is written if it cannot be encoded.
+    pub fn to_writer<T: Encode>(&self, mut writer: impl io::Write, object: &T) -> Result<()> {
+        Ok(writer.write_all(&self.to_vec(object)?)?)
+    }
+
+    /// Writes an object to the end of `buffer`, which stays as it was if that fails.
+    pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, object: &T) -> Result<()> {
+        let start = buffer.len();
+        self.write(buffer, object).inspect_err(|_| buffer.truncate(start))
+    }
+
+    fn write(&self, out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
+        match self.format {
+            Format::Protobuf => object.write_protobuf(out)?,
+            Format::Json if self.pretty => {
+                let mut compact = Vec::new();
+                object.write_json(&mut compact)?;
+                write_indented(out, &compact, 0);
+            }
+            Format::Json => {
+                object.write_json(out)?;
+                out.push(b'\n');
+            }
+            Format::Yaml | Format::Cbor => return Err(self.format.not_enabled()),
+        }
+        Ok(())
+    }
+}

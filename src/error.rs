@@ -1,0 +1,253 @@
+//! The crate's one error type.
+
+mod path;
+
+use std::{fmt, io};
+
+pub(crate) use path::{Path, Segment};
+
+use crate::api::meta::v1::Status;
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a payload could not be read or written, and where.
+///
+/// Messages never quote the value of a string or bytes field, so they are safe to log.
+///
+/// ```
+/// use kubewire::{ErrorKind, api::meta::v1::Status};
+///
+/// let body = br#"{"details": {"causes": [{"field": 7}]}}"#;
+/// let error = kubewire::json::from_slice::<Status>(body).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::WrongType);
+/// assert_eq!(error.path().unwrap(), "details.causes[0].field");
+/// assert_eq!(
+///     error.to_string(),
+///     "details.causes[0].field: expected a string, found a number (line 1, column 35)",
+/// );
+/// ```
+pub struct Error(Box<Inner>);
+
+struct Inner {
+    kind: ErrorKind,
+    message: String,
+    path: Path,
+    offset: Option<usize>,
+    line_and_column: Option<(usize, usize)>,
+    detail: Detail,
+}
+
+enum Detail {
+    None,
+    Status(Box<Status>),
+    Io(io::Error),
+    Fields(Vec<FieldProblem>),
+}
+
+/// The general cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is not well formed in its format.
+    Syntax,
+    /// The input ends too early.
+    Truncated,
+    /// A field has the wrong JSON type or protobuf wire type.
+    WrongType,
+    /// A value has the right type but is not valid, such as the Quantity `"2e2Mi"`.
+    InvalidValue,
+    /// The payload's `apiVersion` or `kind` is not the expected one.
+    WrongKind,
+    /// The payload is a Status in place of the expected object. See [`Error::status`].
+    Status,
+    /// The input is past one of the [`Limits`](crate::Limits).
+    Limit,
+    /// Strict decoding met unknown or duplicate fields. See [`Error::field_problems`].
+    Strict,
+    /// The format is not enabled, or cannot carry this object.
+    Unsupported,
+    /// A reader or a writer failed. Its error is the [source](std::error::Error::source).
+    Io,
+}
+
+/// A field that strict decoding objects to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FieldProblem {
+    /// The schema has no field at this path.
+    Unknown(String),
+    /// The field or map key at this path is given more than once.
+    Duplicate(String),
+}
+
+impl Error {
+    /// The general cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The field at fault, by JSON names: `spec.containers[2].resources.limits["cpu"]`.
+    pub fn path(&self) -> Option<String> {
+        (!self.0.path.is_empty()).then(|| self.0.path.to_string())
+    }
+
+    /// The place of the fault, in bytes from the start of the input.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+
+    /// The line and column of the fault in a text format, counted from 1.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.0.line_and_column
+    }
+
+    /// The Status that came in place of the expected object.
+    pub fn status(&self) -> Option<&Status> {
+        match &self.0.detail {
+            Detail::Status(status) => Some(status),
+            _ => None,
+        }
+    }
+
+    /// What [strict decoding](crate::Decoder::strict) found, up to 100 fields.
+    pub fn field_problems(&self) -> &[FieldProblem] {
+        match &self.0.detail {
+            Detail::Fields(problems) => problems,
+            _ => &[],
+        }
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
+        Error::with_detail(kind, message.to_string(), Detail::None)
+    }
+
+    #[cold]
+    fn with_detail(kind: ErrorKind, message: String, detail: Detail) -> Error {
+        let path = Path::default();
+        Error(Box::new(Inner { kind, message, path, offset: None, line_and_column: None, detail }))
+    }
+
+    #[cold]
+    pub(crate) fn invalid_value(message: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::InvalidValue, message)
+    }
+
+    #[cold]
+    pub(crate) fn from_status(status: Status, expected_kind: &str) -> Error {
+        let message = format!(
+            "expected {expected_kind}, found a Status: code {}, reason {:?}, message {:?}",
+            status.code, status.reason, status.message
+        );
+        Error::with_detail(ErrorKind::Status, message, Detail::Status(Box::new(status)))
+    }
+
+    #[cold]
+    pub(crate) fn from_field_problems(problems: Vec<FieldProblem>) -> Error {
+        let messages: Vec<String> = problems.iter().map(FieldProblem::to_string).collect();
+        Error::with_detail(ErrorKind::Strict, messages.join(", "), Detail::Fields(problems))
+    }
+
+    /// Sets the offset, unless a more exact one is known.
+    #[cold]
+    pub(crate) fn at(mut self, offset: usize) -> Error {
+        self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    #[cold]
+    pub(crate) fn at_line(mut self, line: usize, column: usize) -> Error {
+        self.0.line_and_column = Some((line, column));
+        self
+    }
+
+    /// Forgets a place in text that the user never saw.
+    #[cold]
+    pub(crate) fn without_place(mut self) -> Error {
+        (self.0.offset, self.0.line_and_column) = (None, None);
+        self
+    }
+
+    /// Finds the line and column of the offset.
+    #[cold]
+    pub(crate) fn in_text(self, text: &[u8]) -> Error {
+        let Some(before) = self.0.offset.and_then(|offset| text.get(..offset)) else {
+            return self;
+        };
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        let in_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
+        self.at_line(line, 1 + in_line.filter(|&&byte| byte & 0xc0 != 0x80).count())
+    }
+
+    /// Adds a step to the front of the path, on the way out of a value.
+    #[cold]
+    pub(crate) fn within(mut self, segment: Segment) -> Error {
+        self.0.path.prepend(segment);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.path.is_empty() {
+            write!(f, "{}: ", self.0.path.abridged())?;
+        }
+        f.write_str(&self.0.message)?;
+        match (self.0.line_and_column, self.0.offset) {
+            (Some((line, column)), _) => write!(f, " (line {line}, column {column})"),
+            (None, Some(offset)) => write!(f, " (byte {offset})"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.0.kind)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match &self.0.detail {
+            Detail::Io(error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    #[cold]
+    fn from(error: io::Error) -> Error {
+        Error::with_detail(ErrorKind::Io, error.to_string(), Detail::Io(error))
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> io::Error {
+        let kind = match error.0.detail {
+            Detail::Io(error) => return error,
+            _ if error.kind() == ErrorKind::Truncated => io::ErrorKind::UnexpectedEof,
+            _ => io::ErrorKind::InvalidData,
+        };
+        io::Error::new(kind, error)
+    }
+}
+
+impl fmt::Display for FieldProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            FieldProblem::Unknown(path) => write!(f, "unknown field {path}"),
+            FieldProblem::Duplicate(path) => write!(f, "duplicate field {path}"),
+        }
+    }
+}
+
+/// Input as a message may show it: quoted, escaped for a terminal, and short.
+pub(crate) fn quote(input: &[u8]) -> impl fmt::Display {
+    const LONGEST: usize = 320;
+    let shown = String::from_utf8_lossy(&input[..input.len().min(LONGEST)]);
+    let cut = if input.len() > LONGEST { "..." } else { "" };
+    format!("{shown:?}{cut}")
+}

@@ -1,0 +1,152 @@
+//! Reads and writes an [`Object`] by its own apiVersion and kind.
+
+use super::registry::find_in;
+use super::{Content, Kind, Object};
+use crate::api::meta::v1::ObjectMeta;
+use crate::context::Context;
+use crate::decoder::Decodable;
+use crate::encoder::Encodable;
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::json::read::read_value;
+use crate::json::scan::Scanner;
+use crate::json::text::write_compact;
+use crate::json::type_meta::{decode, probe};
+use crate::json::write::{Unwritable, Writer};
+use crate::protobuf::codec::Wire;
+use crate::protobuf::envelope::Envelope;
+use crate::protobuf::wire::fields;
+use crate::reflect::Mut;
+use crate::type_meta::{TypeMeta, TypeName};
+use crate::{Decode, Encode, Format};
+
+impl Decode for Object {}
+
+impl Decodable for Object {
+    #[inline]
+    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Object> {
+        read_protobuf(Kind::all(), input, cx)
+    }
+
+    #[inline]
+    fn read_json(input: &[u8], cx: &mut Context) -> Result<Object> {
+        read_json(Kind::all(), input, cx)
+    }
+}
+
+fn find(kinds: &[Kind], type_meta: &TypeMeta, format: Format) -> Result<Option<Kind>> {
+    type_meta.check_complete(format)?;
+    Ok(find_in(kinds, &type_meta.api_version, &type_meta.kind))
+}
+
+fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
+    let table = |type_meta: &TypeMeta| {
+        find_in(kinds, &type_meta.api_version, &type_meta.kind).map(|kind| kind.table)
+    };
+    let Envelope { type_meta, message } = Envelope::open(input, &table, cx)?;
+    let content = match find(kinds, &type_meta, Format::Protobuf)? {
+        Some(kind) => {
+            let mut typed = kind.new_message();
+            typed.merge_protobuf(message, cx)?;
+            Content::Typed(typed)
+        }
+        None => {
+            cx.charge(input.len())?;
+            let metadata = guess_metadata(&type_meta, |metadata| {
+                let first = fields(message).next()?.ok().filter(|field| field.number == 1)?;
+                Wire::merge(metadata, first, cx).ok()
+            });
+            Content::Opaque { format: Format::Protobuf, bytes: input.into(), metadata }
+        }
+    };
+    Ok(Object { type_meta, content })
+}
+
+fn read_json(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
+    let type_meta = probe(input, cx)?;
+    let content = match find(kinds, &type_meta, Format::Json)? {
+        Some(kind) => {
+            let mut typed = kind.new_message();
+            decode(input, &mut *typed, cx)?;
+            Content::Typed(typed)
+        }
+        None => {
+            cx.charge(input.len())?;
+            let mut json = Vec::with_capacity(input.len());
+            write_compact(&mut json, input);
+            let metadata = guess_metadata(&type_meta, |metadata| {
+                read_value(member(&json, b"metadata")?, Mut::Message(metadata), cx).ok()
+            });
+            Content::Opaque { format: Format::Json, bytes: json.into(), metadata }
+        }
+    };
+    Ok(Object { type_meta, content })
+}
+
+/// The metadata of an unknown kind, if it is where it is in nearly every kind, and can be read.
+fn guess_metadata(
+    type_meta: &TypeMeta,
+    read: impl FnOnce(&mut ObjectMeta) -> Option<()>,
+) -> Option<Box<ObjectMeta>> {
+    let mut metadata = Box::<ObjectMeta>::default();
+    read(&mut metadata)?;
+    // A list has a ListMeta there, which has no UID. A kind that merely ends in `List` has one.
+    (!type_meta.kind.ends_with("List") || !metadata.uid.is_empty()).then_some(metadata)
+}
+
+fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    let mut scanner = Scanner::new(object);
+    let mut more = scanner.open_object();
+    while more {
+        let (key, value) = (scanner.key().ok()?, scanner.any_value().ok()?);
+        if *key == *name {
+            return Some(value);
+        }
+        more = scanner.more_members().ok()?;
+    }
+    None
+}
+
+impl Encode for Object {}
+
+impl Encodable for Object {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
+        match &self.content {
+            Content::Typed(typed) => typed.append_envelope(self.type_name(), out),
+            Content::Opaque { format: Format::Protobuf, bytes, .. } => out.extend_from_slice(bytes),
+            Content::Opaque { .. } => {
+                return Err(self.no_schema("protobuf needs its field numbers"));
+            }
+        }
+        Ok(())
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        match &self.content {
+            Content::Typed(typed) => {
+                let name = typed.info().type_name().map(|_| self.type_name());
+                Writer { out, unwritable: Unwritable::Refuse }.message(&**typed, name)
+            }
+            Content::Opaque { format: Format::Protobuf, .. } => {
+                Err(self.no_schema("its protobuf has no field names, so it can only stay protobuf"))
+            }
+            Content::Opaque { bytes, .. } => {
+                out.extend_from_slice(bytes);
+                Ok(())
+            }
+        }
+    }
+}
+
+impl Object {
+    pub(crate) fn type_name(&self) -> TypeName<'_> {
+        TypeName { api_version: self.api_version(), kind: self.kind() }
+    }
+
+    #[cold]
+    fn no_schema(&self, consequence: &str) -> Error {
+        let (api_version, kind) = (self.api_version().as_bytes(), self.kind().as_bytes());
+        let (api_version, kind) = (quote(api_version), quote(kind));
+        let message = format_args!("no schema for {kind} of {api_version}, and {consequence}");
+        Error::new(ErrorKind::Unsupported, message)
+    }
+}

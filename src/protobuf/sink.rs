@@ -1,0 +1,153 @@
+//! Where protobuf goes: back to front, so that a message's length is known when it is needed.
+
+use super::wire::LEN;
+use crate::Str;
+
+/// Takes bytes from last to first. It is passed by value so that it stays in registers.
+pub trait Sink: Sized {
+    /// Falls by one for each byte that is put.
+    fn position(&self) -> usize;
+    fn bytes(self, bytes: &[u8]) -> Self;
+    fn varint(self, value: u64) -> Self;
+
+    /// A string, with its length in front.
+    #[inline(always)]
+    fn text(self, text: &Str) -> Self {
+        self.with_length(text.wire_bytes())
+    }
+
+    #[inline(always)]
+    fn with_length(self, bytes: &[u8]) -> Self {
+        self.bytes(bytes).varint(bytes.len() as u64)
+    }
+
+    #[inline(always)]
+    fn key(self, number: u32, wire_type: u8) -> Self {
+        self.varint(u64::from(number) << 3 | u64::from(wire_type))
+    }
+
+    /// A length-delimited field of what `payload` puts.
+    #[inline(always)]
+    fn nested(self, number: u32, payload: impl FnOnce(Self) -> Self) -> Self {
+        let end = self.position();
+        let out = payload(self);
+        let len = end - out.position();
+        out.varint(len as u64).key(number, LEN)
+    }
+}
+
+/// Something that can be put into any [`Sink`].
+pub(crate) trait Payload {
+    fn put_into<S: Sink>(&self, out: S) -> S;
+
+    fn len(&self) -> usize {
+        usize::MAX - self.put_into(Counter(usize::MAX)).0
+    }
+
+    fn append_to(&self, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + self.len(), 0);
+        let unfilled = self.put_into(Writer(&mut out[start..]));
+        debug_assert_eq!(unfilled.position(), 0);
+    }
+
+    fn to_vec(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        self.append_to(&mut out);
+        out
+    }
+}
+
+/// Only measures.
+struct Counter(usize);
+
+impl Sink for Counter {
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    fn bytes(self, bytes: &[u8]) -> Counter {
+        Counter(self.0 - bytes.len())
+    }
+
+    #[inline(always)]
+    fn varint(self, value: u64) -> Counter {
+        Counter(self.0 - varint_len(value))
+    }
+
+    #[inline]
+    fn text(self, text: &Str) -> Counter {
+        match text.as_word() {
+            Some((_, len)) => Counter(self.0 - len - 1),
+            None => self.with_length(text.wire_bytes()),
+        }
+    }
+}
+
+#[inline(always)]
+fn varint_len(value: u64) -> usize {
+    ((value | 1).ilog2() as usize * 9 + 73) / 64
+}
+
+/// The part of a measured buffer that is still to be filled.
+struct Writer<'a>(&'a mut [u8]);
+
+impl<'a> Writer<'a> {
+    #[inline(always)]
+    fn claim(self, len: usize) -> (Writer<'a>, &'a mut [u8]) {
+        let (unfilled, claimed) = self.0.split_at_mut(self.0.len().wrapping_sub(len));
+        (Writer(unfilled), claimed)
+    }
+
+    #[inline(never)]
+    fn long_varint(self, mut value: u64) -> Writer<'a> {
+        let (out, claimed) = self.claim(varint_len(value));
+        for byte in claimed {
+            *byte = value as u8 & 0x7f | if value < 0x80 { 0 } else { 0x80 };
+            value >>= 7;
+        }
+        out
+    }
+
+    #[inline(never)]
+    fn long_text(self, text: &Str) -> Writer<'a> {
+        self.with_length(text.wire_bytes())
+    }
+}
+
+impl Sink for Writer<'_> {
+    #[inline(always)]
+    fn position(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn bytes(self, bytes: &[u8]) -> Self {
+        let (out, claimed) = self.claim(bytes.len());
+        claimed.copy_from_slice(bytes);
+        out
+    }
+
+    #[inline(always)]
+    fn varint(self, value: u64) -> Self {
+        match value {
+            ..0x80 => self.bytes(&[value as u8]),
+            0x80..0x4000 => self.bytes(&[value as u8 | 0x80, (value >> 7) as u8]),
+            _ => self.long_varint(value),
+        }
+    }
+
+    #[inline]
+    fn text(self, text: &Str) -> Self {
+        match (text.as_word(), self.0.last_chunk_mut::<16>()) {
+            // One wide store. What it spills in front of the string is overwritten later.
+            (Some((word, len)), Some(room)) => {
+                *room = ((word << 8 | len as u128) << (8 * (15 - len))).to_le_bytes();
+                self.claim(len + 1).0
+            }
+            _ => self.long_text(text),
+        }
+    }
+}

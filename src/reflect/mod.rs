@@ -1,0 +1,165 @@
+//! Access to any message's fields by index, without generics.
+//!
+//! Every format but protobuf is written once against these views, in place of once for each type.
+
+pub(crate) mod debug;
+pub(crate) mod equality;
+mod impls;
+pub(crate) mod json_form;
+pub(crate) mod unknown;
+
+use std::any::Any;
+
+use bytes::Bytes;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::schema::MessageInfo;
+use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
+
+/// A message, as the generator implements it. Indexes are those of [`MessageInfo::fields`].
+pub trait Reflect {
+    fn field(&self, index: usize) -> Ref<'_>;
+    fn field_mut(&mut self, index: usize) -> Mut<'_>;
+    /// A bit for each field that [is set](Value::is_set).
+    fn set_fields(&self) -> u64;
+}
+
+/// What every message has in the same way.
+pub trait AnyMessage: Reflect + Any {
+    fn info(&self) -> &'static MessageInfo;
+    fn unknown(&self) -> &UnknownFields;
+    fn unknown_mut(&mut self) -> &mut UnknownFields;
+    fn reset(&mut self);
+}
+
+/// The part of a message that a trait object cannot have.
+pub trait Described: Reflect + Default + 'static {
+    fn table() -> &'static MessageInfo;
+    fn unknown_fields(&self) -> &UnknownFields;
+    fn unknown_fields_mut(&mut self) -> &mut UnknownFields;
+}
+
+/// A type that a field can have.
+pub trait Value: Default {
+    fn view(&self) -> Ref<'_>;
+    fn view_mut(&mut self) -> Mut<'_>;
+    /// Whether it differs from its zero value. A message counts as set without being looked into.
+    fn is_set(&self) -> bool;
+}
+
+/// A value to read. An `Option` is its content, or `Absent`.
+#[derive(Clone, Copy)]
+pub enum Ref<'a> {
+    Absent,
+    Bool(bool),
+    Int32(i32),
+    Int64(i64),
+    Double(f64),
+    String(&'a Str),
+    Bytes(&'a Bytes),
+    RawJson(&'a RawJson),
+    Time(&'a Time),
+    MicroTime(&'a MicroTime),
+    Duration(&'a Duration),
+    Quantity(&'a Quantity),
+    IntOrString(&'a IntOrString),
+    Message(&'a dyn AnyMessage),
+    List(&'a dyn AnyList),
+    Map(&'a dyn AnyMap),
+}
+
+/// A value to change.
+pub enum Mut<'a> {
+    Bool(&'a mut bool),
+    Int32(&'a mut i32),
+    Int64(&'a mut i64),
+    Double(&'a mut f64),
+    String(&'a mut Str),
+    Bytes(&'a mut Bytes),
+    RawJson(&'a mut RawJson),
+    Time(&'a mut Time),
+    MicroTime(&'a mut MicroTime),
+    Duration(&'a mut Duration),
+    Quantity(&'a mut Quantity),
+    IntOrString(&'a mut IntOrString),
+    Message(&'a mut dyn AnyMessage),
+    Optional(&'a mut dyn AnyOption),
+    List(&'a mut dyn AnyList),
+    Map(&'a mut dyn AnyMap),
+}
+
+pub trait AnyOption {
+    fn clear(&mut self);
+    fn get_mut(&mut self) -> Option<Mut<'_>>;
+    /// The content, which is made if there is none.
+    fn fill(&mut self, cx: &mut Context) -> Result<Mut<'_>>;
+}
+
+pub trait AnyList {
+    fn len(&self) -> usize;
+    fn item(&self, index: usize) -> Ref<'_>;
+    /// The item at `index`, which is made if `index` is the length.
+    fn item_mut(&mut self, index: usize, cx: &mut Context) -> Result<Mut<'_>>;
+    /// Keeps the first `len` items, and no spare room.
+    fn finish(&mut self, len: usize);
+}
+
+/// Looks at one entry of a map.
+pub type EntryVisitor<'v, 'a> = &'v mut dyn FnMut(&'a Str, Ref<'a>) -> Result<()>;
+
+pub trait AnyMap {
+    fn len(&self) -> usize;
+    fn clear(&mut self);
+    /// Visits the entries in key order, up to the first error.
+    fn try_for_each<'a>(&'a self, visit: EntryVisitor<'_, 'a>) -> Result<()>;
+    fn for_each_mut(&mut self, visit: &mut dyn FnMut(Mut<'_>));
+    /// A zero value under `key`, in place of any earlier one.
+    fn insert(&mut self, key: Str, cx: &mut Context) -> Result<Mut<'_>>;
+    /// Gives up spare room.
+    fn finish(&mut self);
+}
+
+impl<'a> dyn AnyMap + 'a {
+    /// Visits the entries in key order.
+    pub(crate) fn for_each<'m>(&'m self, mut visit: impl FnMut(&'m Str, Ref<'m>)) {
+        let _never_fails = self.try_for_each(&mut |key, value| {
+            visit(key, value);
+            Ok(())
+        });
+    }
+
+    pub(crate) fn entries(&self) -> Vec<(&Str, Ref<'_>)> {
+        let mut entries = Vec::with_capacity(self.len());
+        self.for_each(|key, value| entries.push((key, value)));
+        entries
+    }
+}
+
+impl<'a> dyn AnyList + 'a {
+    pub(crate) fn items(&self) -> impl Iterator<Item = Ref<'_>> {
+        (0..self.len()).map(|index| self.item(index))
+    }
+}
+
+/// The indexes of the bits in `mask`, lowest first.
+#[inline]
+pub(crate) fn indexes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        index
+    })
+}
+
+/// Whether a field is set, looking into a message that is not behind an `Option`.
+pub(crate) fn holds_anything(message: &dyn AnyMessage, index: usize) -> bool {
+    let is_plain = message.info().fields[index].label == crate::schema::Label::Plain;
+    match message.field(index) {
+        Ref::Message(inner) if is_plain => {
+            !inner.unknown().is_empty()
+                || indexes(inner.set_fields()).any(|index| holds_anything(inner, index))
+        }
+        _ => message.set_fields() & (1 << index) != 0,
+    }
+}

@@ -1,0 +1,79 @@
+//! A payload's `apiVersion` and `kind`, and whether they are the expected ones.
+
+use crate::error::{Error, ErrorKind, quote};
+use crate::schema::{KindInfo, MessageInfo};
+use crate::{Format, Str};
+
+/// What a payload says that it is. Either part may be empty.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct TypeMeta {
+    pub(crate) api_version: Str,
+    pub(crate) kind: Str,
+}
+
+/// The `apiVersion` and `kind` to write.
+#[derive(Clone, Copy)]
+pub struct TypeName<'a> {
+    pub(crate) api_version: &'a str,
+    pub(crate) kind: &'a str,
+}
+
+impl KindInfo {
+    #[inline]
+    pub(crate) fn name(&self) -> TypeName<'static> {
+        TypeName { api_version: self.api_version, kind: self.kind }
+    }
+}
+
+impl MessageInfo {
+    /// What the message says that it is when it stands on its own in JSON, if it is a kind.
+    #[inline]
+    pub(crate) fn type_name(&self) -> Option<TypeName<'static>> {
+        self.kind.as_ref().filter(|kind| kind.named_in_json).map(KindInfo::name)
+    }
+}
+
+/// The group and the version. `None` if there is more than one `/`.
+pub(crate) fn split_api_version(api_version: &str) -> Option<(&str, &str)> {
+    match api_version.split_once('/') {
+        Some((_, version)) if version.contains('/') => None,
+        Some(parts) => Some(parts),
+        None => Some(("", api_version)),
+    }
+}
+
+impl TypeMeta {
+    /// Whether this names `expected`, once that has filled the gaps as it does in Go.
+    pub(crate) fn names(&self, expected: &KindInfo, format: Format) -> bool {
+        if !self.kind.is_empty() && self.kind != expected.kind {
+            return false;
+        }
+        if self.api_version == expected.api_version {
+            return true;
+        }
+        // Go's protobuf decoder takes an apiVersion that it cannot use for a missing one.
+        let lenient = format == Format::Protobuf;
+        match split_api_version(&self.api_version) {
+            None => lenient,
+            Some(_) if expected.in_every_group => true,
+            Some((group, "")) => lenient || group.is_empty() || group == expected.group,
+            Some(parts) => parts == (expected.group, expected.version),
+        }
+    }
+
+    pub(crate) fn is_status(&self) -> bool {
+        self.kind == "Status" && matches!(self.api_version.as_str(), "" | "v1" | "meta.k8s.io/v1")
+    }
+
+    #[cold]
+    pub(crate) fn mismatch(&self, expected: &KindInfo) -> Error {
+        let message = format_args!(
+            "expected apiVersion {:?} and kind {:?}, found {} and {}",
+            expected.api_version,
+            expected.kind,
+            quote(self.api_version.wire_bytes()),
+            quote(self.kind.wire_bytes()),
+        );
+        Error::new(ErrorKind::WrongKind, message)
+    }
+}

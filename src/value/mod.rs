@@ -1,0 +1,17 @@
+//! The types that fields are made of.
+
+mod duration;
+mod int_or_string;
+pub mod map;
+mod quantity;
+mod raw_json;
+pub(crate) mod string;
+mod time;
+
+pub use duration::Duration;
+pub use int_or_string::{IntOrString, IrregularIntOrString};
+pub use map::Map;
+pub use quantity::{Quantity, QuantityFormat};
+pub use raw_json::RawJson;
+pub use string::Str;
+pub use time::{MicroTime, Time};

@@ -1,0 +1,57 @@
+//! What several test programs share.
+#![allow(dead_code, reason = "each test program uses its own part")]
+
+use std::io::Read;
+use std::path::Path;
+
+/// A file of `testdata/`, unzipped if it is kept as `NAME.gz`.
+pub fn testdata(name: &str) -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(name);
+    std::fs::read(&path).unwrap_or_else(|_| {
+        let zipped = std::fs::read(path.with_added_extension("gz")).expect(name);
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(&zipped[..]).read_to_end(&mut bytes).unwrap();
+        bytes
+    })
+}
+
+pub fn capture(name: &str) -> Vec<u8> {
+    testdata(&format!("captures/{name}"))
+}
+
+pub fn from_hex(hex: &str) -> Vec<u8> {
+    let digits: Vec<char> = hex.chars().filter(|digit| !digit.is_whitespace()).collect();
+    digits.chunks(2).map(|pair| u8::from_str_radix(&String::from_iter(pair), 16).unwrap()).collect()
+}
+
+/// Fails with the surroundings of the first difference.
+#[track_caller]
+pub fn assert_same_bytes(actual: &[u8], expected: &[u8], what: impl std::fmt::Display) {
+    if actual != expected {
+        let at = actual.iter().zip(expected).take_while(|(a, b)| a == b).count();
+        let near = |bytes: &[u8]| {
+            bytes[at.saturating_sub(60)..bytes.len().min(at + 60)].escape_ascii().to_string()
+        };
+        panic!(
+            "{what}: differs at byte {at}\n  actual: {}\nexpected: {}",
+            near(actual),
+            near(expected)
+        );
+    }
+}
+
+/// A length-delimited protobuf field.
+pub fn field(number: u32, payload: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    prost::encoding::encode_varint(u64::from(number) << 3 | 2, &mut out);
+    prost::encoding::encode_varint(payload.len() as u64, &mut out);
+    out.extend_from_slice(payload);
+    out
+}
+
+/// `message` in the envelope of `R`.
+pub fn envelope<R: kubewire::Resource>(message: &[u8]) -> Vec<u8> {
+    let type_meta = [field(1, R::API_VERSION.as_bytes()), field(2, R::KIND.as_bytes())].concat();
+    [b"k8s\0".to_vec(), field(1, &type_meta), field(2, message), field(3, b""), field(4, b"")]
+        .concat()
+}
