@@ -213,7 +213,7 @@ fn struct_field<'a>(
         ("OMIT_EMPTY", is("omit_empty") || is("omit_zero")),
         ("INLINE", is("inline")),
         ("SENSITIVE", is("sensitive")),
-        ("LIST_ITEMS", is_items && !is_metadata_only),
+        ("NEVER_NULL", is_items && !is_metadata_only || shape == Shape::Slice),
         ("TYPED_ITEMS", is_items && is_metadata_only),
     ];
     Ok(StructField {

@@ -1,7 +1,9 @@
 use std::fmt;
 
 use crate::context::Context;
+use crate::protobuf::envelope::Envelope;
 use crate::text_table::TextTable;
+use crate::type_meta::TypeMeta;
 use crate::{Format, Limits, Message, Result};
 
 /// What a payload can be read into. It cannot be implemented outside this crate.
@@ -11,19 +13,31 @@ pub trait Decode: Decodable {}
 pub trait Decodable: Sized {
     fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Self>;
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Self>;
+
+    /// A list item, which has no envelope. `item_type` is what the list says its items are.
+    fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Self>;
+
+    /// A list item, which need not say what it is.
+    fn read_json_item(input: &[u8], _item_type: &TypeMeta, cx: &mut Context) -> Result<Self> {
+        Self::read_json(input, cx)
+    }
 }
 
 impl<M: Message> Decode for M {}
 
 impl<M: Message> Decodable for M {
     fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<M> {
-        crate::protobuf::envelope::decode(input, cx)
+        Envelope::open(input, &|_| Some(M::table()), cx)?.read(cx)
     }
 
     fn read_json(input: &[u8], cx: &mut Context) -> Result<M> {
         let mut message = M::default();
         crate::json::type_meta::decode(input, &mut message, cx)?;
         Ok(message)
+    }
+
+    fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
+        Envelope { type_meta: item_type.clone(), message: input }.read(cx)
     }
 }
 

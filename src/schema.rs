@@ -108,8 +108,8 @@ pub const INLINE: u8 = 1 << 1;
 /// A credential, which `Debug` hides.
 #[allow(dead_code, reason = "only some groups have credentials")]
 pub const SENSITIVE: u8 = 1 << 2;
-/// The items of a list kind: `[]` when empty, where other lists are `null`.
-pub const LIST_ITEMS: u8 = 1 << 3;
+/// The items of a list kind or a slice type: `[]` when empty, where other lists are `null`.
+pub const NEVER_NULL: u8 = 1 << 3;
 /// Each item shows its own apiVersion and kind.
 pub const TYPED_ITEMS: u8 = 1 << 4;
 

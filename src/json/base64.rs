@@ -1,14 +1,24 @@
 //! Bytes in JSON: padded standard base64, read as leniently as Go reads it.
 
+use std::sync::LazyLock;
+
 use base64::Engine;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use base64::engine::{self, GeneralPurposeConfig};
 
 use crate::error::{Error, Result};
 
-static ENGINE: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
+const CONFIG: GeneralPurposeConfig =
+    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+
+cfg_select! {
+    any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")) => {
+        static ENGINE: LazyLock<engine::Simd> = LazyLock::new(|| engine::Simd::standard(CONFIG));
+    }
+    _ => {
+        static ENGINE: LazyLock<engine::GeneralPurpose> =
+            LazyLock::new(|| engine::GeneralPurpose::new(&base64::alphabet::STANDARD, CONFIG));
+    }
+}
 
 /// Writes the encoding without quotes.
 pub(crate) fn write(out: &mut Vec<u8>, bytes: &[u8]) {

@@ -13,7 +13,8 @@ use crate::json::text::write_compact;
 use crate::json::type_meta::{decode, probe};
 use crate::json::write::{Unwritable, Writer};
 use crate::protobuf::codec::Wire;
-use crate::protobuf::envelope::Envelope;
+use crate::protobuf::envelope::{Envelope, Enveloped};
+use crate::protobuf::sink::{Encoded, Payload};
 use crate::protobuf::wire::fields;
 use crate::reflect::Mut;
 use crate::type_meta::{TypeMeta, TypeName};
@@ -29,7 +30,17 @@ impl Decodable for Object {
 
     #[inline]
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Object> {
-        read_json(Kind::all(), input, cx)
+        read_json(Kind::all(), input, None, cx)
+    }
+
+    #[inline]
+    fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Object> {
+        read_protobuf_item(Kind::all(), input, item_type, cx)
+    }
+
+    #[inline]
+    fn read_json_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Object> {
+        read_json(Kind::all(), input, Some(item_type), cx)
     }
 }
 
@@ -61,8 +72,32 @@ fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Objec
     Ok(Object { type_meta, content })
 }
 
-fn read_json(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
-    let type_meta = probe(input, cx)?;
+fn read_protobuf_item(
+    kinds: &[Kind],
+    message: &[u8],
+    item_type: &TypeMeta,
+    cx: &mut Context,
+) -> Result<Object> {
+    let type_meta = item_type.clone();
+    let Some(kind) = find(kinds, &type_meta, Format::Protobuf)? else {
+        let name = TypeName { api_version: &type_meta.api_version, kind: &type_meta.kind };
+        return read_protobuf(kinds, &Enveloped(name, &Encoded(message)).to_vec(), cx);
+    };
+    let mut typed = kind.new_message();
+    typed.merge_protobuf(message, cx)?;
+    Ok(Object { type_meta, content: Content::Typed(typed) })
+}
+
+fn read_json(
+    kinds: &[Kind],
+    input: &[u8],
+    item_type: Option<&TypeMeta>,
+    cx: &mut Context,
+) -> Result<Object> {
+    let mut type_meta = probe(input, cx)?;
+    if let Some(item_type) = item_type.filter(|_| type_meta == TypeMeta::default()) {
+        type_meta = item_type.clone();
+    }
     let content = match find(kinds, &type_meta, Format::Json)? {
         Some(kind) => {
             let mut typed = kind.new_message();

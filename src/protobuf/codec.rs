@@ -1,6 +1,6 @@
 //! How messages are read and written, and the traits that generated code calls.
 
-use super::sink::Sink;
+use super::sink::{Payload, Sink};
 use super::wire::{self, Field, LEN, VARINT};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
@@ -83,6 +83,12 @@ impl<M: Fields> Body for M {
             out = put_unknown(unknown, out);
         }
         self.put_known(out)
+    }
+}
+
+impl<B: Body> Payload for B {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        self.put_body(out)
     }
 }
 

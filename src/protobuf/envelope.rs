@@ -54,6 +54,14 @@ impl<'a> Envelope<'a> {
         Ok(rest)
     }
 
+    #[inline]
+    pub(crate) fn read<M: Fields>(&self, cx: &mut Context) -> Result<M> {
+        self.check(kind_of(M::table())?, cx)?;
+        let mut message = M::default();
+        message.merge_body(self.message, cx)?;
+        Ok(message)
+    }
+
     /// Fails unless the envelope holds `expected`.
     pub(crate) fn check(&self, expected: &KindInfo, cx: &mut Context) -> Result<()> {
         if self.type_meta.names(expected, Format::Protobuf) {
@@ -108,23 +116,15 @@ pub(crate) fn kind_of(table: &'static MessageInfo) -> Result<&'static KindInfo> 
     })
 }
 
-pub(crate) fn decode<M: Fields>(input: &[u8], cx: &mut Context) -> Result<M> {
-    let envelope = Envelope::open(input, &|_| Some(M::table()), cx)?;
-    envelope.check(kind_of(M::table())?, cx)?;
-    let mut message = M::default();
-    message.merge_body(envelope.message, cx)?;
-    Ok(message)
-}
-
 /// A message in its envelope, to be written.
 pub(crate) struct Enveloped<'a, B>(pub(crate) TypeName<'a>, pub(crate) &'a B);
 
-impl<B: Body> Payload for Enveloped<'_, B> {
+impl<B: Payload> Payload for Enveloped<'_, B> {
     fn put_into<S: Sink>(&self, out: S) -> S {
         let Enveloped(name, message) = self;
         let text = |number, text: &str, out: S| out.with_length(text.as_bytes()).key(number, LEN);
         let out = text(CONTENT_ENCODING, "", text(CONTENT_TYPE, "", out));
-        let out = message.put(RAW, out);
+        let out = out.nested(RAW, |out| message.put_into(out));
         out.nested(TYPE_META, |out| text(1, name.api_version, text(2, name.kind, out))).bytes(MAGIC)
     }
 }

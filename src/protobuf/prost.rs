@@ -5,31 +5,22 @@ use prost::DecodeError;
 use prost::encoding::{self, DecodeContext, WireType};
 
 use super::codec::Body;
-use super::sink::{Payload, Sink};
+use super::sink::Payload;
 use super::wire;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
-
-/// A message without an envelope, to be written.
-pub(crate) struct Bare<'a, B>(pub(crate) &'a B);
-
-impl<B: Body> Payload for Bare<'_, B> {
-    fn put_into<S: Sink>(&self, out: S) -> S {
-        self.0.put_body(out)
-    }
-}
 
 pub(crate) fn encode<B: Body>(message: &B, buf: &mut impl BufMut) {
     buf.put_slice(&encode_to_vec(message));
 }
 
 pub(crate) fn encode_to_vec<B: Body>(message: &B) -> Vec<u8> {
-    Bare(message).to_vec()
+    message.to_vec()
 }
 
 pub(crate) fn encoded_len<B: Body>(message: &B) -> usize {
-    Bare(message).len()
+    Payload::len(message)
 }
 
 fn merge_slice<B: Body>(message: &mut B, input: &[u8]) -> Result<(), DecodeError> {
@@ -81,13 +72,13 @@ impl MergesByField for Quantity {}
 
 impl MergesByField for Time {
     fn put_kept(&self, out: &mut Vec<u8>) {
-        Bare(self).append_to(out);
+        self.append_to(out);
     }
 }
 
 impl MergesByField for MicroTime {
     fn put_kept(&self, out: &mut Vec<u8>) {
-        Bare(self).append_to(out);
+        self.append_to(out);
     }
 }
 

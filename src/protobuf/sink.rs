@@ -58,6 +58,15 @@ pub(crate) trait Payload {
     }
 }
 
+/// Protobuf that is already written.
+pub(crate) struct Encoded<'a>(pub(crate) &'a [u8]);
+
+impl Payload for Encoded<'_> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        out.bytes(self.0)
+    }
+}
+
 /// Only measures.
 struct Counter(usize);
 

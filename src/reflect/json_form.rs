@@ -5,7 +5,7 @@ use crate::Str;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::json::scan::Token;
-use crate::schema::{FieldInfo, Form, INLINE, LIST_ITEMS, Label};
+use crate::schema::{FieldInfo, Form, INLINE, Label, NEVER_NULL};
 
 /// What stands for a message in JSON.
 pub(crate) enum Shown<'a> {
@@ -53,7 +53,7 @@ pub(crate) fn for_each_member<'a, E>(
 #[inline]
 pub(crate) fn is_null(field: &FieldInfo, value: Ref<'_>) -> bool {
     match value {
-        Ref::List(list) => list.len() == 0 && !field.has(LIST_ITEMS),
+        Ref::List(list) => list.len() == 0 && !field.has(NEVER_NULL),
         Ref::Map(map) => map.len() == 0,
         Ref::Bytes(bytes) => bytes.is_empty() && field.label == Label::Plain,
         Ref::Absent => true,

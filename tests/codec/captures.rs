@@ -33,8 +33,9 @@ fn protobuf_converts_to_the_servers_json() {
 
 #[test]
 fn both_formats_hold_the_same_object() {
-    // JSON cannot carry the string of `configmaps` that is not UTF-8.
-    for name in PAIRS.iter().filter(|name| **name != "configmaps") {
+    // The server's JSON has lost a string that is not UTF-8, and the spaces in raw JSON.
+    let lossy = ["configmaps", "resourceclaims"];
+    for name in PAIRS.iter().filter(|name| !lossy.contains(name)) {
         let from_json = convert(&capture(&format!("{name}.json")), Format::Protobuf);
         let from_protobuf = convert(&capture(&format!("{name}.pb")), Format::Protobuf);
         assert_same_bytes(&from_json, &from_protobuf, name);
