@@ -1,6 +1,8 @@
 //! Every Kubernetes API type, in protobuf and JSON, with the same bytes as Kubernetes' Go code.
 
 pub mod api;
+#[cfg(feature = "arbitrary")]
+pub mod arbitrary;
 pub mod json;
 pub mod protobuf;
 

@@ -149,6 +149,8 @@ macro_rules! message {
             }
         }
 
+        #[cfg(feature = "arbitrary")]
+        $crate::arbitrary::impl_arbitrary!($(<$T: $bound>)? for $type);
         $crate::serde::impl_serde!($(<$T: $bound>)? for $type);
         $crate::protobuf::prost::impl_prost!($(<$T: $bound>)? for $type, $package, $name);
     };

@@ -7,4 +7,6 @@ mod support;
 
 mod captures;
 mod edge_cases;
+#[cfg(feature = "arbitrary")]
+mod every_kind;
 mod upstream_fixtures;

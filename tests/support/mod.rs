@@ -55,3 +55,10 @@ pub fn envelope<R: kubewire::Resource>(message: &[u8]) -> Vec<u8> {
     [b"k8s\0".to_vec(), field(1, &type_meta), field(2, message), field(3, b""), field(4, b"")]
         .concat()
 }
+
+/// Seeded input for `Arbitrary`, enough for its largest values.
+pub fn noise(seed: u64) -> Vec<u8> {
+    let mut bytes = vec![0; 8192];
+    fastrand::Rng::with_seed(seed).fill(&mut bytes);
+    bytes
+}

@@ -1,0 +1,41 @@
+use std::any::Any;
+use std::fmt::Debug;
+
+use crate::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Object};
+
+/// Checks that `value`, written as protobuf and as JSON, reads back equal and is then written with
+/// the same bytes. Every [generated](self) value passes.
+///
+/// A format that has no way to name the value is left out: protobuf for a struct that is not a
+/// kind, the other format for an [`Object`] of an unknown kind, and JSON for an [`Object`] that is
+/// a WatchEvent.
+///
+/// # Panics
+///
+/// If the value does not survive. That is so by design for a few values that code can make: unknown
+/// fields, `Some` of a zero time, raw JSON with spaces, and text that is not UTF-8.
+#[track_caller]
+pub fn assert_round_trip<T: Decode + Encode + PartialEq + Debug + 'static>(value: &T) {
+    assert_survives(value, Format::Protobuf);
+    let typed = (value as &dyn Any).downcast_ref().and_then(Object::typed);
+    if typed.is_none_or(|typed| typed.info().type_name().is_some()) {
+        assert_survives(value, Format::Json);
+    }
+}
+
+#[track_caller]
+fn assert_survives<T: Decode + Encode + PartialEq + Debug>(value: &T, format: Format) {
+    let encoder = Encoder::new(format);
+    let bytes = match encoder.to_vec(value) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == ErrorKind::Unsupported => return,
+        Err(error) => panic!("cannot write {format}: {error}\n{value:?}"),
+    };
+    let read: T = match Decoder::new().decode_as(format, &bytes) {
+        Ok(read) => read,
+        Err(error) => panic!("cannot read its own {format}: {error}\n{value:?}"),
+    };
+    assert!(read == *value, "{format} changed the value\nwritten: {value:?}\n   read: {read:?}");
+    let is_stable = encoder.to_vec(&read).is_ok_and(|again| again == bytes);
+    assert!(is_stable, "the {format} is not the same when written again\n{value:?}");
+}
