@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::context::Context;
 use crate::protobuf::envelope::Envelope;
+use crate::schema::MessageInfo;
 use crate::text_table::TextTable;
 use crate::type_meta::TypeMeta;
 use crate::{Format, Limits, Message, Result};
@@ -21,6 +22,11 @@ pub trait Decodable: Sized {
     fn read_json_item(input: &[u8], _item_type: &TypeMeta, cx: &mut Context) -> Result<Self> {
         Self::read_json(input, cx)
     }
+
+    /// The table of a generated type, to which a list's kind can be held.
+    fn own_table() -> Option<&'static MessageInfo> {
+        None
+    }
 }
 
 impl<M: Message> Decode for M {}
@@ -38,6 +44,10 @@ impl<M: Message> Decodable for M {
 
     fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
         Envelope { type_meta: item_type.clone(), message: input }.read(cx)
+    }
+
+    fn own_table() -> Option<&'static MessageInfo> {
+        Some(M::table())
     }
 }
 

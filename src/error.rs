@@ -7,6 +7,7 @@ use std::{fmt, io};
 pub(crate) use path::{Path, Segment};
 
 use crate::api::meta::v1::Status;
+use crate::stream::FailedItem;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -35,6 +36,7 @@ struct Inner {
     path: Path,
     offset: Option<usize>,
     line_and_column: Option<(usize, usize)>,
+    item: Option<FailedItem>,
     detail: Detail,
 }
 
@@ -118,6 +120,18 @@ impl Error {
         }
     }
 
+    /// The one event or list item that a [stream](crate::stream) could not read. The stream goes on
+    /// after an error that has one, and ends after any other.
+    pub fn item(&self) -> Option<&FailedItem> {
+        self.0.item.as_ref()
+    }
+
+    #[cold]
+    pub(crate) fn of_item(mut self, item: FailedItem) -> Error {
+        self.0.item = Some(item);
+        self
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
         Error::with_detail(kind, message.to_string(), Detail::None)
@@ -125,8 +139,8 @@ impl Error {
 
     #[cold]
     fn with_detail(kind: ErrorKind, message: String, detail: Detail) -> Error {
-        let path = Path::default();
-        Error(Box::new(Inner { kind, message, path, offset: None, line_and_column: None, detail }))
+        let (path, offset, line_and_column, item) = (Path::default(), None, None, None);
+        Error(Box::new(Inner { kind, message, path, offset, line_and_column, item, detail }))
     }
 
     #[cold]
@@ -190,6 +204,9 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(item) = &self.0.item {
+            write!(f, "{item}: ")?;
+        }
         if !self.0.path.is_empty() {
             write!(f, "{}: ", self.0.path.abridged())?;
         }

@@ -5,6 +5,7 @@ pub mod api;
 pub mod arbitrary;
 pub mod json;
 pub mod protobuf;
+pub mod stream;
 
 mod context;
 mod decoder;

@@ -128,7 +128,7 @@ fn guess_metadata(
     (!type_meta.kind.ends_with("List") || !metadata.uid.is_empty()).then_some(metadata)
 }
 
-fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+pub(crate) fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     let mut scanner = Scanner::new(object);
     let mut more = scanner.open_object();
     while more {

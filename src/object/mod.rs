@@ -1,6 +1,6 @@
 //! Objects whose kind is known only at run time.
 
-mod codec;
+pub(crate) mod codec;
 pub(crate) mod registry;
 pub(crate) mod typed;
 

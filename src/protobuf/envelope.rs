@@ -13,8 +13,8 @@ use crate::type_meta::{TypeMeta, TypeName};
 
 pub(crate) const MAGIC: &[u8] = b"k8s\0";
 
-const TYPE_META: u32 = 1;
-const RAW: u32 = 2;
+pub(crate) const TYPE_META: u32 = 1;
+pub(crate) const RAW: u32 = 2;
 const CONTENT_ENCODING: u32 = 3;
 const CONTENT_TYPE: u32 = 4;
 

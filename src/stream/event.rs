@@ -1,0 +1,126 @@
+use super::failed_item::metadata_of;
+use crate::api::meta::v1::{ObjectMeta, Status};
+use crate::context::Context;
+use crate::error::{Result, Segment};
+use crate::json::read::read_value;
+use crate::json::text::write_compact;
+use crate::json::type_meta::probe;
+use crate::object::Content;
+use crate::protobuf::codec::Body;
+use crate::protobuf::envelope::Envelope;
+use crate::reflect::Mut;
+use crate::{Encode, Format, Map, Object, Str};
+
+/// One event of a watch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event<T> {
+    /// The object was created, or was there when the watch began.
+    Added(T),
+    /// The object changed.
+    Modified(T),
+    /// The object is gone. This is its last state.
+    Deleted(T),
+    /// The watch has reached a resourceVersion.
+    Bookmark(Bookmark<T>),
+    /// The server ends the watch, as with code 410 when the resourceVersion is too old.
+    Error(Box<Status>),
+}
+
+impl<T> Event<T> {
+    /// The type as it is spelled on the wire: `ADDED`, `MODIFIED`, `DELETED`, `BOOKMARK` or `ERROR`.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Event::Added(_) => "ADDED",
+            Event::Modified(_) => "MODIFIED",
+            Event::Deleted(_) => "DELETED",
+            Event::Bookmark(_) => "BOOKMARK",
+            Event::Error(_) => "ERROR",
+        }
+    }
+
+    /// The object that was added, modified or deleted.
+    pub fn object(&self) -> Option<&T> {
+        match self {
+            Event::Added(object) | Event::Modified(object) | Event::Deleted(object) => Some(object),
+            Event::Bookmark(_) | Event::Error(_) => None,
+        }
+    }
+}
+
+/// A BOOKMARK: an otherwise empty object of the watched kind, with a resourceVersion and perhaps
+/// annotations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bookmark<T> {
+    resource_version: Str,
+    annotations: Map<Str>,
+    /// As it came, if `T` cannot hold it.
+    pub(super) object: Result<Box<T>, Box<Object>>,
+}
+
+impl<T> Bookmark<T> {
+    /// A bookmark to write, with the resourceVersion and annotations of `object`.
+    pub fn new(object: T) -> Result<Bookmark<T>>
+    where
+        T: Encode,
+    {
+        let (mut bytes, mut cx) = (Vec::new(), Context::default());
+        let format = object.write_json(&mut bytes).map(|()| Format::Json).or_else(|error| {
+            bytes.clear();
+            object.write_protobuf(&mut bytes).map(|()| Format::Protobuf).or(Err(error))
+        })?;
+        Bookmark::read(format, &bytes, Some(object), &mut cx)
+    }
+
+    /// Where a later watch can start.
+    pub fn resource_version(&self) -> &Str {
+        &self.resource_version
+    }
+
+    /// The annotations.
+    pub fn annotations(&self) -> &Map<Str> {
+        &self.annotations
+    }
+
+    /// Whether this ends the initial events of a streaming list.
+    pub fn ends_initial_events(&self) -> bool {
+        self.annotations.get("k8s.io/initial-events-end").is_some_and(|value| value == "true")
+    }
+
+    /// The whole object, unless `T` cannot hold it, as a type with required fields cannot.
+    pub fn object(&self) -> Option<&T> {
+        self.object.as_deref().ok()
+    }
+
+    /// `object` is what `bytes` gave as a `T`.
+    pub(super) fn read(
+        format: Format,
+        bytes: &[u8],
+        object: Option<T>,
+        cx: &mut Context,
+    ) -> Result<Bookmark<T>> {
+        let (ObjectMeta { resource_version, annotations, .. }, as_it_came) =
+            read_any_kind(format, bytes, cx)?;
+        let object = object.map(Box::new).ok_or_else(|| Box::new(as_it_came));
+        Ok(Bookmark { resource_version, annotations, object })
+    }
+}
+
+/// Reads an object without the registry, which would link every kind into the program.
+fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(ObjectMeta, Object)> {
+    cx.begin(input)?;
+    let (mut metadata, mut bytes) = (ObjectMeta::default(), Vec::new());
+    let encoded = metadata_of(format, input);
+    let (type_meta, read) = if format == Format::Protobuf {
+        let envelope = Envelope::open(input, &|_| None, cx)?;
+        bytes.extend_from_slice(input);
+        (envelope.type_meta, metadata.merge_body(encoded.unwrap_or_default(), cx))
+    } else {
+        let (type_meta, json) = (probe(input, cx)?, encoded.unwrap_or(b"null"));
+        write_compact(&mut bytes, input);
+        let read = read_value(json, Mut::Message(&mut metadata), cx);
+        (type_meta, read.map_err(|error| error.without_place().at(cx.offset_of(json))))
+    };
+    read.map_err(|error| error.within(Segment::field("metadata")))?;
+    let content = Content::Opaque { format, bytes: bytes.into(), metadata: None };
+    Ok((metadata, Object { type_meta, content }))
+}

@@ -1,0 +1,97 @@
+use crate::api::meta::v1::ListMeta;
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::schema::MessageInfo;
+use crate::type_meta::TypeMeta;
+use crate::{Format, Listable, Str, UnknownFields};
+
+/// All of a list but its items.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListHead {
+    /// The list's apiVersion.
+    pub api_version: Str,
+    /// The list's kind, such as `PodList`.
+    pub kind: Str,
+    /// The resourceVersion of the list, and the token for its next page.
+    pub metadata: ListMeta,
+    /// The list's other fields.
+    pub unknown_fields: UnknownFields,
+}
+
+/// How a kind of list holds its items.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::stream) enum Layout {
+    /// Items do not say what they are.
+    Plain,
+    /// The `v1` List: each item is a whole object of any kind, in a RawExtension.
+    Mixed,
+    /// Items say what they are in JSON. In v1beta1, the two field numbers are swapped.
+    MetadataOnly { is_v1beta1: bool },
+}
+
+impl Layout {
+    pub(in crate::stream) fn items_number(self) -> u32 {
+        if self == (Layout::MetadataOnly { is_v1beta1: true }) { 1 } else { 2 }
+    }
+
+    pub(in crate::stream) fn metadata_number(self) -> u32 {
+        3 - self.items_number()
+    }
+}
+
+impl ListHead {
+    /// The head of a list of any kind.
+    pub fn new(api_version: impl Into<Str>, kind: impl Into<Str>) -> ListHead {
+        ListHead { api_version: api_version.into(), kind: kind.into(), ..ListHead::default() }
+    }
+
+    /// The head of a [`List<T>`](crate::List).
+    pub fn of<T: Listable>() -> ListHead {
+        ListHead::new(T::API_VERSION, T::LIST_KIND)
+    }
+
+    pub(in crate::stream) fn layout(&self) -> Layout {
+        match (self.api_version.as_str(), self.kind.as_str()) {
+            (_, "List") => Layout::Mixed,
+            (version @ ("meta.k8s.io/v1" | "meta.k8s.io/v1beta1"), "PartialObjectMetadataList") => {
+                Layout::MetadataOnly { is_v1beta1: version.ends_with("beta1") }
+            }
+            _ => Layout::Plain,
+        }
+    }
+
+    pub(in crate::stream) fn item_type(&self) -> TypeMeta {
+        let api_version = match self.layout() {
+            Layout::Plain => self.api_version.clone(),
+            Layout::Mixed => Str::new(),
+            Layout::MetadataOnly { .. } => "meta.k8s.io/v1".into(),
+        };
+        TypeMeta { api_version, kind: self.kind.strip_suffix("List").unwrap_or_default().into() }
+    }
+
+    pub(super) fn is_status(&self) -> bool {
+        TypeMeta { api_version: self.api_version.clone(), kind: self.kind.clone() }.is_status()
+    }
+
+    /// Fails unless this is a list, and one of `expected` if that is a kind.
+    pub(super) fn check(
+        &self,
+        expected: Option<&MessageInfo>,
+        format: Format,
+        has_items: bool,
+    ) -> Result<()> {
+        // Discovery's two lists have neither a ListMeta nor `items`.
+        let is_discovery = matches!(self.kind.as_str(), "APIGroupList" | "APIResourceList");
+        let is_list = self.kind.is_empty() || self.kind.ends_with("List") && !is_discovery;
+        let expected = match expected.and_then(|table| table.kind.as_ref()) {
+            Some(kind) if is_list && self.item_type().names(kind, format) => return Ok(()),
+            Some(kind) => format!("a list of {:?} of {:?}", kind.kind, kind.api_version),
+            // A custom resource can give its list any name.
+            None if is_list || has_items => return Ok(()),
+            None => "a list".to_owned(),
+        };
+        let (kind, version) = (quote(self.kind.wire_bytes()), quote(self.api_version.wire_bytes()));
+        let message = format_args!("expected {expected}, found {kind} of {version}");
+        Err(Error::new(ErrorKind::WrongKind, message))
+    }
+}

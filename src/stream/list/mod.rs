@@ -1,0 +1,249 @@
+//! Reads a list item by item.
+
+pub(super) mod head;
+mod json;
+mod protobuf;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::marker::PhantomData;
+
+use bytes::Buf;
+
+use self::head::Layout;
+pub use self::head::ListHead;
+use super::FailedItem;
+use super::input::{Fuse, Input, Piece, Position};
+use super::watch::frame::raw_of;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::protobuf::envelope::MAGIC;
+use crate::protobuf::wire::next_field;
+use crate::schema::MessageInfo;
+use crate::type_meta::TypeMeta;
+use crate::{Decode, Decoder, Format};
+
+/// Turns a list in protobuf or JSON, in chunks that are cut anywhere, into its items. It does no
+/// I/O, and holds one item at a time.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// use kubewire::{Format, api::core::v1::Pod, stream::ListDecoder};
+///
+/// let body = br#"{"metadata":{"continue":"next"},"items":[{"metadata":{"name":"web"}}]}"#;
+/// let mut list = ListDecoder::<Pod>::new(Format::Json);
+/// for mut chunk in body.chunks(10) {
+///     while let Some(pod) = list.decode(&mut chunk) {
+///         assert_eq!(pod?.metadata.name, "web");
+///     }
+/// }
+/// assert_eq!(list.finish()?.metadata.continue_, "next");
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// The items of the mixed `v1` List are read as objects of their own kinds, or left as they are if
+/// `T` is `RawExtension`.
+///
+/// An [`Object`](crate::Object) needs its kind. If neither an item nor the list has named it yet,
+/// as in a PodList whose keys were sorted, the items wait in memory until the list does.
+pub struct ListDecoder<T> {
+    list: List,
+    fuse: Fuse,
+    item: PhantomData<fn() -> T>,
+}
+
+struct List {
+    format: Format,
+    input: Input,
+    place: Place,
+    reading: Reading,
+    /// Items that came before the list's kind, and cannot be read without it.
+    waiting: VecDeque<(Position, Box<[u8]>)>,
+    waiting_len: usize,
+}
+
+enum Place {
+    Protobuf(protobuf::Place),
+    Json(json::Place),
+    Unsupported,
+}
+
+/// What the formats fill in as they go.
+struct Reading {
+    decoder: Decoder,
+    expected: Option<&'static MessageInfo>,
+    head: ListHead,
+    head_len: usize,
+    item_type: TypeMeta,
+    layout: Layout,
+    count: usize,
+}
+
+impl<T: Decode> ListDecoder<T> {
+    /// A decoder for one list, or one page of a list, in `format`.
+    pub fn new(format: Format) -> ListDecoder<T> {
+        ListDecoder::with_decoder(format, Decoder::new())
+    }
+
+    /// A decoder that reads each item with the options and limits of `decoder`.
+    pub fn with_decoder(format: Format, decoder: Decoder) -> ListDecoder<T> {
+        let list = List::new(format, decoder, T::own_table());
+        ListDecoder { list, fuse: Fuse::default(), item: PhantomData }
+    }
+
+    /// Takes bytes from the front of `input`, such as a `&[u8]` or a `Bytes`, until it has an item.
+    /// `None` means that it has taken them all and needs more.
+    ///
+    /// An error without an [`item`](Error::item) ends the list: later input is discarded. A Status
+    /// in place of the list is such an error, and [holds it](Error::status).
+    pub fn decode(&mut self, input: &mut impl Buf) -> Option<Result<T>> {
+        self.fuse.drive(input, |chunk| self.list.next(chunk))
+    }
+
+    /// What has come of the list's own fields. In JSON they may follow the items.
+    pub fn head(&self) -> &ListHead {
+        &self.list.reading.head
+    }
+
+    /// Says that the body has ended, and gives the list's own fields. It is an error if the list is
+    /// not whole, so do not take the items for all there are until this succeeds.
+    pub fn finish(&self) -> Result<ListHead> {
+        self.fuse.check()?;
+        self.list.finish()
+    }
+
+    /// Gives the [`Decoder`] back, so that the next page or watch shares text with this one.
+    pub fn into_decoder(self) -> Decoder {
+        self.list.reading.decoder
+    }
+}
+
+impl List {
+    fn new(format: Format, decoder: Decoder, expected: Option<&'static MessageInfo>) -> List {
+        let input = Input::new(format, decoder.cx.limits.frame_size());
+        let place = match format {
+            Format::Protobuf => Place::Protobuf(protobuf::Place::default()),
+            Format::Json => Place::Json(json::Place::default()),
+            Format::Yaml | Format::Cbor => Place::Unsupported,
+        };
+        let (head, item_type, layout) = (ListHead::default(), TypeMeta::default(), Layout::Plain);
+        let reading = Reading { decoder, expected, head, head_len: 0, item_type, layout, count: 0 };
+        List { format, input, place, reading, waiting: VecDeque::new(), waiting_len: 0 }
+    }
+
+    fn next<T: Decode>(&mut self, chunk: &mut &[u8]) -> Result<Option<T>> {
+        loop {
+            if self.is_whole()
+                && let Some((start, bytes)) = self.waiting.pop_front()
+            {
+                return self.reading.item(self.format, Piece { bytes: &bytes, start }).map(Some);
+            }
+            if chunk.is_empty() {
+                return Ok(None);
+            }
+            let (input, reading) = (&mut self.input, &mut self.reading);
+            let piece = match &mut self.place {
+                Place::Protobuf(place) => place.step(input, chunk, reading)?,
+                Place::Json(place) => place.step(input, chunk, reading)?,
+                Place::Unsupported => return Err(unsupported(self.format)),
+            };
+            let Some(piece) = piece else { continue };
+            if self.waiting.is_empty() {
+                match reading.item(self.format, piece) {
+                    Err(error) if reading.may_explain_later(&error) => reading.count -= 1,
+                    result => return result.map(Some),
+                }
+            }
+            self.waiting_len += piece.bytes.len() + size_of::<(Position, Box<[u8]>)>();
+            let limits = reading.decoder.cx.limits;
+            limits.check_input_size(self.waiting_len).map_err(|error| piece.start.mark(error))?;
+            self.waiting.push_back((piece.start, piece.bytes.into()));
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        match &self.place {
+            Place::Protobuf(place) => place.is_whole() && self.input.pending().is_empty(),
+            Place::Json(place) => place.is_whole(),
+            Place::Unsupported => false,
+        }
+    }
+
+    fn finish(&self) -> Result<ListHead> {
+        match self.place {
+            Place::Unsupported => Err(unsupported(self.format)),
+            _ if !self.is_whole() => {
+                let count = self.reading.count + self.waiting.len();
+                Err(self.input.cut_inside(&format!("the list, after {count} of its items")))
+            }
+            _ => Ok(self.reading.head.clone()),
+        }
+    }
+}
+
+#[cold]
+fn unsupported(format: Format) -> Error {
+    let message = format_args!("a list in {format} can only be read whole");
+    Error::new(ErrorKind::Unsupported, message)
+}
+
+impl Reading {
+    /// Holds the list to the expected kind, and works out what its items are.
+    fn settle_type(&mut self, format: Format, has_items: bool) -> Result<()> {
+        (self.item_type, self.layout) = (self.head.item_type(), self.head.layout());
+        self.head.check(self.expected, format, has_items)
+    }
+
+    /// Starts on one of the list's own fields, which together may take as much as one item.
+    fn begin_field(&mut self, input_len: usize, field: &[u8]) -> Result<()> {
+        self.head_len += input_len;
+        let limit = self.decoder.cx.limits.frame_size();
+        if self.head_len > limit {
+            return Err(crate::limits::exceeded("frame size", limit, "bytes"));
+        }
+        self.decoder.cx.begin(field)
+    }
+
+    fn may_explain_later(&self, error: &Error) -> bool {
+        let is_unnamed = self.head.kind.is_empty() || self.head.api_version.is_empty();
+        is_unnamed && self.expected.is_none() && error.kind() == ErrorKind::WrongKind
+    }
+
+    fn item<T: Decode>(&mut self, format: Format, piece: Piece<'_>) -> Result<T> {
+        self.count += 1;
+        let cx = &mut self.decoder.cx;
+        let (mut item_format, mut item) = (format, piece.bytes);
+        let mut read = |cx: &mut Context| {
+            if format == Format::Protobuf {
+                item = next_field(item)?.0.payload()?;
+                if self.layout != Layout::Mixed {
+                    cx.begin(item)?;
+                    return T::read_protobuf_item(item, &self.item_type, cx);
+                }
+                item = raw_of(item)?.unwrap_or(b"null");
+                if item.starts_with(MAGIC) {
+                    cx.begin(item)?;
+                    return T::read_protobuf(item, cx);
+                }
+                item_format = Format::Json;
+            }
+            cx.begin(item)?;
+            T::read_json_item(item, &self.item_type, cx)
+        };
+        read(cx).map_err(|error| {
+            let failed = FailedItem::read(self.count - 1, item_format, item);
+            let fatal = (format == Format::Json).then(|| piece.json_syntax_error()).flatten();
+            fatal.unwrap_or_else(|| piece.place(error, item).of_item(failed))
+        })
+    }
+}
+
+impl<T> fmt::Debug for ListDecoder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ListDecoder")
+            .field("format", &self.list.format)
+            .field("offset", &self.list.input.position.offset)
+            .finish_non_exhaustive()
+    }
+}

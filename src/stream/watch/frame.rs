@@ -1,0 +1,112 @@
+//! The wrapper around an event's object.
+
+use std::borrow::Cow;
+
+use super::LENGTH_SIZE;
+use crate::api::meta::v1::Status;
+use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::json::scan::{Scanner, Token};
+use crate::object::codec::member;
+use crate::protobuf::wire::fields;
+use crate::stream::FailedItem;
+use crate::stream::input::Piece;
+use crate::{Format, Str};
+
+/// The parts of an event, as far as they have been found.
+#[derive(Default)]
+pub(super) struct Frame<'a> {
+    pub(super) event_type: Cow<'a, [u8]>,
+    pub(super) object: &'a [u8],
+    is_protobuf: bool,
+    is_split: bool,
+}
+
+impl<'a> Frame<'a> {
+    /// Takes apart JSON that looks as if an apiserver wrote it. The object is not checked.
+    pub(super) fn usual(json: &'a [u8]) -> Option<Frame<'a>> {
+        let rest = json.strip_prefix(br#"{"type":""#)?.strip_suffix(b"}")?;
+        let (event_type, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'"')?);
+        let object = rest.strip_prefix(br#"","object":"#).filter(|json| json.starts_with(b"{"))?;
+        Some(Frame { event_type: event_type.into(), object, is_protobuf: false, is_split: true })
+    }
+
+    /// The format of the object.
+    pub(super) fn format(&self) -> Format {
+        if self.is_protobuf { Format::Protobuf } else { Format::Json }
+    }
+
+    pub(super) fn split(&mut self, format: Format, frame: &'a [u8]) -> Result<()> {
+        self.is_protobuf = format == Format::Protobuf;
+        match format {
+            Format::Protobuf => self.split_protobuf(&frame[LENGTH_SIZE..])?,
+            _ => self.split_json(frame)?,
+        }
+        let missing = match (&*self.event_type, self.object) {
+            ([], _) => "type",
+            (_, [] | b"null") => "object",
+            _ => {
+                self.is_split = true;
+                return Ok(());
+            }
+        };
+        Err(Error::new(ErrorKind::WrongKind, format_args!("the watch event has no {missing}")))
+    }
+
+    fn split_protobuf(&mut self, event: &'a [u8]) -> Result<()> {
+        for field in fields(event) {
+            let field = field?;
+            match field.number {
+                1 => self.event_type = field.payload()?.into(),
+                2 => self.object = raw_of(field.payload()?)?.unwrap_or(self.object),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn split_json(&mut self, event: &'a [u8]) -> Result<()> {
+        let mut scanner = Scanner::new(event);
+        let mut more = scanner.open_object();
+        while more {
+            match (&*scanner.key()?, scanner.peek()?) {
+                (b"type", Token::String) => self.event_type = scanner.string()?,
+                (b"type", token) if token != Token::Null => {
+                    let error = token.unexpected("a string").at(scanner.position());
+                    return Err(error.within(Segment::field("type")));
+                }
+                (b"object", _) => self.object = scanner.any_value()?,
+                _ => drop(scanner.any_value()?),
+            }
+            more = scanner.more_members()?;
+        }
+        Ok(())
+    }
+
+    /// Places an error of splitting or reading this frame, and decides whether the watch goes on.
+    #[cold]
+    pub(super) fn explain(&self, error: Error, piece: Piece<'_>, index: usize) -> Error {
+        if !self.is_protobuf
+            && let Some(error) = piece.json_syntax_error().or_else(|| bare_status(piece.bytes))
+        {
+            return error;
+        }
+        let event_type = Some(Str::from_wire(&self.event_type));
+        let item = FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) };
+        piece.place(error, if self.is_split { self.object } else { piece.bytes }).of_item(item)
+    }
+}
+
+/// The content of a RawExtension.
+pub(in crate::stream) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
+    fields(extension).try_fold(None, |raw, field| match field? {
+        field if field.number == 1 => field.payload().map(Some),
+        _ => Ok(raw),
+    })
+}
+
+/// The body of a request that was refused, in place of a watch.
+fn bare_status(json: &[u8]) -> Option<Error> {
+    member(json, b"kind")?;
+    let status: Status = crate::json::from_slice(json).ok()?;
+    Some(Error::from_status(status, "a watch"))
+}

@@ -1,0 +1,196 @@
+//! Reads a watch.
+
+pub(super) mod frame;
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use bytes::Buf;
+
+use self::frame::Frame;
+use super::input::{Fuse, Input, Piece};
+use super::{Bookmark, Event};
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::protobuf::envelope::MAGIC;
+use crate::{Decode, Decoder, Format};
+
+/// The big-endian length in front of each protobuf event.
+pub(super) const LENGTH_SIZE: usize = size_of::<u32>();
+
+/// Turns the body of a watch, in chunks that are cut anywhere, into events. It does no I/O.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// use kubewire::stream::{Event, WatchDecoder};
+/// use kubewire::{Format, api::core::v1::Pod};
+///
+/// let body = br#"{"type":"ADDED","object":{"metadata":{"name":"web"}}}
+///                {"type":"ADDED","object":{"metadata":{"name":"db"},"spec":7}}"#;
+/// let mut watch = WatchDecoder::<Pod>::new(Format::Json);
+/// for mut chunk in body.chunks(10) {
+///     while let Some(result) = watch.decode(&mut chunk) {
+///         match result {
+///             Ok(event) => assert_eq!(event.object().unwrap().metadata.name, "web"),
+///             Err(error) if error.item().is_some() => eprintln!("skipped {error}"),
+///             Err(error) => return Err(error),
+///         }
+///     }
+/// }
+/// watch.finish()?;
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+pub struct WatchDecoder<T> {
+    events: Events,
+    fuse: Fuse,
+    object: PhantomData<fn() -> T>,
+}
+
+struct Events {
+    format: Format,
+    decoder: Decoder,
+    input: Input,
+    count: usize,
+    /// Whether each JSON event so far has had a line of its own, as it does from an apiserver.
+    is_line_by_line: bool,
+}
+
+impl<T: Decode> WatchDecoder<T> {
+    /// A decoder for one watch in `format`. There are no watches in YAML.
+    pub fn new(format: Format) -> WatchDecoder<T> {
+        WatchDecoder::with_decoder(format, Decoder::new())
+    }
+
+    /// A decoder that reads each object with the options and limits of `decoder`.
+    pub fn with_decoder(format: Format, decoder: Decoder) -> WatchDecoder<T> {
+        let input = Input::new(format, decoder.cx.limits.frame_size());
+        let events = Events { format, decoder, input, count: 0, is_line_by_line: true };
+        WatchDecoder { events, fuse: Fuse::default(), object: PhantomData }
+    }
+
+    /// Takes bytes from the front of `input`, such as a `&[u8]` or a `Bytes`, until it has an
+    /// event. `None` means that it has taken them all and needs more.
+    ///
+    /// An error without an [`item`](Error::item) ends the watch: later input is discarded.
+    pub fn decode(&mut self, input: &mut impl Buf) -> Option<Result<Event<T>>> {
+        self.fuse.drive(input, |chunk| self.events.next(chunk))
+    }
+
+    /// Says that the body has ended. It is an error if that is inside an event.
+    pub fn finish(&self) -> Result<()> {
+        self.fuse.check()?;
+        match self.events.input.pending() {
+            [] => Ok(()),
+            _ => Err(self.events.input.cut_inside(&format!("event {}", self.events.count))),
+        }
+    }
+
+    /// Gives the [`Decoder`] back, so that the next list or watch shares text with this one.
+    pub fn into_decoder(self) -> Decoder {
+        self.events.decoder
+    }
+}
+
+impl Events {
+    fn next<T: Decode>(&mut self, chunk: &mut &[u8]) -> Result<Option<Event<T>>> {
+        let line = self.line_at_hand(chunk);
+        if let Some(line) = line
+            && let Some(event) = read_usual_line(line, &mut self.decoder)
+        {
+            self.input.skip(chunk, line.len());
+            self.count += 1;
+            return Ok(Some(event));
+        }
+        let Some(piece) = next_piece(&mut self.input, self.format, chunk)? else { return Ok(None) };
+        // Searching for line ends that are not there would take quadratic time.
+        self.is_line_by_line &=
+            line.is_none_or(|line| line.trim_ascii_end().len() == piece.bytes.len());
+        self.count += 1;
+        let mut frame = Frame::default();
+        let event =
+            frame.split(self.format, piece.bytes).and_then(|()| frame.read(&mut self.decoder));
+        event.map(Some).map_err(|error| frame.explain(error, piece, self.count - 1))
+    }
+
+    /// The rest of the line on which a JSON event starts, as far as `chunk` has it.
+    fn line_at_hand<'c>(&mut self, chunk: &mut &'c [u8]) -> Option<&'c [u8]> {
+        if self.format != Format::Json || !self.is_line_by_line || !self.input.pending().is_empty()
+        {
+            return None;
+        }
+        self.input.next_token(chunk)?;
+        let allowed = &chunk[..chunk.len().min(self.decoder.cx.limits.frame_size())];
+        Some(memchr::memchr(b'\n', allowed).map_or(allowed, |end| &allowed[..=end]))
+    }
+}
+
+/// Reads an event in the apiserver's own spelling without first looking for its end: if the object
+/// decodes, it was one whole value.
+fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Event<T>> {
+    Frame::usual(line.strip_suffix(b"\n")?)?.read(decoder).ok()
+}
+
+fn next_piece<'a, 'c: 'a>(
+    input: &'a mut Input,
+    format: Format,
+    chunk: &mut &'c [u8],
+) -> Result<Option<Piece<'a>>> {
+    let refuse = |kind, message: &str| Err(input.position.mark(Error::new(kind, message)));
+    match format {
+        Format::Protobuf => match input.peek(chunk) {
+            (_, ..LENGTH_SIZE) => Ok(input.gather(chunk, None)),
+            (length, _) if length == MAGIC => {
+                refuse(ErrorKind::Syntax, "expected the length of a watch event, found an object")
+            }
+            (length, _) => {
+                let len = input.check_size(u32::from_be_bytes(length).into())?;
+                Ok(input.sized(chunk, len.saturating_add(LENGTH_SIZE)))
+            }
+        },
+        Format::Json => match input.next_token(chunk) {
+            None => Ok(None),
+            Some(b'{') => input.json_value(chunk, b'{'),
+            Some(_) => {
+                let error =
+                    Error::new(ErrorKind::Syntax, "bad JSON: expected `{` to start an event");
+                Err(input.position.mark(error))
+            }
+        },
+        Format::Cbor => Err(format.not_enabled()),
+        Format::Yaml => Err(no_yaml_watch()),
+    }
+}
+
+#[cold]
+pub(super) fn no_yaml_watch() -> Error {
+    Error::new(ErrorKind::Unsupported, "there are no watches in YAML")
+}
+
+impl Frame<'_> {
+    fn read<T: Decode>(&self, decoder: &mut Decoder) -> Result<Event<T>> {
+        let (format, object) = (self.format(), self.object);
+        Ok(match &*self.event_type {
+            b"ADDED" => Event::Added(decoder.decode_as(format, object)?),
+            b"MODIFIED" => Event::Modified(decoder.decode_as(format, object)?),
+            b"DELETED" => Event::Deleted(decoder.decode_as(format, object)?),
+            b"BOOKMARK" => {
+                let typed = decoder.decode_as(format, object).ok();
+                Event::Bookmark(Bookmark::read(format, object, typed, &mut decoder.cx)?)
+            }
+            b"ERROR" => Event::Error(Box::new(decoder.decode_as(format, object)?)),
+            other => {
+                let message = format_args!("{} is not a type of watch event", quote(other));
+                return Err(Error::invalid_value(message));
+            }
+        })
+    }
+}
+
+impl<T> fmt::Debug for WatchDecoder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WatchDecoder")
+            .field("format", &self.events.format)
+            .field("offset", &self.events.input.position.offset)
+            .finish_non_exhaustive()
+    }
+}
