@@ -86,6 +86,12 @@ fn item<'a>(package: &'a Package, message: &'a Message) -> Result<Item<'a>, Stri
     if message.fields.len() > 64 {
         return Err("more fields than the runtime's 64-bit masks can hold".to_owned());
     }
+    if let Some(field) = message.fields.iter().find(|field| !(1..64).contains(&field.number)) {
+        return Err(format!(
+            "the number of `{}` is outside the runtime's 64-bit masks",
+            field.name
+        ));
+    }
     let shape = shape(package, message)?;
     let fields = message.fields.iter().map(|field| struct_field(package, message, shape, field));
     let fields = fields.collect::<Result<_, _>>()?;

@@ -25,6 +25,7 @@ mod type_meta;
 mod unknown;
 mod value;
 
+pub use self::serde::wrapper::Serde;
 #[doc(no_inline)]
 pub use bytes::Bytes;
 pub use decoder::{Decode, Decoder, from_slice};

@@ -36,6 +36,7 @@ impl Token {
 }
 
 /// A position in JSON text. Errors carry their offset, and never quote the text.
+#[derive(Clone)]
 pub(crate) struct Scanner<'a> {
     input: &'a [u8],
     position: usize,

@@ -95,14 +95,24 @@ impl Kind {
 }
 
 pub(crate) fn find_in(kinds: &[Kind], api_version: &str, name: &str) -> Option<Kind> {
-    let (group, version) = split_api_version(api_version)?;
-    let is_in_version = |kind: &Kind| kind.group() == group && kind.version() == version;
-    let named = || kinds.iter().filter(|kind| kind.table.name == name);
-    let own = named().find(|kind| is_in_version(kind));
+    find_by_table(kinds, |kind| kind.table, api_version, name)
+}
+
+/// Finds a kind among anything that has its table.
+pub(crate) fn find_by_table<K: Copy>(
+    kinds: &[K],
+    table: impl Fn(K) -> &'static MessageInfo,
+    api_version: &str,
+    name: &str,
+) -> Option<K> {
+    let wanted = split_api_version(api_version)?;
+    let info = |kind: K| table(kind).kind.as_ref();
+    let is_in_version = |&kind: &K| info(kind).is_some_and(|is| (is.group, is.version) == wanted);
+    let is_shared = |&kind: &K| info(kind).is_some_and(|is| is.in_every_group);
+    let named = || kinds.iter().copied().filter(|&kind| table(kind).name == name);
     // A custom resource may well be called Status, so its group must be one of ours.
-    let shared =
-        || named().find(|kind| kind.info().in_every_group && kinds.iter().any(is_in_version));
-    own.or_else(shared).copied()
+    let shared = || named().find(is_shared).filter(|_| kinds.iter().any(is_in_version));
+    named().find(is_in_version).or_else(shared)
 }
 
 impl TypeMeta {

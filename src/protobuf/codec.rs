@@ -147,7 +147,7 @@ fn name_field(error: Error, table: &MessageInfo, input: &[u8], cx: &Context) -> 
 /// Places an error in splitting off the first field of `input`. If that field is a message that
 /// was cut short, the path goes on to the value where the input ends.
 #[cold]
-fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Error {
+pub(super) fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Error {
     let cut_message = || {
         let (key, rest) = wire::varint(input).ok()?;
         let field = table.field_by_number(wire::number_of(key) as u32)?;

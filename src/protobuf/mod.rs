@@ -14,6 +14,7 @@
 
 pub(crate) mod codec;
 pub(crate) mod collections;
+pub(crate) mod de;
 pub(crate) mod envelope;
 pub(crate) mod prost;
 pub(crate) mod scalars;
@@ -30,6 +31,43 @@ use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
 pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
     Decoder::new().decode_protobuf(input)
+}
+
+/// Reads an object into any serde type, as if from its JSON, but without making that JSON.
+///
+/// What `T` ignores is passed over unread and unchecked, so a small struct is much faster to fill
+/// than the whole object. Strings can be borrowed, except for times, durations, base64, and the
+/// rare text that has to be repaired or respelled; a `Cow<str>` takes those too.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// #[derive(serde::Deserialize)]
+/// struct Named<'a> {
+///     #[serde(borrow)]
+///     metadata: Metadata<'a>,
+/// }
+///
+/// #[derive(serde::Deserialize)]
+/// struct Metadata<'a> {
+///     name: &'a str,
+/// }
+///
+/// let mut pod = kubewire::api::core::v1::Pod::default();
+/// pod.metadata.name = "web".into();
+/// let body = kubewire::protobuf::to_vec(&pod);
+/// assert_eq!(kubewire::protobuf::deserialize::<Named>(&body)?.metadata.name, "web");
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// The feature of the object's group must be on. Fields that the schema does not know are left
+/// out. The memory limit counts the items of lists and maps at their size in `T`, and not what
+/// they allocate. For other limits and for streams, decode a [`Serde<T>`](crate::Serde), which also
+/// says how a Status is treated.
+pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
+    let mut cx = crate::context::Context::default();
+    cx.begin(input)?;
+    de::read(input, &mut cx)
 }
 
 /// Writes an object.

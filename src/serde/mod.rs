@@ -5,8 +5,10 @@
 //! string of JSON.
 
 pub(crate) mod de;
+pub(crate) mod foreign_json;
 pub(crate) mod json_text;
 pub(crate) mod ser;
+pub(crate) mod wrapper;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -1,0 +1,92 @@
+//! A serde `Deserializer` that shows protobuf as the JSON that it stands for.
+//!
+//! One pass over a message [indexes](index) its fields. They are then offered in JSON's order, and
+//! a field becomes a [`Node`] only when its value is asked for, so what is ignored is never read.
+
+mod access;
+mod deserializer;
+mod fault;
+mod index;
+mod node;
+
+use serde::Deserialize;
+
+use self::deserializer::NodeDeserializer;
+use self::index::Parts;
+use self::node::{Node, Reader};
+use super::codec::Body;
+use super::envelope::Envelope;
+use crate::Format;
+use crate::api::meta::v1::{Status, info};
+use crate::api::with_every_kind;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::object::registry::find_by_table;
+use crate::schema::MessageInfo;
+use crate::serde::wrapper::{is_status_type, short_name};
+use crate::type_meta::TypeMeta;
+
+macro_rules! tables {
+    ($($type:ty => $table:path,)*) => {
+        &[$(&$table),*]
+    };
+}
+
+/// Data alone: unlike the registry of kinds, it brings in no codec.
+static TABLES: &[&MessageInfo] = with_every_kind!(tables);
+
+fn table_of(type_meta: &TypeMeta) -> Option<&'static MessageInfo> {
+    find_by_table(TABLES, |table| table, &type_meta.api_version, &type_meta.kind)
+}
+
+fn known_table_of(type_meta: &TypeMeta) -> Result<&'static MessageInfo> {
+    type_meta.check_complete(Format::Protobuf)?;
+    table_of(type_meta).ok_or_else(|| {
+        let (api_version, kind) = (type_meta.api_version.wire_bytes(), type_meta.kind.wire_bytes());
+        let (api_version, kind) = (quote(api_version), quote(kind));
+        let message = format_args!(
+            "no schema for {kind} of {api_version}, and protobuf has no field names: \
+             enable the feature of its group, or ask for JSON"
+        );
+        Error::new(ErrorKind::Unsupported, message)
+    })
+}
+
+/// Reads a whole payload. The caller has begun `cx` on it.
+pub(crate) fn read<'de, T: Deserialize<'de>>(input: &'de [u8], cx: &mut Context) -> Result<T> {
+    let Envelope { type_meta, message } = Envelope::open(input, &table_of, cx)?;
+    if type_meta.is_status() && !is_status_type::<T>() {
+        return Err(status_error(message, short_name::<T>(), cx));
+    }
+    read_message(known_table_of(&type_meta)?, message, true, cx)
+}
+
+/// Reads an item of a list.
+pub(crate) fn read_item<'de, T: Deserialize<'de>>(
+    message: &'de [u8],
+    item_type: &TypeMeta,
+    cx: &mut Context,
+) -> Result<T> {
+    let table = known_table_of(item_type)?;
+    read_message(table, message, std::ptr::eq(table, &info::PARTIAL_OBJECT_METADATA), cx)
+}
+
+fn read_message<'de, T: Deserialize<'de>>(
+    table: &'static MessageInfo,
+    message: &'de [u8],
+    named: bool,
+    cx: &mut Context,
+) -> Result<T> {
+    let mut reader = Reader::new(cx);
+    let node: Node<'de> = reader.message(table, Parts::one(message), named)?;
+    Ok(T::deserialize(NodeDeserializer { reader: &mut reader, node })?)
+}
+
+#[cold]
+fn status_error(message: &[u8], expected: &str, cx: &mut Context) -> Error {
+    let mut status = Status::default();
+    match status.merge_body(message, cx) {
+        Ok(()) => Error::from_status(status, expected),
+        Err(error) => error,
+    }
+}
