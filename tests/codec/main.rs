@@ -2,11 +2,18 @@
 //!
 //! They are one program because each program that reads an `Object` compiles every kind.
 
+#[path = "../support/counting.rs"]
+mod counting;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bad_input;
 mod captures;
 mod edge_cases;
 #[cfg(feature = "arbitrary")]
 mod every_kind;
+mod headline;
+mod limits;
+mod nothing_lost;
+mod traits;
 mod upstream_fixtures;
