@@ -176,8 +176,8 @@ fn table(out: &mut String, item: &Struct<'_>) {
     };
     let kind = match &item.kind {
         Some(kind) => {
-            let named_in_json = item.message.options.is("kind");
-            format!("KindInfo::of::<super::{name}>({}, {named_in_json})", kind.in_every_group)
+            let is_named = item.message.options.is("kind");
+            format!("KindInfo::of::<super::{name}>({}, {is_named})", kind.in_every_group)
         }
         None => "None".to_owned(),
     };

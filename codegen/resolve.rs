@@ -133,7 +133,7 @@ fn list_item<'a>(package: &Package, message: &'a Message) -> Option<&'a str> {
 }
 
 fn kind<'a>(package: &'a Package, message: &Message) -> Option<Kind<'a>> {
-    // Go registers WatchEvent as a kind, though its JSON has no apiVersion or kind.
+    // Go registers WatchEvent as a kind, though it never states its apiVersion or kind.
     (message.options.is("kind") || package.name == META && message.name == "WatchEvent")
         .then_some(())?;
     let in_every_group = package.name == META && !message.name.starts_with("PartialObjectMetadata");

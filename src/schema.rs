@@ -43,12 +43,12 @@ pub struct KindInfo {
     pub scope: Option<Scope>,
     /// Every group has this kind under its own apiVersion: Status, DeleteOptions and the like.
     pub in_every_group: bool,
-    /// Whether its JSON has an apiVersion and a kind. Only a WatchEvent's does not.
-    pub named_in_json: bool,
+    /// Whether its payloads state the apiVersion and kind. Only a WatchEvent's do not.
+    pub is_named: bool,
 }
 
 impl KindInfo {
-    pub const fn of<R: Resource>(in_every_group: bool, named_in_json: bool) -> Option<KindInfo> {
+    pub const fn of<R: Resource>(in_every_group: bool, is_named: bool) -> Option<KindInfo> {
         Some(KindInfo {
             group: R::GROUP,
             version: R::VERSION,
@@ -57,7 +57,7 @@ impl KindInfo {
             plural: R::PLURAL,
             scope: R::SCOPE,
             in_every_group,
-            named_in_json,
+            is_named,
         })
     }
 }

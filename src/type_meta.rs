@@ -12,7 +12,7 @@ pub struct TypeMeta {
 }
 
 /// The `apiVersion` and `kind` to write.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct TypeName<'a> {
     pub(crate) api_version: &'a str,
     pub(crate) kind: &'a str,
@@ -21,7 +21,11 @@ pub struct TypeName<'a> {
 impl KindInfo {
     #[inline]
     pub(crate) fn name(&self) -> TypeName<'static> {
-        TypeName { api_version: self.api_version, kind: self.kind }
+        if self.is_named {
+            TypeName { api_version: self.api_version, kind: self.kind }
+        } else {
+            TypeName::default()
+        }
     }
 }
 
@@ -29,7 +33,7 @@ impl MessageInfo {
     /// What the message says that it is when it stands on its own in JSON, if it is a kind.
     #[inline]
     pub(crate) fn type_name(&self) -> Option<TypeName<'static>> {
-        self.kind.as_ref().filter(|kind| kind.named_in_json).map(KindInfo::name)
+        self.kind.as_ref().filter(|kind| kind.is_named).map(KindInfo::name)
     }
 }
 

@@ -15,6 +15,7 @@
 //! better errors, and follow Go in the corners, such as escapes and duplicate keys.
 
 pub(crate) mod base64;
+mod field_set;
 pub(crate) mod read;
 pub(crate) mod scan;
 pub(crate) mod strict;

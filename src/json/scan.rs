@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::field_set::field_set_len;
 use super::string::{plain_len, unescape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -41,12 +42,13 @@ pub(crate) struct Scanner<'a> {
     input: &'a [u8],
     position: usize,
     saw_whitespace: bool,
+    tries_field_sets: bool,
 }
 
 impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn new(input: &'a [u8]) -> Scanner<'a> {
-        Scanner { input, position: 0, saw_whitespace: false }
+        Scanner { input, position: 0, saw_whitespace: false, tries_field_sets: true }
     }
 
     #[inline]
@@ -279,9 +281,11 @@ impl<'a> Scanner<'a> {
         self.peek_byte();
         let start = self.position;
         let mut open = Nesting::default();
+        self.tries_field_sets = true;
         loop {
             let token = self.peek()?;
             let has_content = match token {
+                Token::Object if self.field_set(depth.saturating_sub(open.depth)) => false,
                 Token::Object | Token::Array if open.depth >= depth => {
                     return Err(too_deep().at(self.position));
                 }
@@ -308,6 +312,20 @@ impl<'a> Scanner<'a> {
                 self.quoted_key()?;
             }
         }
+    }
+
+    /// Takes a managedFields set, if one is next.
+    #[inline(always)]
+    fn field_set(&mut self, depth: usize) -> bool {
+        let rest = &self.input[self.position..];
+        if !self.tries_field_sets || !rest.starts_with(br#"{"f:"#) {
+            return false;
+        }
+        let len = field_set_len(rest, depth);
+        // Trying again at each level inside a near miss would take quadratic time.
+        self.tries_field_sets = len.is_some();
+        self.position += len.unwrap_or(0);
+        len.is_some()
     }
 
     /// [`Scanner::value`] with Go's limit on depth.

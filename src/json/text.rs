@@ -4,13 +4,14 @@ use std::fmt::LowerExp;
 use std::io::Write;
 use std::str::FromStr;
 
-use super::scan::Scanner;
+use super::field_set::field_set_len;
+use super::scan::{GO_DEPTH_LIMIT, Scanner};
 use super::string::Special;
 use crate::Str;
 use crate::error::Result;
 
 /// Go also escapes what HTML gives a meaning to.
-struct NeedsEscape;
+pub(super) struct NeedsEscape;
 
 impl Special for NeedsEscape {
     const BYTES: &[u8] = b"\"\\<>&";
@@ -125,6 +126,10 @@ pub(crate) fn shortest_scientific<F: Copy + FromStr + LowerExp + PartialEq>(valu
 
 /// Checks that `json` is one value, and writes it as [`write_compact`] does.
 pub(crate) fn write_checked(out: &mut Vec<u8>, json: &[u8]) -> Result<()> {
+    if field_set_len(json, GO_DEPTH_LIMIT) == Some(json.len()) {
+        out.extend_from_slice(json);
+        return Ok(());
+    }
     let mut scanner = Scanner::new(json);
     scanner.any_value()?;
     scanner.end()?;

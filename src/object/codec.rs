@@ -146,7 +146,10 @@ impl Encode for Object {}
 impl Encodable for Object {
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
         match &self.content {
-            Content::Typed(typed) => typed.append_envelope(self.type_name(), out),
+            Content::Typed(typed) => {
+                let name = typed.info().type_name().map(|_| self.type_name());
+                typed.append_envelope(name.unwrap_or_default(), out);
+            }
             Content::Opaque { format: Format::Protobuf, bytes, .. } => out.extend_from_slice(bytes),
             Content::Opaque { .. } => {
                 return Err(self.no_schema("protobuf needs its field numbers"));

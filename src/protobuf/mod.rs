@@ -25,7 +25,6 @@ use std::io;
 
 use self::envelope::Enveloped;
 use self::sink::Payload;
-use crate::type_meta::TypeName;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -72,7 +71,7 @@ pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<
 
 /// Writes an object.
 pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {
-    Enveloped(TypeName { api_version: T::API_VERSION, kind: T::KIND }, object).to_vec()
+    Enveloped(T::table().type_name().unwrap_or_default(), object).to_vec()
 }
 
 /// Writes an object to `writer`. An [`Encoder`] can also append to a buffer.

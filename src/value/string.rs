@@ -53,7 +53,7 @@ impl Str {
     /// A string of any bytes, UTF-8 or not.
     #[inline]
     pub fn from_wire(bytes: &[u8]) -> Str {
-        Str::short_ascii(bytes).unwrap_or_else(|| Str(Repr::from_bytes(bytes)))
+        Str(Repr::from_bytes(bytes))
     }
 
     #[inline(always)]
@@ -74,6 +74,7 @@ impl Str {
     }
 
     /// Whether the [wire bytes](Str::wire_bytes) are UTF-8, so that the text shows them exactly.
+    #[inline]
     pub fn is_utf8(&self) -> bool {
         self.0.is_utf8()
     }

@@ -15,26 +15,35 @@ struct Fixture {
     json: Vec<u8>,
 }
 
-fn fixtures(version: &str) -> Vec<Fixture> {
+fn folder(version: &str) -> PathBuf {
     let root = std::env::var_os("KUBEWIRE_FIXTURES").expect("KUBEWIRE_FIXTURES is not set");
-    let folder = PathBuf::from(root).join(version);
-    let files = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name());
+    PathBuf::from(root).join(version)
+}
+
+fn fixtures(version: &str) -> Vec<Fixture> {
+    let files = std::fs::read_dir(folder(version)).unwrap().map(|entry| entry.unwrap().file_name());
     let names = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".pb")?.to_owned()));
-    let mut names: Vec<String> = names.filter(|name| !name.ends_with("after_roundtrip")).collect();
-    names.sort();
-    let read = |name: &str, extension| std::fs::read(folder.join(format!("{name}.{extension}")));
-    let fixture = |name: String| Fixture {
-        protobuf: read(&name, "pb").unwrap(),
-        json: read(&name, "json").unwrap(),
-        name,
-    };
-    names.into_iter().map(fixture).collect()
+    let names = names.filter(|name| !name.ends_with("after_roundtrip"));
+    names.map(|name| Fixture::load(version, name)).collect()
 }
 
 impl Fixture {
+    fn load(version: &str, name: String) -> Fixture {
+        let read = |extension| std::fs::read(folder(version).join(format!("{name}.{extension}")));
+        Fixture { protobuf: read("pb").unwrap(), json: read("json").unwrap(), name }
+    }
+
+    fn read(&self, input: &[u8]) -> Object {
+        // A WatchEvent does not say what it is.
+        let object = match self.name.as_str() {
+            "core.v1.WatchEvent" => kubewire::from_slice::<WatchEvent>(input).map(Object::from),
+            _ => kubewire::from_slice(input),
+        };
+        object.unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
     fn read_protobuf(&self) -> Object {
-        kubewire::from_slice(&self.protobuf)
-            .unwrap_or_else(|error| panic!("{}: {error}", self.name))
+        self.read(&self.protobuf)
     }
 
     /// The files are indented, and raw JSON would keep that, so Go compacts them first as well.
@@ -47,12 +56,7 @@ impl Fixture {
             escaped = byte == b'\\' && !escaped;
             in_string || !byte.is_ascii_whitespace()
         });
-        // The JSON of a WatchEvent does not say what it is.
-        let object = match self.name.as_str() {
-            "core.v1.WatchEvent" => kubewire::from_slice::<WatchEvent>(&compact).map(Object::from),
-            _ => kubewire::from_slice(&compact),
-        };
-        object.unwrap_or_else(|error| panic!("{}: {error}", self.name))
+        self.read(&compact)
     }
 }
 
@@ -60,40 +64,39 @@ fn write(object: &Object, format: Format) -> Vec<u8> {
     Encoder::new(format).pretty(true).to_vec(object).unwrap()
 }
 
+/// The pinned Go modules agree with every one of these fixtures.
 #[test]
 #[ignore = "needs KUBEWIRE_FIXTURES"]
 fn fixtures_of_this_release_convert_both_ways() {
     let fixtures = fixtures("v1.37-pre");
     assert_eq!(fixtures.len(), 197);
     for fixture in &fixtures {
-        let (from_protobuf, from_json) = (fixture.read_protobuf(), fixture.read_json());
-        assert!(from_protobuf.is_known(), "{}", fixture.name);
-        if write(&from_protobuf, Format::Json) != fixture.json
-            || write(&from_json, Format::Protobuf) != fixture.protobuf
-        {
-            println!(
-                "DIFF37 {} {:?} {:?}",
-                fixture.name,
-                from_protobuf.unknown_field_paths(),
-                from_json.unknown_field_paths()
-            );
-        }
+        let name = &fixture.name;
+        assert_same_bytes(&write(&fixture.read_protobuf(), Format::Json), &fixture.json, name);
+        assert_same_bytes(&write(&fixture.read_json(), Format::Protobuf), &fixture.protobuf, name);
     }
-    let fixtures = self::fixtures("v1.36.0");
+}
+
+#[test]
+#[ignore = "needs KUBEWIRE_FIXTURES"]
+fn fixtures_of_the_last_release_lose_no_field() {
+    let removed = ["scheduling.k8s.io.v1alpha2.PodGroup", "scheduling.k8s.io.v1alpha2.Workload"];
+    // These have gained fields that are always written, as upstream's files of Go's output show.
+    let grown = ["storage.k8s.io.v1.CSINode", "storage.k8s.io.v1beta1.CSINode"];
+    let fixtures = fixtures("v1.36.0");
+    assert_eq!(fixtures.len(), 184);
+    let mut with_removed_fields = 0;
     for fixture in &fixtures {
+        let name = fixture.name.as_str();
         let (from_protobuf, from_json) = (fixture.read_protobuf(), fixture.read_json());
-        let (a, b) = (
-            write(&from_json, Format::Json) != fixture.json,
-            write(&from_protobuf, Format::Protobuf) != fixture.protobuf,
-        );
-        if a || b || !from_protobuf.is_known() {
-            println!(
-                "DIFF36 {} {a} {b} {:?} {:?}",
-                fixture.name,
-                from_protobuf.unknown_field_paths(),
-                from_json.unknown_field_paths()
-            );
-        }
+        assert_eq!(from_protobuf.is_known(), !removed.contains(&name), "{name}");
+        with_removed_fields += usize::from(!from_protobuf.unknown_field_paths().is_empty());
+        let expected = match grown.contains(&name) {
+            true => &Fixture::load("v1.36.0", format!("{name}.after_roundtrip")),
+            false => fixture,
+        };
+        assert_same_bytes(&write(&from_protobuf, Format::Protobuf), &expected.protobuf, name);
+        assert_same_bytes(&write(&from_json, Format::Json), &expected.json, name);
     }
-    assert_same_bytes(b"", b"x", "x");
+    assert_eq!(with_removed_fields, 4);
 }

@@ -4,9 +4,15 @@
 use std::io::Read;
 use std::path::Path;
 
+/// The top of the repository, from any package in it.
+pub fn root() -> &'static Path {
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders.find(|folder| folder.join("testdata").is_dir()).expect("testdata/ is missing")
+}
+
 /// A file of `testdata/`, unzipped if it is kept as `NAME.gz`.
 pub fn testdata(name: &str) -> Vec<u8> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(name);
+    let path = root().join("testdata").join(name);
     std::fs::read(&path).unwrap_or_else(|_| {
         let zipped = std::fs::read(path.with_added_extension("gz")).expect(name);
         let mut bytes = Vec::new();

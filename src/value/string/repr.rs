@@ -112,7 +112,7 @@ impl Repr {
         Repr::wrap(Storage::Inline(Inline { bytes: [0; INLINE_CAPACITY], len: Len::L0 }))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(text: &str) -> Repr {
         if text.len() <= INLINE_CAPACITY {
             Repr::inline(text)
@@ -132,7 +132,7 @@ impl Repr {
         is_ascii.then(|| Repr::wrap(Storage::Inline(Inline::new(word, bytes.len()))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn from_bytes(bytes: &[u8]) -> Repr {
         if bytes.is_ascii() {
             // SAFETY: ASCII is UTF-8.
@@ -187,6 +187,7 @@ impl Repr {
         matches!(*self.0, Storage::Inline(Inline { len: Len::L0, .. }))
     }
 
+    #[inline]
     pub(super) fn is_utf8(&self) -> bool {
         !matches!(*self.0, Storage::NotUtf8(_))
     }

@@ -1,0 +1,23 @@
+//! Times one operation.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+const BATCHES: usize = 9;
+const BATCH: Duration = Duration::from_millis(100);
+
+/// Microseconds for one call, dropping its result included: the median of nine batches, as for Go.
+pub fn time<T>(mut operation: impl FnMut() -> T) -> f64 {
+    let mut run = |calls: u32| {
+        let start = Instant::now();
+        (0..calls).for_each(|_| drop(black_box(operation())));
+        start.elapsed()
+    };
+    let mut calls = 1;
+    while run(calls) < BATCH / 2 {
+        calls *= 2;
+    }
+    let mut batches = [(); BATCHES].map(|()| run(calls));
+    batches.sort();
+    batches[BATCHES / 2].as_secs_f64() * 1e6 / f64::from(calls)
+}
