@@ -126,8 +126,20 @@ impl Decoder {
         match format {
             Format::Protobuf => self.decode_protobuf(input),
             Format::Json => self.decode_json(input),
-            Format::Yaml | Format::Cbor => Err(format.not_enabled()),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => crate::yaml::decode(self, input),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => crate::cbor::decode(self, input),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            _ => Err(format.not_enabled()),
         }
+    }
+
+    /// Reads the JSON that `source` stands for. Growing on the way earns it no more memory.
+    #[cfg(any(feature = "yaml", feature = "cbor"))]
+    pub(crate) fn decode_converted<T: Decode>(&mut self, json: &[u8], source: &[u8]) -> Result<T> {
+        self.cx.begin(if json.len() < source.len() { json } else { source })?;
+        T::read_json(json, &mut self.cx).map_err(crate::Error::without_place)
     }
 
     pub(crate) fn decode_protobuf<T: Decode>(&mut self, input: &[u8]) -> Result<T> {

@@ -14,6 +14,14 @@ pub trait Encodable {
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()>;
     /// Compact, and without a final newline.
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Without the self-described tag.
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        let mut json = Vec::new();
+        self.write_json(&mut json)?;
+        crate::cbor::from_json(out, &json)
+    }
 }
 
 impl<M: Message> Encode for M {}
@@ -26,6 +34,11 @@ impl<M: Message> Encodable for M {
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         Writer { out, unwritable: Unwritable::Refuse }.message(self, M::table().type_name())
+    }
+
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        crate::cbor::write_message(out, self, M::table().type_name(), Unwritable::Refuse)
     }
 }
 
@@ -89,7 +102,15 @@ impl Encoder {
                 object.write_json(out)?;
                 out.push(b'\n');
             }
-            Format::Yaml | Format::Cbor => return Err(self.format.not_enabled()),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => crate::yaml::write(out, object)?,
+            #[cfg(feature = "cbor")]
+            Format::Cbor => {
+                out.extend_from_slice(crate::format::CBOR_PREFIX);
+                object.write_cbor(out)?;
+            }
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            _ => return Err(self.format.not_enabled()),
         }
         Ok(())
     }

@@ -163,6 +163,11 @@ impl Error {
         Error::with_detail(ErrorKind::Strict, messages.join(", "), Detail::Fields(problems))
     }
 
+    #[cfg(feature = "yaml")]
+    pub(crate) fn segments(&self) -> impl Iterator<Item = &Segment> {
+        self.0.path.segments()
+    }
+
     /// Sets the offset, unless a more exact one is known.
     #[cold]
     pub(crate) fn at(mut self, offset: usize) -> Error {

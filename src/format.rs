@@ -46,6 +46,7 @@ impl Format {
     }
 
     #[cold]
+    #[cfg_attr(all(feature = "yaml", feature = "cbor"), allow(dead_code))]
     pub(crate) fn not_enabled(self) -> Error {
         let feature = self.to_string().to_lowercase();
         let message =

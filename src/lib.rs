@@ -3,9 +3,13 @@
 pub mod api;
 #[cfg(feature = "arbitrary")]
 pub mod arbitrary;
+#[cfg(feature = "cbor")]
+pub mod cbor;
 pub mod json;
 pub mod protobuf;
 pub mod stream;
+#[cfg(feature = "yaml")]
+pub mod yaml;
 
 mod context;
 mod decoder;
@@ -14,6 +18,7 @@ mod error;
 mod format;
 mod limits;
 mod list;
+mod media_type;
 mod message;
 mod object;
 mod reflect;
@@ -34,6 +39,7 @@ pub use error::{Error, ErrorKind, FieldProblem, Result};
 pub use format::Format;
 pub use limits::Limits;
 pub use list::{List, Listable};
+pub use media_type::{MediaType, Representation};
 pub use message::Message;
 pub use object::{Kind, Object};
 pub use resource::{HasMetadata, Resource, Scope};

@@ -358,7 +358,7 @@ fn unsigned_byte(number: &[u8]) -> Result<u8> {
     byte.ok_or_else(|| Error::invalid_value("a byte is an integer from 0 to 255"))
 }
 
-fn double(number: &[u8]) -> Result<f64> {
+pub(crate) fn double(number: &[u8]) -> Result<f64> {
     let value = String::from_utf8_lossy(number).parse().ok();
     value.filter(|value: &f64| value.is_finite()).ok_or_else(|| {
         Error::invalid_value(format_args!("{} is too large for a double", quote(number)))

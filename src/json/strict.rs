@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::error::{Error, FieldProblem, Path, Result, Segment};
 
 /// As many as the apiserver reports.
-const MOST: usize = 100;
+pub(crate) const MOST_PROBLEMS: usize = 100;
 
 /// What has been found so far. Paths grow at the front as the decoder leaves each value.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Findings {
 
     #[cold]
     fn add(&mut self, problem: Problem) {
-        if self.0.len() < MOST {
+        if self.0.len() < MOST_PROBLEMS {
             self.0.push((problem, Path::default()));
         }
     }

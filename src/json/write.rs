@@ -172,7 +172,7 @@ impl Writer<'_> {
     fn raw(&mut self, json: &RawJson) -> Result<()> {
         if json.is_empty() {
             self.null();
-        } else if let Err(cause) = write_checked(self.out, json.as_bytes()) {
+        } else if let Err(cause) = json.text().and_then(|text| write_checked(self.out, &text)) {
             self.unwritable(not_json(&cause), base64::encode(json.as_bytes()).as_bytes())?;
         }
         Ok(())

@@ -16,7 +16,7 @@ use crate::protobuf::codec::Wire;
 use crate::protobuf::envelope::{Envelope, Enveloped};
 use crate::protobuf::sink::{Encoded, Payload};
 use crate::protobuf::wire::fields;
-use crate::reflect::Mut;
+use crate::reflect::{AnyMessage, Mut};
 use crate::type_meta::{TypeMeta, TypeName};
 use crate::{Decode, Encode, Format};
 
@@ -159,25 +159,47 @@ impl Encodable for Object {
     }
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
-        match &self.content {
-            Content::Typed(typed) => {
-                let name = typed.info().type_name().map(|_| self.type_name());
-                Writer { out, unwritable: Unwritable::Refuse }.message(&**typed, name)
+        match self.with_names()? {
+            WithNames::Typed(typed, name) => {
+                Writer { out, unwritable: Unwritable::Refuse }.message(typed, name)?;
             }
-            Content::Opaque { format: Format::Protobuf, .. } => {
-                Err(self.no_schema("its protobuf has no field names, so it can only stay protobuf"))
+            WithNames::Json(json) => out.extend_from_slice(json),
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        match self.with_names()? {
+            WithNames::Typed(typed, name) => {
+                crate::cbor::write_message(out, typed, name, Unwritable::Refuse)
             }
-            Content::Opaque { bytes, .. } => {
-                out.extend_from_slice(bytes);
-                Ok(())
-            }
+            WithNames::Json(json) => crate::cbor::from_json(out, json),
         }
     }
+}
+
+/// An object as the formats that name their fields write it.
+enum WithNames<'a> {
+    Typed(&'a dyn AnyMessage, Option<TypeName<'a>>),
+    Json(&'a [u8]),
 }
 
 impl Object {
     pub(crate) fn type_name(&self) -> TypeName<'_> {
         TypeName { api_version: self.api_version(), kind: self.kind() }
+    }
+
+    fn with_names(&self) -> Result<WithNames<'_>> {
+        match &self.content {
+            Content::Typed(typed) => {
+                Ok(WithNames::Typed(&**typed, typed.info().type_name().map(|_| self.type_name())))
+            }
+            Content::Opaque { format: Format::Protobuf, .. } => {
+                Err(self.no_schema("its protobuf has no field names, so it can only stay protobuf"))
+            }
+            Content::Opaque { bytes, .. } => Ok(WithNames::Json(bytes)),
+        }
     }
 
     #[cold]

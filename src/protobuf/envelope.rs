@@ -15,8 +15,8 @@ pub(crate) const MAGIC: &[u8] = b"k8s\0";
 
 pub(crate) const TYPE_META: u32 = 1;
 pub(crate) const RAW: u32 = 2;
-const CONTENT_ENCODING: u32 = 3;
-const CONTENT_TYPE: u32 = 4;
+pub(crate) const CONTENT_ENCODING: u32 = 3;
+pub(crate) const CONTENT_TYPE: u32 = 4;
 
 /// An envelope that has been opened.
 pub(crate) struct Envelope<'a> {
@@ -85,7 +85,7 @@ pub(crate) fn merge_type_meta(meta: &mut TypeMeta, input: &[u8], cx: &mut Contex
     })
 }
 
-fn strip_magic(input: &[u8]) -> Result<&[u8]> {
+pub(crate) fn strip_magic(input: &[u8]) -> Result<&[u8]> {
     let (kind, message) = match input.strip_prefix(MAGIC) {
         Some([]) => (ErrorKind::Truncated, r"truncated: nothing follows the prefix `k8s\0`"),
         Some(rest) => return Ok(rest),

@@ -16,12 +16,15 @@ pub(crate) mod codec;
 pub(crate) mod collections;
 pub(crate) mod de;
 pub(crate) mod envelope;
+mod inspect;
 pub(crate) mod prost;
 pub(crate) mod scalars;
 pub(crate) mod sink;
 pub(crate) mod wire;
 
 use std::io;
+
+pub use inspect::{Entry, Inspection, inspect};
 
 use self::envelope::Enveloped;
 use self::sink::Payload;

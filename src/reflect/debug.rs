@@ -6,7 +6,7 @@ use super::{AnyMessage, Ref, holds_anything, indexes};
 use crate::schema::SENSITIVE;
 
 /// `kubectl apply` keeps a copy of the whole object here, a Secret's data included.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(crate) fn fmt(message: &dyn AnyMessage, f: &mut Formatter<'_>) -> fmt::Result {
     let info = message.info();

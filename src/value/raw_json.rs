@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -62,6 +63,16 @@ impl RawJson {
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_deref().unwrap_or_default()
+    }
+
+    /// The bytes to take for JSON. Protobuf can bring CBOR here, which is converted as in Go.
+    #[inline]
+    pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
+        #[cfg(feature = "cbor")]
+        if let Some(json) = crate::cbor::raw_to_json(self.as_bytes()) {
+            return json.map(Cow::Owned);
+        }
+        Ok(Cow::Borrowed(self.as_json()))
     }
 
     pub(crate) fn as_json(&self) -> &[u8] {

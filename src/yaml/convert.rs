@@ -21,6 +21,6 @@ mod tests;
 mod timestamp;
 mod tree;
 
-pub(crate) use documents::{Document, Documents, documents, locate};
+pub(crate) use documents::{Document, Documents, documents};
 pub(crate) use emit::{from_json, item_from_json};
 pub(crate) use tree::Step;

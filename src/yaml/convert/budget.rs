@@ -19,6 +19,7 @@ impl Extent {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Budget {
     depth_limit: usize,
     pub(super) memory_limit: usize,
@@ -56,11 +57,7 @@ impl Budget {
     pub(super) fn charge_memory(&mut self, bytes: usize, offset: usize) -> Result<(), Fault> {
         self.document_bytes = self.document_bytes.saturating_add(bytes);
         if self.document_bytes > self.memory_limit {
-            return Err(Fault::over_memory(
-                "the document",
-                self.memory_limit,
-                offset,
-            ));
+            return Err(Fault::over_memory("the document", self.memory_limit, offset));
         }
         Ok(())
     }
@@ -82,11 +79,7 @@ impl Budget {
         let bytes = target.text_bytes.saturating_add(target.nodes);
         self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
         if self.expanded_bytes > self.memory_limit {
-            return Err(Fault::over_memory(
-                "expanding aliases",
-                self.memory_limit,
-                offset,
-            ));
+            return Err(Fault::over_memory("expanding aliases", self.memory_limit, offset));
         }
         Ok(())
     }

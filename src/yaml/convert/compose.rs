@@ -28,16 +28,8 @@ pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tre
             composer.add_to_parent(node)?;
         }
     }
-    let Composer {
-        values,
-        duplicate_keys,
-        ..
-    } = composer;
-    Ok(root.map(|root| Tree {
-        values,
-        root,
-        duplicate_keys,
-    }))
+    let Composer { values, duplicate_keys, .. } = composer;
+    Ok(root.map(|root| Tree { values, root, duplicate_keys }))
 }
 
 /// A complete value, on its way into its parent.
@@ -76,19 +68,13 @@ impl Composer<'_> {
     /// Returns the value that `event` completes, if it completes one.
     fn read(&mut self, event: Event, offset: usize) -> Result<Option<Node>, Fault> {
         match event {
-            Event::Scalar {
-                anchor,
-                tag,
-                text,
-                is_plain,
-            } => {
+            Event::Scalar { anchor, tag, text, is_plain } => {
                 let scalar = Scalar::resolve(&text, tag.as_deref(), is_plain)
                     .map_err(|message| Fault::invalid(message, offset))?;
                 let mut node = self.store(Value::Scalar(scalar), text.len(), offset)?;
                 node.is_merge_key = is_merge_key(&text, tag.as_deref(), is_plain);
                 if let Some(anchor) = anchor {
-                    self.anchors
-                        .insert(anchor, (node.link.value, Some(node.extent)));
+                    self.anchors.insert(anchor, (node.link.value, Some(node.extent)));
                 }
                 Ok(Some(node))
             }
@@ -105,11 +91,7 @@ impl Composer<'_> {
                 if let Some(anchor) = &anchor {
                     self.anchors.insert(anchor.clone(), (node.link.value, None));
                 }
-                self.open.push(Collection {
-                    node,
-                    anchor,
-                    key: None,
-                });
+                self.open.push(Collection { node, anchor, key: None });
                 Ok(None)
             }
             Event::End => self.close(),
@@ -118,24 +100,11 @@ impl Composer<'_> {
 
     fn store(&mut self, value: Value, text_bytes: usize, offset: usize) -> Result<Node, Fault> {
         self.budget.count_node();
-        self.budget
-            .charge_memory(size_of::<Value>() + size_of::<Link>() + text_bytes, offset)?;
-        let link = Link {
-            value: self.values.len(),
-            offset,
-        };
+        self.budget.charge_memory(size_of::<Value>() + size_of::<Link>() + text_bytes, offset)?;
+        let link = Link { value: self.values.len(), offset };
         self.values.push(value);
-        let extent = Extent {
-            nodes: 1,
-            text_bytes,
-            depth: 0,
-        };
-        Ok(Node {
-            link,
-            extent,
-            is_alias: false,
-            is_merge_key: false,
-        })
+        let extent = Extent { nodes: 1, text_bytes, depth: 0 };
+        Ok(Node { link, extent, is_alias: false, is_merge_key: false })
     }
 
     fn alias(&mut self, anchor: &str, offset: usize) -> Result<Node, Fault> {
@@ -143,24 +112,15 @@ impl Composer<'_> {
         let (value, mut extent) = match self.anchors.get(anchor) {
             Some(&(value, Some(extent))) => (value, extent),
             Some(_) => {
-                return Err(Fault::invalid(
-                    "an alias is inside the value that it names",
-                    offset,
-                ));
+                return Err(Fault::invalid("an alias is inside the value that it names", offset));
             }
             None => return Err(Fault::syntax("an alias names no earlier anchor", offset)),
         };
-        self.budget
-            .check_depth(self.open.len() + extent.depth, offset)?;
+        self.budget.check_depth(self.open.len() + extent.depth, offset)?;
         self.budget.charge_memory(size_of::<Link>(), offset)?;
         self.budget.charge_alias(extent, offset)?;
         extent.nodes += 1;
-        Ok(Node {
-            link: Link { value, offset },
-            extent,
-            is_alias: true,
-            is_merge_key: false,
-        })
+        Ok(Node { link: Link { value, offset }, extent, is_alias: true, is_merge_key: false })
     }
 
     fn close(&mut self) -> Result<Option<Node>, Fault> {
@@ -176,8 +136,7 @@ impl Composer<'_> {
         if let Value::Mapping(entries) = &mut self.values[node.link.value] {
             for Entry { key, link } in keep_last_of_each_key(entries) {
                 let path = self.path_to(key.as_deref().unwrap_or_default());
-                self.budget
-                    .charge_memory(size_of::<String>() + path.len(), link.offset)?;
+                self.budget.charge_memory(size_of::<String>() + path.len(), link.offset)?;
                 self.duplicate_keys.push(path);
             }
         }
@@ -192,36 +151,17 @@ impl Composer<'_> {
         let parent_value = parent.node.link.value;
         match (&mut self.values[parent_value], parent.key.take()) {
             (Value::Sequence(items), _) => items.push(node.link),
-            (
-                Value::Mapping(entries),
-                Some(Key {
-                    text,
-                    offset,
-                    is_merge: false,
-                }),
-            ) => {
-                entries.push(Entry {
-                    key: text,
-                    link: Link {
-                        offset,
-                        ..node.link
-                    },
-                });
+            (Value::Mapping(entries), Some(Key { text, offset, is_merge: false })) => {
+                entries.push(Entry { key: text, link: Link { offset, ..node.link } });
             }
             (_, Some(_)) => self.merge(parent_value, node)?,
             (_, None) => {
                 let offset = node.link.offset;
                 let Value::Scalar(scalar) = &self.values[node.link.value] else {
-                    return Err(Fault::invalid(
-                        "a key cannot be a mapping or a sequence",
-                        offset,
-                    ));
+                    return Err(Fault::invalid("a key cannot be a mapping or a sequence", offset));
                 };
-                parent.key = Some(Key {
-                    text: scalar.to_key(),
-                    offset,
-                    is_merge: node.is_merge_key,
-                });
+                parent.key =
+                    Some(Key { text: scalar.to_key(), offset, is_merge: node.is_merge_key });
             }
         }
         Ok(())
@@ -240,8 +180,7 @@ impl Composer<'_> {
                 let message = "`<<` takes a mapping or a sequence of mappings";
                 return Err(Fault::invalid(message, link.offset));
             };
-            self.budget
-                .charge_memory(size_of_val(entries.as_slice()), link.offset)?;
+            self.budget.charge_memory(size_of_val(entries.as_slice()), link.offset)?;
             merged.extend_from_slice(entries);
         }
         if let Value::Mapping(entries) = &mut self.values[target] {
@@ -256,10 +195,7 @@ impl Composer<'_> {
         for parent in &self.open {
             if let Value::Sequence(items) = &self.values[parent.node.link.value] {
                 let _ = write!(path, "[{}]", items.len());
-            } else if let Some(Key {
-                text: Some(text), ..
-            }) = &parent.key
-            {
+            } else if let Some(Key { text: Some(text), .. }) = &parent.key {
                 push_key(&mut path, text);
             }
         }

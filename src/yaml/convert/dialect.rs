@@ -52,20 +52,11 @@ impl Adaptation {
         if !text.ends_with('\n') {
             adapted.push('\n');
         }
-        Ok((
-            adapted,
-            Self {
-                filler,
-                eraser,
-                shifts,
-            },
-        ))
+        Ok((adapted, Self { filler, eraser, shifts }))
     }
 
     pub(super) fn original_offset(&self, offset: usize) -> usize {
-        let passed = self
-            .shifts
-            .partition_point(|&(adapted, _)| adapted <= offset);
+        let passed = self.shifts.partition_point(|&(adapted, _)| adapted <= offset);
         let (adapted, original) = self.shifts[..passed].last().unwrap_or(&(0, 0));
         original + (offset - adapted)
     }
@@ -91,11 +82,8 @@ fn unused_characters(text: &str) -> Option<(char, char)> {
         .split("\\U")
         .skip(1)
         .filter_map(|after| char::from_u32(u32::from_str_radix(after.get(..8)?, 16).ok()?));
-    let used: BTreeSet<char> = text
-        .chars()
-        .chain(escaped)
-        .filter(|c| PRIVATE_USE.contains(c))
-        .collect();
+    let used: BTreeSet<char> =
+        text.chars().chain(escaped).filter(|c| PRIVATE_USE.contains(c)).collect();
     let mut unused = PRIVATE_USE.filter(|character| !used.contains(character));
     unused.next().zip(unused.next())
 }
@@ -120,9 +108,7 @@ fn changes(text: &[u8]) -> impl Iterator<Item = (usize, Change)> {
             // A comma right after a tag makes the parser panic. The filler makes it an error.
             [b'!', b'<', uri @ ..] => {
                 let length = span(uri, |byte| is_tag_byte(byte) || b",[]".contains(&byte));
-                uri[length..]
-                    .starts_with(b">,")
-                    .then_some((next, Change::Filler))
+                uri[length..].starts_with(b">,").then_some((next, Change::Filler))
             }
             [b'!', rest @ ..] => {
                 if tag_end <= offset {

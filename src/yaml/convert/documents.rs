@@ -23,9 +23,7 @@ pub(crate) struct Document {
 ///
 /// Reading goes on after a bad document, but not after a bad separator or an exceeded limit.
 pub(crate) fn documents<'a>(input: &'a [u8], limits: &Limits) -> Documents<'a> {
-    let text = limits
-        .check_input_size(input.len())
-        .and_then(|()| to_utf8(input));
+    let text = limits.check_input_size(input.len()).and_then(|()| to_utf8(input));
     let (text, refusal) = match text {
         Ok(text) => (text, None),
         Err(error) => (Cow::default(), Some(error)),
@@ -35,6 +33,7 @@ pub(crate) fn documents<'a>(input: &'a [u8], limits: &Limits) -> Documents<'a> {
         refusal,
         splitter: Splitter::default(),
         budget: Budget::new(limits, input.len()),
+        before_last: None,
     }
 }
 
@@ -44,6 +43,20 @@ pub(crate) struct Documents<'a> {
     refusal: Option<Error>,
     splitter: Splitter,
     budget: Budget,
+    before_last: Option<(Splitter, Budget)>,
+}
+
+impl Documents<'_> {
+    /// The line and column of the field at `path` in the document that was last returned.
+    ///
+    /// A field that is not there gives its nearest parent. This parses the document again, so that
+    /// reading keeps no positions for the sake of an error that seldom comes.
+    pub(crate) fn locate(&self, path: &[Step<'_>]) -> Option<(usize, usize)> {
+        let (mut splitter, mut budget) = self.before_last.clone()?;
+        let chunk = splitter.next(&self.text)?.ok()?;
+        let tree = compose(chunk.text, &mut budget).ok()??;
+        Some(chunk.position(tree.offset_of(path)))
+    }
 }
 
 impl Iterator for Documents<'_> {
@@ -54,6 +67,7 @@ impl Iterator for Documents<'_> {
             return Some(Err(error));
         }
         loop {
+            self.before_last = Some((self.splitter.clone(), self.budget.clone()));
             let chunk = match self.splitter.next(&self.text)? {
                 Ok(chunk) => chunk,
                 Err(error) => return Some(Err(error)),
@@ -83,25 +97,4 @@ fn convert(chunk: &Chunk<'_>, budget: &mut Budget) -> Result<Option<Document>, F
         line: chunk.position(tree.root.offset).0,
         duplicate_keys: tree.duplicate_keys,
     }))
-}
-
-/// The line and column of the field at `path` in the document whose [`Document::line`] is `line`.
-///
-/// A field that is not there gives its nearest parent. This parses the document again, so that
-/// reading keeps no positions for the sake of an error that seldom comes.
-pub(crate) fn locate(
-    input: &[u8],
-    limits: &Limits,
-    line: usize,
-    path: &[Step<'_>],
-) -> Option<(usize, usize)> {
-    let text = to_utf8(input).ok()?;
-    let mut splitter = Splitter::default();
-    loop {
-        let chunk = splitter.next(&text)?.ok()?;
-        if splitter.lines_read >= line {
-            let tree = compose(chunk.text, &mut Budget::new(limits, input.len())).ok()??;
-            return Some(chunk.position(tree.offset_of(path)));
-        }
-    }
 }

@@ -39,11 +39,7 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(out: &'a mut Vec<u8>) -> Self {
-        Self {
-            out,
-            column: 0,
-            has_content: false,
-        }
+        Self { out, column: 0, has_content: false }
     }
 
     fn write_tree(&mut self, values: &[Json<'_>], root_indent: usize) {

@@ -18,11 +18,7 @@ impl Fault {
         message: impl Into<Cow<'static, str>>,
         offset: usize,
     ) -> Self {
-        Self {
-            kind,
-            message: message.into(),
-            offset,
-        }
+        Self { kind, message: message.into(), offset }
     }
 
     pub(super) fn syntax(message: &'static str, offset: usize) -> Self {

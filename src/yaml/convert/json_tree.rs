@@ -5,10 +5,8 @@
 use std::borrow::Cow;
 
 use super::key_order;
-use crate::{Error, ErrorKind};
-
-/// Go's limit. Indentation makes the output grow with the square of the depth.
-const MAX_DEPTH: usize = 10_000;
+use crate::Error;
+use crate::json::scan::{Scanner, Token, whole_value};
 
 pub(super) enum Json<'a> {
     /// A number, `true`, `false` or `null`.
@@ -20,94 +18,47 @@ pub(super) enum Json<'a> {
 
 /// Returns the values of `json`, the root first. Children are indexes into the same list.
 pub(super) fn parse(json: &[u8]) -> Result<Vec<Json<'_>>, Error> {
-    let json = validate(json)?;
+    // This also bounds the depth, with whose square the indentation grows.
+    let mut scanner = Scanner::new(whole_value(json)?);
     let mut values = Vec::new();
     let mut open: Vec<usize> = Vec::new();
-    let mut key = None;
-    let mut offset = 0;
-    while let Some(token) = json.get(offset..).and_then(first_token) {
-        let start = offset;
-        offset += token.len();
-        let value = match token {
-            "," | ":" | " " | "\t" | "\r" | "\n" => continue,
-            "]" | "}" => {
-                if let Some(Json::Object(members)) = open.pop().map(|index| &mut values[index]) {
-                    arrange(members);
-                }
-                continue;
-            }
-            "[" => Json::Array(Vec::new()),
-            "{" => Json::Object(Vec::new()),
-            _ if token.starts_with('"') => Json::Text(unquote(token, start)?),
-            _ => Json::Literal(token),
-        };
+    loop {
         let index = values.len();
         match open.last().map(|&parent| &mut values[parent]) {
             Some(Json::Array(items)) => items.push(index),
-            Some(Json::Object(members)) => {
-                let Some(name) = key.take() else {
-                    if let Json::Text(name) = value {
-                        key = Some(name);
-                    }
-                    continue;
-                };
-                members.push((name, index));
-            }
+            Some(Json::Object(members)) => members.push((text(scanner.key()?), index)),
             _ => {}
         }
-        if matches!(value, Json::Array(_) | Json::Object(_)) {
-            if open.len() == MAX_DEPTH {
-                let message = format!("nesting exceeds YAML's depth limit of {MAX_DEPTH}");
-                return Err(Error::new(ErrorKind::Limit, message).at(start));
-            }
-            open.push(index);
-        }
-        values.push(value);
-    }
-    Ok(values)
-}
-
-fn validate(json: &[u8]) -> Result<&str, Error> {
-    let text = std::str::from_utf8(json)
-        .map_err(|error| Error::new(ErrorKind::Syntax, "invalid UTF-8").at(error.valid_up_to()))?;
-    serde_json::from_str::<serde::de::IgnoredAny>(text).map_err(|error| {
-        let kind = if error.is_eof() {
-            ErrorKind::Truncated
-        } else {
-            ErrorKind::Syntax
+        let (value, has_children) = match scanner.peek()? {
+            Token::Array => (Json::Array(Vec::new()), scanner.open_array()),
+            Token::Object => (Json::Object(Vec::new()), scanner.open_object()),
+            Token::String => (Json::Text(text(scanner.string()?)), false),
+            _ => (Json::Literal(str::from_utf8(scanner.any_value()?).unwrap_or_default()), false),
         };
-        Error::new(kind, format_args!("invalid JSON: {error}"))
-    })?;
-    Ok(text)
-}
-
-/// Cuts one token off text that is known to be valid JSON.
-fn first_token(text: &str) -> Option<&str> {
-    let bytes = text.as_bytes();
-    let mut length = 1;
-    if *bytes.first()? == b'"' {
-        while *bytes.get(length)? != b'"' {
-            length += if bytes[length] == b'\\' { 2 } else { 1 };
+        values.push(value);
+        if has_children {
+            open.push(index);
+            continue;
         }
-        length += 1;
-    } else {
-        let is_literal = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
-        length = length.max(bytes.iter().take_while(is_literal).count());
+        loop {
+            let Some(&parent) = open.last() else { return Ok(values) };
+            match &mut values[parent] {
+                Json::Object(_) if scanner.more_members()? => break,
+                Json::Object(members) => arrange(members),
+                _ if scanner.more_items()? => break,
+                _ => {}
+            }
+            open.pop();
+        }
     }
-    text.get(..length)
 }
 
-fn unquote(token: &str, offset: usize) -> Result<Cow<'_, str>, Error> {
-    if !token.contains('\\') {
-        return Ok(Cow::Borrowed(token.trim_matches('"')));
+/// The scanner's strings are UTF-8 already.
+fn text(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
+    match bytes {
+        Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+        Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
     }
-    serde_json::from_str(token).map(Cow::Owned).map_err(|_| {
-        Error::new(
-            ErrorKind::InvalidValue,
-            "a string holds half of a surrogate pair",
-        )
-        .at(offset)
-    })
 }
 
 /// Keeps the last member of each name, and puts them in Go's order.

@@ -20,10 +20,7 @@ pub(super) fn sort<T>(items: &mut Vec<T>, key: fn(&T) -> &str) {
 }
 
 fn precedes(left: &str, right: &str) -> bool {
-    let difference = left
-        .char_indices()
-        .zip(right.chars())
-        .find(|((_, a), b)| a != b);
+    let difference = left.char_indices().zip(right.chars()).find(|((_, a), b)| a != b);
     let Some(((offset, a), b)) = difference else {
         return left.len() < right.len();
     };
@@ -49,9 +46,6 @@ fn is_letter(character: char) -> bool {
 fn leading_number(text: &str, has_begun: bool) -> (i64, usize) {
     let digits = text.bytes().take_while(u8::is_ascii_digit);
     digits.fold((i64::from(has_begun), 0), |(value, count), digit| {
-        (
-            value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')),
-            count + 1,
-        )
+        (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), count + 1)
     })
 }

@@ -3,6 +3,8 @@
 use std::fmt::LowerExp;
 use std::str::FromStr;
 
+use crate::json::text::shortest_scientific;
+
 #[derive(Clone, Copy)]
 pub(super) enum Number {
     Signed(i64),
@@ -39,10 +41,7 @@ fn underscores_part_digits(text: &str) -> bool {
 
 fn parse_integer(text: &str) -> Option<Number> {
     // Go lets the sign of a binary number follow the prefix as well.
-    if let Some(digits) = text
-        .strip_prefix("0b")
-        .filter(|rest| rest.starts_with(['+', '-']))
-    {
+    if let Some(digits) = text.strip_prefix("0b").filter(|rest| rest.starts_with(['+', '-'])) {
         return i64::from_str_radix(digits, 2).ok().map(Number::Signed);
     }
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -68,10 +67,7 @@ fn parse_integer(text: &str) -> Option<Number> {
 
 fn parse_float(text: &str) -> Option<Number> {
     // Rust's grammar is Go's, but for `inf` and `nan`. Those, and overflow, stay text.
-    text.parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-        .map(Number::Float)
+    text.parse().ok().filter(|value: &f64| value.is_finite()).map(Number::Float)
 }
 
 /// Go's shortest `%g`, for `f32` or `f64`, with YAML's names for what is not finite.
@@ -80,10 +76,7 @@ pub(super) fn spell_float<F: Copy + FromStr + Into<f64> + LowerExp + PartialEq>(
 ) -> String {
     let scientific = shortest_scientific(value);
     let Some((mantissa, exponent)) = scientific.split_once('e') else {
-        return scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan");
+        return scientific.to_lowercase().replace("inf", ".inf").replace("nan", ".nan");
     };
     let exponent: i32 = exponent.parse().unwrap_or_default();
     if !(-4..6).contains(&exponent) {
@@ -93,22 +86,6 @@ pub(super) fn spell_float<F: Copy + FromStr + Into<f64> + LowerExp + PartialEq>(
     format!("{:.decimals$}", value.into())
 }
 
-fn shortest_scientific<F: Copy + FromStr + LowerExp + PartialEq>(value: F) -> String {
-    let shortest = format!("{value:e}");
-    // Of two spellings that are equally near, Rust's shortest form takes the upper and Go the even.
-    let decimals = count_digits(&shortest).saturating_sub(1);
-    let rounded = format!("{value:.decimals$e}");
-    if rounded.parse().ok() == Some(value) {
-        rounded
-    } else {
-        shortest
-    }
-}
-
 fn count_digits(scientific: &str) -> usize {
-    scientific
-        .bytes()
-        .take_while(|&byte| byte != b'e')
-        .filter(u8::is_ascii_digit)
-        .count()
+    scientific.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count()
 }

@@ -12,17 +12,9 @@ use crate::ErrorKind;
 const READ_SIZE: usize = 4096;
 
 pub(super) enum Event {
-    Scalar {
-        anchor: Option<String>,
-        tag: Option<String>,
-        text: String,
-        is_plain: bool,
-    },
+    Scalar { anchor: Option<String>, tag: Option<String>, text: String, is_plain: bool },
     Alias(String),
-    Start {
-        anchor: Option<String>,
-        is_mapping: bool,
-    },
+    Start { anchor: Option<String>, is_mapping: bool },
     End,
 }
 
@@ -48,12 +40,7 @@ impl Parser {
         }
         let mut inner = libyaml_safer::Parser::new();
         inner.set_input(BufReader::with_capacity(READ_SIZE, input));
-        Ok(Self {
-            inner,
-            adaptation,
-            length: text.len(),
-            flow_depth: 0,
-        })
+        Ok(Self { inner, adaptation, length: text.len(), flow_depth: 0 })
     }
 
     /// The next event and its offset. As in Go, nothing after the root node's end is read.
@@ -65,39 +52,22 @@ impl Parser {
                 EventData::StreamStart { .. } | EventData::DocumentStart { .. } => continue,
                 EventData::StreamEnd | EventData::DocumentEnd { .. } => return Ok(None),
                 EventData::Alias { anchor } => Event::Alias(anchor),
-                EventData::Scalar {
-                    anchor,
-                    tag,
-                    value,
-                    style,
-                    ..
-                } => {
+                EventData::Scalar { anchor, tag, value, style, .. } => {
                     let is_plain = style == ScalarStyle::Plain;
                     if is_plain && self.flow_depth > 0 && value.contains('?') {
                         let message = "text with a `?` needs quotes within `[]` or `{}`";
                         return Err(Fault::syntax(message, offset));
                     }
                     let text = self.adaptation.original_value(value);
-                    Event::Scalar {
-                        anchor,
-                        tag,
-                        text,
-                        is_plain,
-                    }
+                    Event::Scalar { anchor, tag, text, is_plain }
                 }
                 EventData::SequenceStart { anchor, style, .. } => {
                     self.flow_depth += usize::from(style == SequenceStyle::Flow);
-                    Event::Start {
-                        anchor,
-                        is_mapping: false,
-                    }
+                    Event::Start { anchor, is_mapping: false }
                 }
                 EventData::MappingStart { anchor, style, .. } => {
                     self.flow_depth += usize::from(style == MappingStyle::Flow);
-                    Event::Start {
-                        anchor,
-                        is_mapping: true,
-                    }
+                    Event::Start { anchor, is_mapping: true }
                 }
                 EventData::SequenceEnd | EventData::MappingEnd => {
                     self.flow_depth = self.flow_depth.saturating_sub(1);
@@ -118,9 +88,7 @@ impl Parser {
             None => error.problem().to_owned(),
         };
         let noticed = error.problem_mark().map_or(0, |mark| self.offset(mark));
-        let began = error
-            .context_mark()
-            .map_or(noticed, |mark| self.offset(mark));
+        let began = error.context_mark().map_or(noticed, |mark| self.offset(mark));
         let is_at_end = noticed >= self.length;
         let is_unclosed = self.flow_depth > 0 || message.contains("end of stream");
         // A missing colon or closing quote is noticed lines after the place that needs mending.

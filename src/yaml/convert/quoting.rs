@@ -13,11 +13,7 @@ pub(super) enum Style {
 
 pub(super) fn style_of_key(key: &str) -> Style {
     // Go leaves this bare, and then reads it back as a merge.
-    if key == "<<" {
-        Style::DoubleQuoted
-    } else {
-        style_of(key)
-    }
+    if key == "<<" { Style::DoubleQuoted } else { style_of(key) }
 }
 
 pub(super) fn style_of(text: &str) -> Style {
@@ -49,11 +45,7 @@ pub(super) fn is_break(character: char) -> bool {
 }
 
 fn has_pair(text: &str, matches: impl Fn(char, char) -> bool) -> bool {
-    text.contains(' ')
-        && text
-            .chars()
-            .zip(text.chars().skip(1))
-            .any(|(a, b)| matches(a, b))
+    text.contains(' ') && text.chars().zip(text.chars().skip(1)).any(|(a, b)| matches(a, b))
 }
 
 fn looks_like_another_type(text: &str) -> bool {
@@ -67,10 +59,7 @@ fn is_base_60(text: &str) -> bool {
         return false;
     }
     let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_digits = |part: &str| {
-        part.bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'_')
-    };
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
     let is_place =
         |part: &str| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
     whole.split_once(':').is_some_and(|(first, places)| {
@@ -80,9 +69,7 @@ fn is_base_60(text: &str) -> bool {
 
 fn looks_like_syntax(text: &str) -> bool {
     text.starts_with(|first| " #,[]{}&*!|>'\"%@`".contains(first))
-        || ["---", "...", "- ", "? "]
-            .iter()
-            .any(|start| text.starts_with(start))
+        || ["---", "...", "- ", "? "].iter().any(|start| text.starts_with(start))
         || matches!(text, "-" | "?")
         || text.ends_with([' ', ':'])
         || text.contains(": ")

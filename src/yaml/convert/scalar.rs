@@ -2,18 +2,11 @@
 
 use std::rc::Rc;
 
-use base64::Engine;
-use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-
 use super::number::{self, Number};
 use super::timestamp::is_timestamp;
+use crate::json::base64;
 
 const STANDARD_TAG: &str = "tag:yaml.org,2002:";
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-);
 
 pub(super) enum Scalar {
     Null,
@@ -61,7 +54,7 @@ impl Scalar {
             ("null" | "bool" | "int" | "float" | "timestamp", _) => {
                 Err("the value is not of the type that its tag names")
             }
-            ("binary", _) => match BASE64.decode(text.replace(['\r', '\n'], "")) {
+            ("binary", _) => match base64::decode(text.as_bytes()) {
                 Ok(bytes) => Ok(Self::Text(bytes.into())),
                 Err(_) => Err("a `!!binary` value is not valid base64"),
             },
@@ -85,7 +78,5 @@ impl Scalar {
 /// Whether this scalar, as a key, asks for its value to be merged into the mapping.
 pub(super) fn is_merge_key(text: &str, tag: Option<&str>, is_plain: bool) -> bool {
     text == "<<"
-        && tag.map_or(is_plain, |tag| {
-            tag == "!" || tag.strip_prefix(STANDARD_TAG) == Some("merge")
-        })
+        && tag.map_or(is_plain, |tag| tag == "!" || tag.strip_prefix(STANDARD_TAG) == Some("merge"))
 }

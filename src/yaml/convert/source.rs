@@ -20,21 +20,14 @@ fn from_utf16(input: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, Error> 
     let is_cut = !pairs.remainder().is_empty();
     let mut text = String::with_capacity(pairs.len());
     let fail = |text: &str, kind, message| {
-        let chunk = Chunk {
-            text: text.as_bytes(),
-            first_line: 1,
-        };
+        let chunk = Chunk { text: text.as_bytes(), first_line: 1 };
         chunk.error(Fault::new(kind, message, text.len()))
     };
     for decoded in char::decode_utf16(pairs.map(|pair| unit([pair[0], pair[1]]))) {
         text.push(decoded.map_err(|_| fail(&text, ErrorKind::Syntax, "invalid UTF-16"))?);
     }
     if is_cut {
-        return Err(fail(
-            &text,
-            ErrorKind::Truncated,
-            "UTF-16 text ends inside a character",
-        ));
+        return Err(fail(&text, ErrorKind::Truncated, "UTF-16 text ends inside a character"));
     }
     Ok(text.into_bytes())
 }
@@ -62,10 +55,10 @@ impl Chunk<'_> {
 }
 
 /// How far a file has been read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Splitter {
     offset: usize,
-    pub(super) lines_read: usize,
+    lines_read: usize,
 }
 
 impl Splitter {
@@ -91,11 +84,6 @@ impl Splitter {
             }
             length += line.len();
         }
-        (length > 0).then(|| {
-            Ok(Chunk {
-                text: &rest[..length],
-                first_line,
-            })
-        })
+        (length > 0).then(|| Ok(Chunk { text: &rest[..length], first_line }))
     }
 }

@@ -4,14 +4,8 @@ use super::*;
 use crate::{Error, ErrorKind, Limits};
 
 const READ: &[(&str, &[&str])] = &[
-    (
-        "[yes, No, on, OFF, y, n, ~, yEs]",
-        &[r#"[true,false,true,false,true,false,null,"yEs"]"#],
-    ),
-    (
-        "[0644, 089, 0x1F, 0b11, 0o17, 1_000, -0, +1]",
-        &["[420,89,31,3,15,1000,0,1]"],
-    ),
+    ("[yes, No, on, OFF, y, n, ~, yEs]", &[r#"[true,false,true,false,true,false,null,"yEs"]"#]),
+    ("[0644, 089, 0x1F, 0b11, 0o17, 1_000, -0, +1]", &["[420,89,31,3,15,1000,0,1]"]),
     (
         "[1e3, .5, 1., 1e999, 18446744073709551615]",
         &[r#"[1000,0.5,1,"1e999",18446744073709551615]"#],
@@ -21,41 +15,20 @@ const READ: &[(&str, &[&str])] = &[
         &[r#"["2001-02-03","1:30","1","1",1,"1"]"#],
     ),
     ("a: !!binary aGk=", &[r#"{"a":"hi"}"#]),
-    (
-        "1: a\nyes: b\n1e6: c\n0x10: d",
-        &[r#"{"1":"a","16":"d","1e+06":"c","true":"b"}"#],
-    ),
+    ("1: a\nyes: b\n1e6: c\n0x10: d", &[r#"{"1":"a","16":"d","1e+06":"c","true":"b"}"#]),
     ("a: 1\na: 2", &[r#"{"a":2}"#]),
     ("a: .inf\na: 2", &[r#"{"a":2}"#]),
-    (
-        "a: &x {k: 1, j: 1}\nb: {k: 2, <<: *x, j: 2}",
-        &[r#"{"a":{"j":1,"k":1},"b":{"j":2,"k":1}}"#],
-    ),
-    (
-        r#"x: {<<: [{k: 1}, {k: 2, j: 2}], "<<": 3}"#,
-        &[r#"{"x":{"\u003c\u003c":3,"j":2,"k":1}}"#],
-    ),
+    ("a: &x {k: 1, j: 1}\nb: {k: 2, <<: *x, j: 2}", &[r#"{"a":{"j":1,"k":1},"b":{"j":2,"k":1}}"#]),
+    (r#"x: {<<: [{k: 1}, {k: 2, j: 2}], "<<": 3}"#, &[r#"{"x":{"\u003c\u003c":3,"j":2,"k":1}}"#]),
     ("a: &x [&x 1, *x]\nb: *x", &[r#"{"a":[1,1],"b":1}"#]),
-    (
-        "---\n# none\n---\na: 1\n--- # two\nb: 2\n---\nnull\n---",
-        &[r#"{"a":1}"#, r#"{"b":2}"#],
-    ),
+    ("---\n# none\n---\na: 1\n--- # two\nb: 2\n---\nnull\n---", &[r#"{"a":1}"#, r#"{"b":2}"#]),
     ("a: 1\n...\nb: 2", &[r#"{"a":1}"#]),
     ("\u{feff}a: |\r\n  x\r\n  y\r\n", &[r#"{"a":"x\ny\n"}"#]),
     ("a: |\r\r\n  x\r\r\n  y", &[r#"{"a":"x\ny\n"}"#]),
     ("a: \"x\ny\"\nb: [\n1]", &[r#"{"a":"x y","b":[1]}"#]),
-    (
-        "- \"it\\'s\"\n- it\\'s \\/\n- 'a\\'",
-        &[r#"["it's","it\\'s \\/","a\\"]"#],
-    ),
-    (
-        "[hi!, 'hi!', host:, a::]",
-        &[r#"["hi!","hi!","host:","a::"]"#],
-    ),
-    (
-        "[\"\\U000F0000!,\", \u{f0001}!, b]",
-        &["[\"\u{f0000}!,\",\"\u{f0001}!\",\"b\"]"],
-    ),
+    ("- \"it\\'s\"\n- it\\'s \\/\n- 'a\\'", &[r#"["it's","it\\'s \\/","a\\"]"#]),
+    ("[hi!, 'hi!', host:, a::]", &[r#"["hi!","hi!","host:","a::"]"#]),
+    ("[\"\\U000F0000!,\", \u{f0001}!, b]", &["[\"\u{f0000}!,\",\"\u{f0001}!\",\"b\"]"]),
     ("\u{ff21}: 1", &["{\"\u{ff21}\":1}"]),
 ];
 
@@ -111,10 +84,7 @@ const WRITTEN: &[(&str, &str)] = &[
         "[\"a\\tb\",\"\\u001b\\u0001\",\"\u{e9}\u{1f600}\",\"\\ufeffa\",\"a\\u2028b\"]",
         "- \"a\\tb\"\n- \"\\e\\x01\"\n- \"\u{e9}\\U0001F600\"\n- \"\\uFEFF\\x61\"\n- 'a\u{2028}  b'\n",
     ),
-    (
-        r#"{"a\nb":[1],"y":"n"}"#,
-        "? |-\n  a\n  b\n: - 1\n\"y\": \"n\"\n",
-    ),
+    (r#"{"a\nb":[1],"y":"n"}"#, "? |-\n  a\n  b\n: - 1\n\"y\": \"n\"\n"),
 ];
 
 fn read_with(yaml: &[u8], limits: Limits) -> Result<Vec<String>, Error> {
@@ -143,10 +113,7 @@ fn reads_what_go_reads() {
 #[test]
 fn refuses_what_go_refuses() {
     for yaml in REFUSED {
-        assert!(
-            read(yaml).unwrap_err().line_and_column().is_some(),
-            "{yaml:?}"
-        );
+        assert!(read(yaml).unwrap_err().line_and_column().is_some(), "{yaml:?}");
     }
 }
 
@@ -158,14 +125,8 @@ fn a_comma_after_a_tag_is_an_error_and_not_a_panic() {
 #[test]
 fn reads_utf16() {
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-        let yaml: Vec<u8> = "\u{feff}a: 😀\r\n---\r\nb: 2"
-            .encode_utf16()
-            .flat_map(unit)
-            .collect();
-        assert_eq!(
-            read_with(&yaml, Limits::new()).unwrap(),
-            [r#"{"a":"😀"}"#, r#"{"b":2}"#]
-        );
+        let yaml: Vec<u8> = "\u{feff}a: 😀\r\n---\r\nb: 2".encode_utf16().flat_map(unit).collect();
+        assert_eq!(read_with(&yaml, Limits::new()).unwrap(), [r#"{"a":"😀"}"#, r#"{"b":2}"#]);
         let cut = read_with(&yaml[..yaml.len() - 1], Limits::new());
         assert_eq!(cut.unwrap_err().kind(), ErrorKind::Truncated);
     }
@@ -195,30 +156,17 @@ fn reports_duplicate_keys() {
 
 #[test]
 fn locates_a_field_or_its_nearest_parent() {
-    let (yaml, limits) = (
-        b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n",
-        Limits::new(),
-    );
+    let (yaml, limits) = (b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n", Limits::new());
     let line = documents(yaml, &limits).last().unwrap().unwrap().line;
     assert_eq!(line, 4);
-    let find = |key| {
-        locate(
-            yaml,
-            &limits,
-            line,
-            &[Step::Key("a"), Step::Index(1), Step::Key(key)],
-        )
-    };
+    let find = |key| locate(yaml, &limits, line, &[Step::Key("a"), Step::Index(1), Step::Key(key)]);
     assert_eq!(find("c"), Some((7, 3)));
     assert_eq!(find("missing"), Some((6, 3)));
 }
 
 #[test]
 fn limits_are_named() {
-    let limits = Limits::new()
-        .with_depth(4)
-        .with_memory(5000)
-        .with_input_size(9000);
+    let limits = Limits::new().with_depth(4).with_memory(5000).with_input_size(9000);
     let long = "x".repeat(1000);
     let aliases = format!("[&a {long}, *a, *a]\n---\n");
     for (yaml, name) in [
@@ -261,10 +209,7 @@ fn folds_long_text_and_sets_long_keys_apart() {
     let json = format!(r#"{{"k":"{words}word word end"}}"#);
     assert_eq!(write(&json), format!("k: {words}word\n  word end\n"));
     let key = "k".repeat(129);
-    assert_eq!(
-        write(&format!(r#"{{"{key}":1}}"#)),
-        format!("? {key}\n: 1\n")
-    );
+    assert_eq!(write(&format!(r#"{{"{key}":1}}"#)), format!("? {key}\n: 1\n"));
 }
 
 #[test]

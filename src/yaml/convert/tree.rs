@@ -81,18 +81,11 @@ impl Tree {
                 }
                 Value::Mapping(entries) => {
                     punctuate(&mut out, *b"{}", written, entries.len());
-                    entries
-                        .get(written)
-                        .map(|entry| write_key(&mut out, entry))
-                        .transpose()?
+                    entries.get(written).map(|entry| write_key(&mut out, entry)).transpose()?
                 }
             };
             if out.len() > memory_limit {
-                return Err(Fault::over_memory(
-                    "the document",
-                    memory_limit,
-                    link.offset,
-                ));
+                return Err(Fault::over_memory("the document", memory_limit, link.offset));
             }
             if let Some(child) = child {
                 open.extend([(link, written + 1), (child, 0)]);

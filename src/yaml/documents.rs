@@ -1,0 +1,131 @@
+//! Decodes the documents of a file, and places their errors in the YAML.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::marker::PhantomData;
+
+use super::convert::{self, Document, Step};
+use crate::error::{Error, ErrorKind, FieldProblem, Result, Segment};
+use crate::json::strict::MOST_PROBLEMS;
+use crate::{Decode, Decoder};
+
+/// The objects of a file with several documents. Blank and null documents are passed over.
+///
+/// An error in one document does not end the iteration, unless a limit or a bad `---` line leaves
+/// the rest unreadable.
+///
+/// ```
+/// use kubewire::{Object, yaml::Documents};
+///
+/// let file = b"{apiVersion: example.com/v1, kind: Cat}\n---\n{apiVersion: v1, kind: Status}\n";
+/// let objects: Vec<Object> = Documents::new(file).collect::<Result<_, _>>()?;
+/// assert_eq!([objects[0].kind(), objects[1].kind()], ["Cat", "Status"]);
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+pub struct Documents<'a, T> {
+    source: Source<'a>,
+    decoder: Decoder,
+    line: usize,
+    item: PhantomData<fn() -> T>,
+}
+
+impl<'a, T: Decode> Documents<'a, T> {
+    /// Reads `input` with the default options.
+    pub fn new(input: &'a [u8]) -> Self {
+        Documents::with_decoder(input, Decoder::new())
+    }
+
+    /// Reads `input` with the options of `decoder`.
+    pub fn with_decoder(input: &'a [u8], decoder: Decoder) -> Self {
+        Documents { source: Source::new(input, &decoder), decoder, line: 0, item: PhantomData }
+    }
+
+    /// The line on which the object that was last returned starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+impl<T: Decode> Iterator for Documents<'_, T> {
+    type Item = Result<T>;
+
+    fn next(&mut self) -> Option<Result<T>> {
+        Some(self.source.documents.next()?.and_then(|document| {
+            self.line = document.line;
+            self.source.decode(document, &mut self.decoder)
+        }))
+    }
+}
+
+impl<T: Decode> FusedIterator for Documents<'_, T> {}
+
+impl<T> fmt::Debug for Documents<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Documents").field("line", &self.line).finish_non_exhaustive()
+    }
+}
+
+/// Reads the only document of `input`.
+pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T> {
+    let mut source = Source::new(input, decoder);
+    let no_document = || Err(Error::new(ErrorKind::Truncated, "the input holds no document"));
+    let first = source.documents.next().unwrap_or_else(no_document)?;
+    let object = source.decode(first, decoder)?;
+    match source.documents.next().transpose()? {
+        Some(second) => {
+            let message = "expected one document, found another: `yaml::Documents` reads several";
+            Err(Error::new(ErrorKind::Syntax, message).at_line(second.line, 1))
+        }
+        None => Ok(object),
+    }
+}
+
+struct Source<'a> {
+    input: &'a [u8],
+    documents: convert::Documents<'a>,
+}
+
+impl<'a> Source<'a> {
+    fn new(input: &'a [u8], decoder: &Decoder) -> Source<'a> {
+        Source { input, documents: convert::documents(input, &decoder.cx.limits) }
+    }
+
+    /// `document` is the one that was last read.
+    fn decode<T: Decode>(&self, document: Document, decoder: &mut Decoder) -> Result<T> {
+        let decoded = decoder.decode_converted(&document.json, self.input);
+        let duplicates = if decoder.cx.strict { document.duplicate_keys } else { Vec::new() };
+        match decoded {
+            Ok(object) if duplicates.is_empty() => Ok(object),
+            Ok(_) => Err(problems(duplicates, &[])),
+            Err(error) if error.kind() == ErrorKind::Strict => {
+                Err(problems(duplicates, error.field_problems()))
+            }
+            Err(error) => Err(error),
+        }
+        .map_err(|error| self.place(error))
+    }
+
+    #[cold]
+    fn place(&self, error: Error) -> Error {
+        let path: Vec<Step<'_>> = error.segments().map(step).collect();
+        match self.documents.locate(&path) {
+            Some((line, column)) => error.at_line(line, column),
+            None => error,
+        }
+    }
+}
+
+fn step(segment: &Segment) -> Step<'_> {
+    match segment {
+        Segment::Field(name) | Segment::Key(name) => Step::Key(name),
+        Segment::Index(index) => Step::Index(*index),
+    }
+}
+
+/// Duplicates are gone from the JSON, so they are added to what its reader found.
+#[cold]
+fn problems(mut duplicates: Vec<String>, others: &[FieldProblem]) -> Error {
+    duplicates.dedup();
+    let all = duplicates.into_iter().map(FieldProblem::Duplicate).chain(others.iter().cloned());
+    Error::from_field_problems(all.take(MOST_PROBLEMS).collect())
+}
