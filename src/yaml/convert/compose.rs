@@ -1,7 +1,6 @@
 //! Builds a document's tree from its events: anchors, merge keys and duplicate keys.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 use std::rc::Rc;
 
 use super::budget::{Budget, Extent};
@@ -9,6 +8,8 @@ use super::fault::Fault;
 use super::parser::{Event, Parser};
 use super::scalar::{Scalar, is_merge_key};
 use super::tree::{Entry, Link, Tree, Value};
+use crate::Str;
+use crate::error::{Path, Segment};
 
 /// Returns `None` for a document of nothing but comments.
 pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tree>, Fault> {
@@ -191,16 +192,16 @@ impl Composer<'_> {
 
     /// The path of `key` in the mapping that has just ended.
     fn path_to(&self, key: &[u8]) -> String {
-        let mut path = String::new();
-        for parent in &self.open {
+        let mut path = Path::default();
+        path.prepend(Segment::Field(Str::from_wire(key)));
+        for parent in self.open.iter().rev() {
             if let Value::Sequence(items) = &self.values[parent.node.link.value] {
-                let _ = write!(path, "[{}]", items.len());
+                path.prepend(Segment::Index(items.len()));
             } else if let Some(Key { text: Some(text), .. }) = &parent.key {
-                push_key(&mut path, text);
+                path.prepend(Segment::Field(Str::from_wire(text)));
             }
         }
-        push_key(&mut path, key);
-        path
+        path.to_string()
     }
 }
 
@@ -219,14 +220,4 @@ fn keep_last_of_each_key(entries: &mut Vec<Entry>) -> Vec<Entry> {
         is_repeat
     });
     repeated
-}
-
-fn push_key(path: &mut String, key: &[u8]) {
-    let is_name = !key.is_empty() && key.iter().all(u8::is_ascii_alphanumeric);
-    let key = String::from_utf8_lossy(key);
-    let _ = match (is_name, path.is_empty()) {
-        (true, true) => write!(path, "{key}"),
-        (true, false) => write!(path, ".{key}"),
-        (false, _) => write!(path, "[{key:?}]"),
-    };
 }

@@ -156,10 +156,9 @@ fn reports_duplicate_keys() {
 
 #[test]
 fn locates_a_field_or_its_nearest_parent() {
-    let (yaml, limits) = (b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n", Limits::new());
-    let line = documents(yaml, &limits).last().unwrap().unwrap().line;
-    assert_eq!(line, 4);
-    let find = |key| locate(yaml, &limits, line, &[Step::Key("a"), Step::Index(1), Step::Key(key)]);
+    let mut documents = documents(b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n", &Limits::new());
+    assert_eq!(documents.nth(1).unwrap().unwrap().line, 4);
+    let find = |key| documents.locate(&[Step::Key("a"), Step::Index(1), Step::Key(key)]);
     assert_eq!(find("c"), Some((7, 3)));
     assert_eq!(find("missing"), Some((6, 3)));
 }
