@@ -6,6 +6,7 @@ pub mod arbitrary;
 #[cfg(feature = "cbor")]
 pub mod cbor;
 pub mod json;
+pub mod patch;
 pub mod protobuf;
 pub mod stream;
 #[cfg(feature = "yaml")]

@@ -9,6 +9,8 @@ mod support;
 
 mod bad_input;
 mod captures;
+#[cfg(feature = "arbitrary")]
+mod deserializer;
 mod edge_cases;
 #[cfg(feature = "arbitrary")]
 mod every_kind;

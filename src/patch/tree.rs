@@ -1,0 +1,41 @@
+//! Looks into checked JSON text one level at a time, so that values keep their spelling.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use crate::error::Result;
+use crate::json::scan::{Scanner, Token};
+use crate::value::string::replace_bad_bytes;
+use crate::{Limits, limits};
+
+pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
+
+/// The members of `json`, if it is an object.
+pub(super) fn members(json: &[u8]) -> Result<Option<Members<'_>>> {
+    let mut scanner = Scanner::new(json);
+    if scanner.peek()? != Token::Object {
+        return Ok(None);
+    }
+    let mut members = Members::new();
+    let mut more = scanner.open_object();
+    while more {
+        members.insert(replace_bad_bytes(&scanner.key()?).into_owned(), scanner.any_value()?);
+        more = scanner.more_members()?;
+    }
+    Ok(Some(members))
+}
+
+/// Whether two values are the same text, or strings that differ only in their escapes.
+pub(super) fn are_alike(ours: &[u8], theirs: &[u8]) -> bool {
+    fn text(json: &[u8]) -> Option<Cow<'_, [u8]>> {
+        json.starts_with(b"\"").then(|| Scanner::new(json).string().ok())?
+    }
+    ours == theirs || text(ours).is_some_and(|ours| Some(ours) == text(theirs))
+}
+
+/// Raw JSON can be nested deeper than a comparison, which recurses, has stack for.
+pub(super) fn check_depth(json: &[u8]) -> Result<()> {
+    let depth = Limits::new().depth();
+    let too_deep = || limits::exceeded("nesting depth", depth, "levels");
+    Scanner::new(json).value(depth, &too_deep).map(drop).map_err(crate::Error::without_place)
+}
