@@ -51,6 +51,9 @@ fn module_body(out: &mut String, module: &Module<'_>) {
             line!(out, "#[doc(no_inline)]\npub use crate::{type_name} as {name};");
         }
     }
+    if module.path == ["meta", "v1"] {
+        line!(out, "pub use crate::table::*;");
+    }
     if structs(module).next().is_none() {
         return;
     }

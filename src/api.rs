@@ -25,6 +25,8 @@
 
 include!(concat!(env!("OUT_DIR"), "/api.rs"));
 
+pub(crate) use prelude::no_such_field;
+
 /// What generated structs and impls refer to.
 #[allow(unused_imports, unused_macros, reason = "what is used depends on the enabled groups")]
 mod prelude {

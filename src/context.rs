@@ -34,6 +34,16 @@ impl Context {
         self.limits.check_input_size(input.len())
     }
 
+    /// Runs `read`, and takes back what it used of the limits if it gives nothing.
+    pub(crate) fn attempt<T>(&mut self, read: impl FnOnce(&mut Context) -> Option<T>) -> Option<T> {
+        let before = (self.depth_left, self.memory_left);
+        let value = read(self);
+        if value.is_none() {
+            (self.depth_left, self.memory_left) = before;
+        }
+        value
+    }
+
     /// Where a part of the payload starts.
     pub(crate) fn offset_of(&self, part: &[u8]) -> usize {
         part.as_ptr().addr().saturating_sub(self.input_address).min(self.input_len)

@@ -26,6 +26,7 @@ mod reflect;
 mod resource;
 mod schema;
 mod serde;
+mod table;
 mod text_table;
 mod type_meta;
 mod unknown;

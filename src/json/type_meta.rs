@@ -50,6 +50,15 @@ impl TypeKey {
 
 /// Checks the syntax of a whole object, and gives its apiVersion and kind.
 pub(crate) fn probe(input: &[u8], cx: &Context) -> Result<TypeMeta> {
+    probe_until(input, cx, |_| false)
+}
+
+/// The first apiVersion and kind, reading no further than to them. Later ones would override them.
+pub(crate) fn probe_start(input: &[u8], cx: &Context) -> Result<TypeMeta> {
+    probe_until(input, cx, |found| !found.api_version.is_empty() && !found.kind.is_empty())
+}
+
+fn probe_until(input: &[u8], cx: &Context, is_enough: fn(&TypeMeta) -> bool) -> Result<TypeMeta> {
     let mut scanner = Scanner::new(input);
     let mut type_meta = TypeMeta::default();
     let token = scanner.peek()?;
@@ -69,6 +78,9 @@ pub(crate) fn probe(input: &[u8], cx: &Context) -> Result<TypeMeta> {
             _ => scanner.value(cx.limits.depth().saturating_sub(1), &|| cx.too_deep()).map(drop),
         };
         read.map_err(|error| error.within(Segment::Field(Str::from_wire(&key))))?;
+        if is_enough(&type_meta) {
+            return Ok(type_meta);
+        }
         more = scanner.more_members()?;
     }
     scanner.end()?;

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result, quote};
 use crate::json::read::read_value;
 use crate::json::scan::Scanner;
 use crate::json::text::write_compact;
-use crate::json::type_meta::{decode, probe};
+use crate::json::type_meta::{decode, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
 use crate::protobuf::codec::Wire;
 use crate::protobuf::envelope::{Envelope, Enveloped};
@@ -94,6 +94,9 @@ fn read_json(
     item_type: Option<&TypeMeta>,
     cx: &mut Context,
 ) -> Result<Object> {
+    if let Some(object) = cx.attempt(|cx| read_json_once(kinds, input, item_type, cx)) {
+        return Ok(object);
+    }
     let mut type_meta = probe(input, cx)?;
     if let Some(item_type) = item_type.filter(|_| type_meta == TypeMeta::default()) {
         type_meta = item_type.clone();
@@ -117,6 +120,22 @@ fn read_json(
     Ok(Object { type_meta, content })
 }
 
+/// Reads a sound object of a known kind in one pass, as the kind that its list or its start names.
+fn read_json_once(
+    kinds: &[Kind],
+    input: &[u8],
+    item_type: Option<&TypeMeta>,
+    cx: &mut Context,
+) -> Option<Object> {
+    let item_type = item_type.filter(|item_type| !item_type.kind.is_empty());
+    let type_meta = item_type.cloned().or_else(|| probe_start(input, cx).ok())?;
+    let mut typed = find(kinds, &type_meta, Format::Json).ok()??.new_message();
+    let found = decode(input, &mut *typed, cx).ok()?;
+    let is_unnamed_item = || found == TypeMeta::default() && input.starts_with(b"{");
+    (found == type_meta || is_unnamed_item())
+        .then(|| Object { type_meta, content: Content::Typed(typed) })
+}
+
 /// The metadata of an unknown kind, if it is where it is in nearly every kind, and can be read.
 fn guess_metadata(
     type_meta: &TypeMeta,
@@ -125,7 +144,8 @@ fn guess_metadata(
     let mut metadata = Box::<ObjectMeta>::default();
     read(&mut metadata)?;
     // A list has a ListMeta there, which has no UID. A kind that merely ends in `List` has one.
-    (!type_meta.kind.ends_with("List") || !metadata.uid.is_empty()).then_some(metadata)
+    let is_named_like_list = type_meta.kind.ends_with("List") || type_meta.kind == "Table";
+    (!is_named_like_list || !metadata.uid.is_empty()).then_some(metadata)
 }
 
 pub(crate) fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {

@@ -1,6 +1,7 @@
 //! Objects whose kind is known only at run time.
 
 pub(crate) mod codec;
+mod embedded;
 pub(crate) mod registry;
 pub(crate) mod typed;
 

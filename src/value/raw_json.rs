@@ -45,7 +45,7 @@ impl RawJson {
     }
 
     /// Reads the JSON into any serde type. For an API object,
-    /// [`from_slice(raw.as_bytes())`](crate::from_slice) is faster and has better errors.
+    /// [`to_object`](crate::api::runtime::RawExtension::to_object) is faster and has better errors.
     pub fn to_value<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
         serde_json::from_slice(self.as_json()).map_err(|error| {
             // serde's own message quotes the value, which may be a secret.

@@ -1,0 +1,155 @@
+use kubewire::api::batch::v1::Job;
+use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
+use kubewire::api::meta::v1::FieldsV1;
+use kubewire::api::runtime::RawExtension;
+use kubewire::{Decoder, ErrorKind, FieldProblem, Format, Limits, Message, RawJson, cbor};
+
+use crate::json_text;
+use crate::support::{capture, from_hex};
+
+/// Any item, as the JSON that it stands for.
+fn read(hex: &str) -> kubewire::Result<String> {
+    cbor::from_slice::<RawExtension>(&from_hex(hex)).map(|raw| json_text(&raw))
+}
+
+fn written(json: &str) -> Vec<u8> {
+    let raw = RawExtension::from(json.parse::<RawJson>().unwrap());
+    cbor::to_vec(&raw).strip_prefix(b"\xd9\xd9\xf7").unwrap().to_vec()
+}
+
+#[test]
+fn the_capture_differs_only_in_key_order() {
+    let served = capture("job.cbor");
+    let job: Job = cbor::from_slice(&served).unwrap();
+    let ours = cbor::to_vec(&job);
+    assert_eq!(ours.len(), served.len());
+    let as_json = |body| cbor::from_slice::<RawExtension>(body).unwrap();
+    assert_eq!(as_json(&ours), as_json(&served));
+}
+
+#[test]
+fn values_take_their_shortest_form() {
+    for (json, hex) in [
+        ("23", "17"),
+        ("-25", "3818"),
+        ("9223372036854775807", "1b7fffffffffffffff"),
+        ("9223372036854775808", "fa5f000000"),
+        ("1.0", "f93c00"),
+        ("5.960464477539063e-8", "f90001"),
+        ("100000.0", "fa47c35000"),
+        ("1.1", "fb3ff199999999999a"),
+        (r#"["é",true,null,[]]"#, "84 42c3a9 f5 f6 80"),
+        (r#"{"aa":1,"b":2,"aa":3}"#, "a2 4162 02 426161 03"),
+    ] {
+        assert_eq!(written(json), from_hex(hex), "{json}");
+    }
+}
+
+#[test]
+fn bytes_have_their_tag_and_text_keeps_its_bytes() {
+    let mut secret = Secret::default();
+    secret.data.insert("k", &b"\xff\x00"[..]);
+    let body = cbor::to_vec(&secret);
+    assert!(body.starts_with(&from_hex("d9d9f7 a4 4464617461 a1 416b d6 42ff00")));
+    assert_eq!(cbor::from_slice::<Secret>(&body).unwrap(), secret);
+
+    let message = crate::support::field(1, &crate::support::field(1, b"\xff"));
+    let map: ConfigMap = prost::Message::decode(&message[..]).unwrap();
+    assert!(cbor::to_vec(&map).windows(7).any(|part| part == b"\x44name\x41\xff"));
+}
+
+#[test]
+fn reads_what_other_encoders_write() {
+    for (hex, json) in [
+        ("bf 6162 9f 01 ff 7f 6161 6161 ff 5f 4178 ff ff", r#"{"aa":"x","b":[1]}"#),
+        ("1b0000000000000001", "1"),
+        ("83 d5 42fbff d6 42fbff d7 42fbff", r#"["-_8","+/8=","fbff"]"#),
+        ("d6 82 4161 6161", r#"["YQ==","a"]"#),
+        ("d9d9f7 d864 f93e00", "1.5"),
+    ] {
+        assert_eq!(read(hex).unwrap(), json);
+    }
+}
+
+#[test]
+fn refuses_what_the_dialect_lacks() {
+    for (hex, message) in [
+        ("", "the input is empty (byte 0)"),
+        ("a2 4161 01 6161 02", "a: CBOR must not have a key twice (byte 4)"),
+        ("a1 01 02", "a key must be a string (byte 1)"),
+        ("a1 4161 81 61ff", "a[0]: a text string is not UTF-8 (byte 4)"),
+        ("f97e00", "JSON has no number NaN (byte 0)"),
+        ("c2 4101", "a bignum is not allowed (byte 0)"),
+        ("c0 01", "a time tag is not on a time (byte 0)"),
+        ("1b8000000000000000", "an integer does not fit in 64 bits (byte 0)"),
+        ("f7", "a simple value must be true, false or null (byte 0)"),
+        ("81 ff", "[0]: bad CBOR: expected an item, found a break (byte 1)"),
+        ("5f 6161 ff", "bad CBOR: a string has a chunk of another type (byte 0)"),
+        ("7c", "bad CBOR: no item starts with this byte (byte 0)"),
+        ("01 01", "bad CBOR: expected the end of the input after the item (byte 1)"),
+        ("9b ffffffffffffffff", "[0]: truncated: the CBOR ends too early (byte 9)"),
+        ("5b ffffffffffffffff", "truncated: the CBOR ends too early (byte 0)"),
+    ] {
+        assert_eq!(read(hex).unwrap_err().to_string(), message);
+    }
+}
+
+#[test]
+fn a_cut_payload_is_truncated_and_a_changed_one_never_panics() {
+    let body = capture("job.cbor");
+    for len in 0..body.len() {
+        let error = cbor::from_slice::<Job>(&body[..len]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Truncated, "{len}: {error}");
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let mut changed = body.clone();
+        changed[random.usize(..body.len())] = random.u8(..);
+        if let Ok(job) = cbor::from_slice::<Job>(&changed) {
+            cbor::from_slice::<Job>(&cbor::to_vec(&job)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn unknown_fields_are_kept_and_reported() {
+    let map: ConfigMap = kubewire::from_slice(br#"{"metadata":{"z":[1.5],"name":"a"}}"#).unwrap();
+    let body = cbor::to_vec(&map);
+    assert!(body.windows(4).any(|part| part == b"\xa2\x41z\x81"));
+    assert_eq!(cbor::from_slice::<ConfigMap>(&body).unwrap(), map);
+    assert!(map.fields_lost_in(Format::Cbor).is_empty());
+    let error = Decoder::new().strict(true).decode::<ConfigMap>(&body).unwrap_err();
+    assert_eq!(error.field_problems(), [FieldProblem::Unknown("metadata.z".into())]);
+}
+
+#[test]
+fn a_raw_holder_of_cbor_becomes_json() {
+    let bytes = from_hex("d9d9f7 a2 4162 a0 426161 a0");
+    let raw = RawExtension::from(RawJson::from_wire(&bytes));
+    assert_eq!(json_text(&raw), r#"{"aa":{},"b":{}}"#);
+    assert_eq!(serde_json::to_string(&raw).unwrap(), r#"{"aa":{},"b":{}}"#);
+    assert!(cbor::to_vec(&raw).ends_with(&bytes));
+    assert_eq!(json_text(&FieldsV1::from(RawJson::from_wire(&bytes[3..]))), r#"{"aa":{},"b":{}}"#);
+}
+
+#[test]
+fn only_to_vec_writes_what_the_dialect_cannot_carry() {
+    let deep = "[".repeat(5000) + &"]".repeat(5000);
+    for raw in [&b"{x"[..], b"1e999", b"\xa1", deep.as_bytes()] {
+        let raw = RawExtension::from(RawJson::from_wire(raw));
+        assert!(cbor::to_writer(Vec::new(), &raw).is_err());
+        assert!(json_text(&cbor::from_slice::<RawExtension>(&cbor::to_vec(&raw)).unwrap()).starts_with('"'));
+    }
+}
+
+#[test]
+fn limits_hold() {
+    let refusal = |limits, input: &[u8]| {
+        Decoder::new().limits(limits).decode_as::<Pod>(Format::Cbor, input).unwrap_err().to_string()
+    };
+    assert!(refusal(Limits::new(), &[0x81; 20_000]).contains("nesting depth limit"));
+    assert!(refusal(Limits::new(), &[0xd6; 200_000]).contains("truncated"));
+    assert!(refusal(Limits::new().with_input_size(1), b"\xa0\xa0").contains("input size limit"));
+    let containers = [b"\xa1\x44spec\xa1\x4acontainers\x9f", &[0xa0; 300_000][..], b"\xff"].concat();
+    assert!(refusal(Limits::new(), &containers).contains("decoded memory limit"));
+}

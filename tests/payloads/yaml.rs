@@ -1,0 +1,127 @@
+use kubewire::api::batch::v1::Job;
+use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
+use kubewire::api::runtime::RawExtension;
+use kubewire::yaml::{self, Documents};
+use kubewire::{Decoder, Error, ErrorKind, FieldProblem, Format, Limits, Message, RawJson};
+
+use crate::support::{assert_same_bytes, capture};
+
+fn refusal<T: Message>(input: &str) -> Error {
+    yaml::from_slice::<T>(input.as_bytes()).unwrap_err()
+}
+
+#[test]
+fn writes_what_the_server_wrote() {
+    let job: Job = kubewire::from_slice(&capture("job.pb")).unwrap();
+    assert_same_bytes(&yaml::to_vec(&job), &capture("job.yaml"), "to_vec");
+    let mut written = Vec::new();
+    yaml::to_writer(&mut written, &job).unwrap();
+    assert_same_bytes(&written, &capture("job.yaml"), "to_writer");
+}
+
+#[test]
+fn files_saved_in_other_ways_read_alike() {
+    let text = String::from_utf8(capture("job.yaml")).unwrap();
+    let job: Job = yaml::from_slice(text.as_bytes()).unwrap();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for (name, file) in [
+        ("no last newline", text.trim_end().into()),
+        ("blank documents", format!("---\n# none\n---\n{text}---\nnull\n---\n").into_bytes()),
+        ("UTF-16LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("UTF-16BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        ("a byte order mark and CRLF", marked.into_bytes()),
+    ] {
+        assert_eq!(kubewire::from_slice::<Job>(&file).unwrap(), job, "{name}");
+    }
+}
+
+#[test]
+fn scalars_and_anchors_mean_what_they_do_to_kubectl() {
+    let pod = "
+metadata:
+  labels: &labels {app: web}
+  annotations: {<<: *labels, tier: front}
+spec:
+  hostNetwork: yes
+  volumes:
+  - secret: {defaultMode: 0644}
+";
+    let pod: Pod = yaml::from_slice(pod.as_bytes()).unwrap();
+    assert!(pod.spec.host_network);
+    assert_eq!(pod.metadata.annotations.get("app").unwrap(), "web");
+    assert!(crate::json_text(&pod).contains(r#""defaultMode":420"#));
+}
+
+#[test]
+fn errors_are_placed_in_the_yaml() {
+    let error = refusal::<Pod>("# a pod\nspec:\n  containers:\n  - name: a\n  - name: no\n");
+    assert_eq!(
+        error.to_string(),
+        "spec.containers[1].name: expected a string, found a boolean (line 5, column 5)",
+    );
+    assert_eq!(error.offset(), None);
+    assert_eq!(refusal::<Pod>("a: 1\nb: [\n").kind(), ErrorKind::Syntax);
+    assert_eq!(refusal::<Pod>("\n\nkind: Job\n").line_and_column(), Some((3, 1)));
+    assert_eq!(refusal::<Pod>("kind: Status\ncode: 404\n").status().unwrap().code, 404);
+    assert!(!refusal::<Secret>("data: {a: hunter2!}").to_string().contains("hunter2"));
+}
+
+#[test]
+fn one_object_is_one_document() {
+    assert_eq!(refusal::<Pod>("# nothing\n---\n").to_string(), "the input holds no document");
+    let error = refusal::<Pod>("kind: Pod\n---\n\nkind: Pod\n");
+    assert!(error.to_string().starts_with("expected one document"), "{error}");
+    assert_eq!(error.line_and_column(), Some((4, 1)));
+}
+
+#[test]
+fn documents_go_on_after_a_bad_one() {
+    let file = b"data: {a: b}\n---\ndata: {a: 1}\n---\ndata: [\n---\n\ndata: {c: d}\n";
+    let mut documents = Documents::<ConfigMap>::new(file);
+    assert_eq!(documents.next().unwrap().unwrap().data.get("a").unwrap(), "b");
+    assert_eq!(documents.next().unwrap().unwrap_err().line_and_column(), Some((3, 8)));
+    assert_eq!(documents.next().unwrap().unwrap_err().kind(), ErrorKind::Syntax);
+    assert_eq!(documents.next().unwrap().unwrap().data.get("c").unwrap(), "d");
+    assert_eq!(documents.line(), 8);
+    assert!(documents.next().is_none());
+}
+
+#[test]
+fn each_of_many_bad_documents_has_its_line() {
+    let file = "data: 1\n---\n".repeat(20_000);
+    let errors = Documents::<ConfigMap>::new(file.as_bytes()).map(Result::unwrap_err);
+    assert!(errors.map(|error| error.line_and_column().unwrap().0).eq((1..40_000).step_by(2)));
+}
+
+#[test]
+fn strict_reports_duplicates_and_unknown_fields() {
+    let file = b"metadata: {name: a, name: b}\ndatta: {}\n";
+    assert_eq!(yaml::from_slice::<ConfigMap>(file).unwrap().metadata.name, "b");
+    let strict = |file| {
+        let mut documents = Documents::<ConfigMap>::with_decoder(file, Decoder::new().strict(true));
+        documents.next().unwrap().unwrap_err().field_problems().to_vec()
+    };
+    let duplicate = FieldProblem::Duplicate("metadata.name".into());
+    assert_eq!(strict(file), [duplicate.clone(), FieldProblem::Unknown("datta".into())]);
+    assert_eq!(strict(b"metadata: {name: a, name: b}"), [duplicate]);
+}
+
+#[test]
+fn limits_hold() {
+    let refusal = |limits, input: &str| {
+        let read = Decoder::new().limits(limits).decode_as::<Pod>(Format::Yaml, input.as_bytes());
+        read.unwrap_err().to_string()
+    };
+    let doubling = (0..60).map(|n| format!("a{0}: &a{0} [*a{n}, *a{n}]\n", n + 1));
+    let bomb = format!("a0: &a0 x\n{}", doubling.collect::<String>());
+    assert!(refusal(Limits::new(), &bomb).contains("alias limit"));
+    assert!(refusal(Limits::new(), &"[".repeat(20_000)).contains("depth limit"));
+    assert!(refusal(Limits::new().with_input_size(4), "kind: Pod").contains("input size limit"));
+}
+
+#[test]
+fn only_to_vec_writes_what_json_cannot_carry() {
+    let broken = RawExtension::from(RawJson::from_wire(b"{x"));
+    assert_eq!(yaml::to_vec(&broken), b"e3g=\n");
+    assert_eq!(yaml::to_writer(Vec::new(), &broken).unwrap_err().kind(), ErrorKind::InvalidValue);
+}
