@@ -211,6 +211,10 @@ fn kind_list(out: &mut String, modules: &[Module<'_>]) {
         let path = format!("$crate::api::{}", module.path.join("::"));
         for item in structs(module).filter(|item| item.kind.is_some()) {
             let name = &item.message.name;
+            // As in Go, a `v1` List is the core group's, and not its twin.
+            if module.path[0] == "meta" && name == "List" {
+                continue;
+            }
             line!(out, "        {path}::{name} => {path}::info::{},", names::table(name));
         }
     }

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::json_text::FromJson;
 use crate::json::scan::members;
-use crate::json::write::{Unwritable, Writer, neither_int_nor_string, not_finite};
+use crate::json::write::{Unwritable, Writer, neither_int_nor_string, not_finite, not_json};
 use crate::reflect::json_form::{self, Shown, for_each_member};
 use crate::reflect::{AnyMessage, Ref, Value};
 use crate::schema::{FieldInfo, TYPED_ITEMS};
@@ -73,7 +73,10 @@ impl Serialize for Present<'_> {
             Ref::MicroTime(time) => out.serialize_str(&time.to_string()),
             Ref::Duration(duration) => out.serialize_str(&duration.to_string()),
             Ref::Quantity(quantity) => out.serialize_str(quantity.as_str()),
-            Ref::RawJson(json) => FromJson(json.as_bytes()).serialize(out),
+            Ref::RawJson(json) => {
+                let json = json.text().map_err(|cause| S::Error::custom(not_json(&cause)))?;
+                FromJson(&json).serialize(out)
+            }
             Ref::IntOrString(value) if is_readable => match (value.as_int(), value.as_str()) {
                 (Some(int), _) => out.serialize_i32(int),
                 (_, Some(text)) => out.serialize_str(text),

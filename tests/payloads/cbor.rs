@@ -138,7 +138,10 @@ fn only_to_vec_writes_what_the_dialect_cannot_carry() {
     for raw in [&b"{x"[..], b"1e999", b"\xa1", deep.as_bytes()] {
         let raw = RawExtension::from(RawJson::from_wire(raw));
         assert!(cbor::to_writer(Vec::new(), &raw).is_err());
-        assert!(json_text(&cbor::from_slice::<RawExtension>(&cbor::to_vec(&raw)).unwrap()).starts_with('"'));
+        assert!(
+            json_text(&cbor::from_slice::<RawExtension>(&cbor::to_vec(&raw)).unwrap())
+                .starts_with('"')
+        );
     }
 }
 
@@ -150,6 +153,7 @@ fn limits_hold() {
     assert!(refusal(Limits::new(), &[0x81; 20_000]).contains("nesting depth limit"));
     assert!(refusal(Limits::new(), &[0xd6; 200_000]).contains("truncated"));
     assert!(refusal(Limits::new().with_input_size(1), b"\xa0\xa0").contains("input size limit"));
-    let containers = [b"\xa1\x44spec\xa1\x4acontainers\x9f", &[0xa0; 300_000][..], b"\xff"].concat();
+    let containers =
+        [b"\xa1\x44spec\xa1\x4acontainers\x9f", &[0xa0; 300_000][..], b"\xff"].concat();
     assert!(refusal(Limits::new(), &containers).contains("decoded memory limit"));
 }

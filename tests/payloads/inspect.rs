@@ -108,7 +108,8 @@ fn a_cut_payload_is_listed_up_to_the_cut() {
         let body = capture(name);
         let starts: Vec<usize> = inspect(&body).map(|entry| entry.unwrap().offset()).collect();
         for len in (1..body.len() - 4).step_by(7) {
-            let (entries, errors): (Vec<_>, Vec<_>) = inspect(&body[..len]).partition(Result::is_ok);
+            let (entries, errors): (Vec<_>, Vec<_>) =
+                inspect(&body[..len]).partition(Result::is_ok);
             let whole = starts.iter().filter(|&&start| start + 11 < len).count();
             assert!(entries.len() >= whole, "{name} cut at {len}");
             assert!(!errors.is_empty() || starts.contains(&len), "{name} cut at {len}");
@@ -121,7 +122,8 @@ fn a_cut_payload_is_listed_up_to_the_cut() {
 
 #[test]
 fn the_listing_goes_on_after_a_damaged_message() {
-    let body = envelope::<ConfigMap>(&[field(1, b"\x0f"), field(4, b"x"), b"\x20\x01".into()].concat());
+    let body =
+        envelope::<ConfigMap>(&[field(1, b"\x0f"), field(4, b"x"), b"\x20\x01".into()].concat());
     assert_eq!(
         listing(&body)[5..10],
         [

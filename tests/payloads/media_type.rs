@@ -82,5 +82,8 @@ fn a_body_is_read_by_its_content_type() {
     assert_eq!(read("application/cbor", "job.cbor").unwrap(), job);
     assert_eq!(read("application/yaml", "job.json").unwrap(), job);
     assert_eq!(read("application/json", "job.pb").unwrap_err().kind(), ErrorKind::Syntax);
-    assert_eq!(read("application/cbor-seq", "job.cbor").unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(
+        read("application/cbor-seq", "job.cbor").unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
 }

@@ -42,7 +42,8 @@ fn changes_are_written() {
     let mut object = Object::from(ConfigMap::default());
     object.metadata_mut().unwrap().name = "a".into();
     object.downcast_mut::<ConfigMap>().unwrap().data.insert("k", "v");
-    let expected = r#"{"kind":"ConfigMap","apiVersion":"v1","metadata":{"name":"a"},"data":{"k":"v"}}"#;
+    let expected =
+        r#"{"kind":"ConfigMap","apiVersion":"v1","metadata":{"name":"a"},"data":{"k":"v"}}"#;
     assert_eq!(json_text(&object), expected);
 }
 
@@ -127,7 +128,8 @@ fn a_wrong_first_guess_costs_no_memory() {
 
 #[test]
 fn list_items_take_the_kind_of_their_list_unless_they_name_one() {
-    let list = br#"{"kind":"PodList","apiVersion":"v1","items":[{},{"kind":"Secret","apiVersion":"v1"}]}"#;
+    let list =
+        br#"{"kind":"PodList","apiVersion":"v1","items":[{},{"kind":"Secret","apiVersion":"v1"}]}"#;
     let items = ListDecoder::<Object>::new(Format::Json).read(&list[..]);
     let kinds: Vec<String> = items.map(|item| item.unwrap().kind().to_owned()).collect();
     assert_eq!(kinds, ["Pod", "Secret"]);

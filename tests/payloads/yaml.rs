@@ -60,7 +60,7 @@ fn errors_are_placed_in_the_yaml() {
         "spec.containers[1].name: expected a string, found a boolean (line 5, column 5)",
     );
     assert_eq!(error.offset(), None);
-    assert_eq!(refusal::<Pod>("a: 1\nb: [\n").kind(), ErrorKind::Syntax);
+    assert_eq!(refusal::<Pod>("a: 1\nb: ]\n").kind(), ErrorKind::Syntax);
     assert_eq!(refusal::<Pod>("\n\nkind: Job\n").line_and_column(), Some((3, 1)));
     assert_eq!(refusal::<Pod>("kind: Status\ncode: 404\n").status().unwrap().code, 404);
     assert!(!refusal::<Secret>("data: {a: hunter2!}").to_string().contains("hunter2"));
@@ -76,7 +76,7 @@ fn one_object_is_one_document() {
 
 #[test]
 fn documents_go_on_after_a_bad_one() {
-    let file = b"data: {a: b}\n---\ndata: {a: 1}\n---\ndata: [\n---\n\ndata: {c: d}\n";
+    let file = b"data: {a: b}\n---\ndata: {a: 1}\n---\ndata: ]\n---\n\ndata: {c: d}\n";
     let mut documents = Documents::<ConfigMap>::new(file);
     assert_eq!(documents.next().unwrap().unwrap().data.get("a").unwrap(), "b");
     assert_eq!(documents.next().unwrap().unwrap_err().line_and_column(), Some((3, 8)));

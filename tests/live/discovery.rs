@@ -1,0 +1,98 @@
+use kubewire::api::apidiscovery::v2::APIGroupDiscoveryList;
+use kubewire::api::meta::v1::PartialObjectMetadataList;
+use kubewire::{Encoder, Format, Kind, MediaType, Object, Representation, Scope};
+
+use crate::client::get;
+use crate::support::assert_same_bytes;
+
+/// What Kubernetes 1.34 serves and the schema, which is newer, no longer has.
+const REMOVED: &[&str] = &[];
+
+struct Served {
+    api_version: String,
+    kind: String,
+    plural: String,
+    scope: Scope,
+    can_list: bool,
+}
+
+/// The server's own resources. Those of custom resource definitions come and go with other tests.
+fn served() -> Vec<Served> {
+    let discovery = MediaType::new(Format::Json).with_representation(Representation::Discovery);
+    let read = |path| get(path).accept(discovery).send().read::<APIGroupDiscoveryList>();
+    let mut served = Vec::new();
+    for group in ["/api", "/apis"].into_iter().flat_map(read) {
+        let name = group.metadata.name;
+        if name.contains('.') && !name.ends_with(".k8s.io") {
+            continue;
+        }
+        for version in group.versions {
+            let api_version = format!("{name}/{}", version.version);
+            served.extend(version.resources.into_iter().map(|resource| Served {
+                api_version: api_version.trim_start_matches('/').into(),
+                kind: resource.response_kind.unwrap().kind.to_string(),
+                plural: resource.resource.to_string(),
+                scope: if resource.scope == "Cluster" { Scope::Cluster } else { Scope::Namespaced },
+                can_list: resource.verbs.iter().any(|verb| verb == "list"),
+            }));
+        }
+    }
+    assert!(served.len() > 70, "{} resources", served.len());
+    served
+}
+
+#[test]
+#[ignore = "needs scripts/live"]
+fn live_plurals_and_scopes_are_those_of_discovery() {
+    let mut unknown = Vec::new();
+    let mut different = Vec::new();
+    for Served { api_version, kind, plural, scope, .. } in served() {
+        match Kind::find(&api_version, &kind) {
+            Some(ours) if (ours.plural(), ours.scope()) == (Some(&plural), Some(scope)) => {}
+            Some(ours) => different.push((ours, ours.plural(), ours.scope())),
+            None => unknown.push(format!("{api_version} {kind}")),
+        }
+    }
+    unknown.retain(|kind| !REMOVED.contains(&kind.as_str()));
+    assert_eq!((different, unknown), (vec![], vec![]));
+}
+
+#[test]
+#[ignore = "needs scripts/live"]
+fn live_every_resource_lists_alike_in_every_format() {
+    let mut items = 0;
+    for resource in served() {
+        // ComponentStatus is not stored: to list it, the server probes ports that are not ours.
+        let can_list = resource.can_list && resource.kind != "ComponentStatus";
+        if !can_list || Kind::find(&resource.api_version, &resource.kind).is_none() {
+            continue;
+        }
+        let root = if resource.api_version == "v1" { "api" } else { "apis" };
+        let mut path = format!("/{root}/{}/{}", resource.api_version, resource.plural);
+        let metadata =
+            MediaType::new(Format::Protobuf).with_representation(Representation::MetadataList);
+        let first: PartialObjectMetadataList = get(&path).accept(metadata).send().read();
+        items += first.items.len();
+        // The server and other tests keep writing, so all formats list one revision.
+        let version = &first.metadata.resource_version;
+        path += &format!("?resourceVersion={version}&resourceVersionMatch=Exact");
+        compare_formats(&path);
+    }
+    assert!(items > 100, "{items} items");
+}
+
+fn compare_formats(path: &str) {
+    let write = |format, list: &Object| Encoder::new(format).to_vec(list).unwrap();
+    let [protobuf, json, yaml, cbor] = [Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor]
+        .map(|format| get(path).accept(format).send());
+    let list: Object = protobuf.read();
+    assert!(list.is_known(), "{path}");
+    assert_eq!(list.unknown_field_paths(), [""; 0], "{path}");
+    assert_same_bytes(&write(Format::Json, &list), &json.body, path);
+    assert_same_bytes(&write(Format::Yaml, &list), &yaml.body, path);
+    assert_same_bytes(&write(Format::Json, &json.read()), &json.body, path);
+    // YAML and CBOR sort the keys of raw JSON, so compare them where all keys are sorted.
+    assert_same_bytes(&write(Format::Yaml, &yaml.read()), &yaml.body, path);
+    assert_same_bytes(&write(Format::Yaml, &cbor.read()), &yaml.body, path);
+    assert_eq!(write(Format::Cbor, &list).len(), cbor.body.len(), "{path}");
+}

@@ -1,0 +1,16 @@
+//! The library against a real apiserver and etcd. Run these with `scripts/live`.
+//!
+//! Other tests may use the same server at the same time, so each test has a namespace of its own,
+//! and what is outside namespaces has a name that starts with one.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod client;
+
+mod auth;
+mod custom_resources;
+mod discovery;
+mod formats;
+mod watch;
+mod workloads;
