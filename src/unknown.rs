@@ -55,11 +55,7 @@ impl UnknownFields {
 
     /// `value` must be valid JSON.
     pub(crate) fn push_json(&mut self, name: &[u8], value: &[u8]) {
-        let members = &mut self.0.get_or_insert_default().json;
-        members.push(b',');
-        crate::json::text::write_string(members, name);
-        members.push(b':');
-        crate::json::text::write_compact(members, value);
+        crate::json::text::write_member(&mut self.0.get_or_insert_default().json, name, value);
     }
 }
 

@@ -167,6 +167,14 @@ pub(crate) fn write_compact(out: &mut Vec<u8>, mut json: &[u8]) {
     }
 }
 
+/// Writes a member of an object after a comma. `value` must be valid JSON.
+pub(crate) fn write_member(out: &mut Vec<u8>, name: &[u8], value: &[u8]) {
+    out.push(b',');
+    write_string(out, name);
+    out.push(b':');
+    write_compact(out, value);
+}
+
 /// Writes valid compact JSON indented by two spaces, as if it stood `depth` levels deep.
 pub(crate) fn write_indented(out: &mut Vec<u8>, mut json: &[u8], mut depth: usize) {
     let new_line = |out: &mut Vec<u8>, depth: usize| {

@@ -1,7 +1,10 @@
 //! Cuts chunks into whole pieces, and copies only a piece that spans chunks.
 
+use std::fmt;
+
 use bytes::Buf;
 
+use super::FailedItem;
 use super::json_value::ValueEnd;
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::scan::Scanner;
@@ -60,9 +63,16 @@ impl Piece<'_> {
         self.start.after(&self.bytes[..offset.min(self.bytes.len())]).mark(error)
     }
 
-    /// Once JSON is malformed, nothing says that it was cut into the right pieces.
+    /// Places an error in `part`, and lets the stream go on. But once JSON is malformed, nothing
+    /// says that it was cut into the right pieces.
     #[cold]
-    pub(super) fn json_syntax_error(&self) -> Option<Error> {
+    pub(super) fn blame(&self, error: Error, part: &[u8], item: FailedItem) -> Error {
+        self.json_syntax_error().unwrap_or_else(|| self.place(error, part).of_item(item))
+    }
+
+    #[cold]
+    fn json_syntax_error(&self) -> Option<Error> {
+        self.start.line_and_column?;
         let mut scanner = Scanner::new(self.bytes);
         let error = scanner.any_value().and_then(|_| scanner.end()).err()?;
         (error.kind() != ErrorKind::Limit).then(|| self.place(error, self.bytes))
@@ -155,6 +165,29 @@ impl Input {
         Ok(self.gather(chunk, end))
     }
 
+    /// The next of several objects that stand one after another, once it is whole.
+    pub(super) fn document<'a, 'c: 'a>(
+        &'a mut self,
+        format: Format,
+        chunk: &mut &'c [u8],
+    ) -> Result<Option<Piece<'a>>> {
+        match format {
+            Format::Json => match self.next_token(chunk) {
+                None => Ok(None),
+                Some(b'{') => self.json_value(chunk, b'{'),
+                Some(_) => {
+                    let message = "bad JSON: expected `{` to start an object";
+                    Err(self.position.mark(Error::new(ErrorKind::Syntax, message)))
+                }
+            },
+            Format::Cbor => Err(format.not_enabled()),
+            Format::Protobuf | Format::Yaml => {
+                let message = format_args!("{format} can only be read whole");
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
+        }
+    }
+
     /// Takes `chunk` up to the `end` of the piece, or all of it.
     pub(super) fn gather<'a, 'c: 'a>(
         &'a mut self,
@@ -186,6 +219,19 @@ impl Input {
         self.json_value?;
         let piece = Piece { bytes: self.pending(), start: self.position };
         piece.json_syntax_error().filter(|error| error.kind() == ErrorKind::Syntax)
+    }
+
+    /// Fails if the stream ends inside the piece with this index.
+    pub(super) fn check_between_pieces(&self, noun: &str, index: usize) -> Result<()> {
+        match self.pending() {
+            [] => Ok(()),
+            _ => Err(self.cut_inside(&format!("{noun} {index}"))),
+        }
+    }
+
+    /// Shows how far a decoder is, and none of its bytes.
+    pub(super) fn debug(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(name).field("offset", &self.position.offset).finish_non_exhaustive()
     }
 
     /// The error for a stream that ends here, inside `what`.

@@ -1,24 +1,34 @@
 //! Watches, and lists one item at a time, in the memory of one object.
 //!
-//! | | Watch | List |
+//! | Stream | Reading | Writing |
 //! |---|---|---|
-//! | From chunks, without I/O | [`WatchDecoder`] | [`ListDecoder`] |
-//! | From an [`io::Read`](std::io::Read) | [`WatchReader`] | [`ListReader`] |
+//! | A watch | [`WatchDecoder`] | [`WatchEncoder`] |
+//! | The items of a list | [`ListDecoder`] | [`ListEncoder`] |
+//! | Objects one after another | [`DocumentDecoder`] | [`Encoder`](crate::Encoder) |
+//!
+//! The decoders do no I/O: give them chunks that are cut anywhere. Each also makes an
+//! [iterator](Reader) of an [`io::Read`](std::io::Read), and with the feature `tokio` is a codec
+//! for tokio-util's `FramedRead`.
 //!
 //! An object that cannot be read is an error for that event or item alone: it has an
-//! [`item`](crate::Error::item), and the stream goes on. Any other error ends the stream. Offsets,
-//! lines and columns count from the start of the stream.
+//! [`item`](crate::Error::item), and the stream goes on. Any other error ends the stream: malformed
+//! JSON, a cut, or a frame over [its limit](crate::Limits::with_frame_size). Offsets, lines and
+//! columns count from the start of the stream.
 
+mod documents;
 mod event;
 mod failed_item;
 mod input;
 mod json_value;
 mod list;
 mod reader;
+#[cfg(feature = "tokio")]
+mod tokio;
 mod watch;
 
+pub use documents::DocumentDecoder;
 pub use event::{Bookmark, Event};
 pub use failed_item::FailedItem;
-pub use list::{ListDecoder, ListHead};
-pub use reader::{ListReader, WatchReader};
-pub use watch::WatchDecoder;
+pub use list::{ListDecoder, ListEncoder, ListHead};
+pub use reader::Reader;
+pub use watch::{WatchDecoder, WatchEncoder};

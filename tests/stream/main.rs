@@ -3,30 +3,54 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-use kubewire::Format;
-use kubewire::api::core::v1::{ConfigMap, ConfigMapList};
-use kubewire::stream::{ListDecoder, WatchDecoder};
+mod documents;
+mod list;
+#[cfg(feature = "tokio")]
+mod tokio;
+mod watch;
 
-#[test]
-fn captures_read_in_chunks() {
-    for (format, extension) in [(Format::Json, "json"), (Format::Protobuf, "pb")] {
-        let body = support::capture(&format!("configmaps.{extension}"));
-        let whole: ConfigMapList = kubewire::from_slice(&body).unwrap();
-        let watch_body = support::capture(&format!("watch-changes.{extension}"));
-        for size in [1, 7, 100, 700, 1 << 20] {
-            let (mut list, mut items) = (ListDecoder::<ConfigMap>::new(format), Vec::new());
-            for mut chunk in body.chunks(size) {
-                items.extend(std::iter::from_fn(|| list.decode(&mut chunk)).map(Result::unwrap));
+use kubewire::stream::{Event, ListDecoder, ListHead, WatchDecoder};
+use kubewire::{Decode, Format, Result};
+
+const FORMATS: [(Format, &str); 2] = [(Format::Json, "json"), (Format::Protobuf, "pb")];
+
+/// `body` in two chunks, cut at every place, and in chunks of several sizes.
+fn chunkings(body: &[u8]) -> impl Iterator<Item = Vec<&[u8]>> {
+    let halves = (0..=body.len()).map(|at| vec![&body[..at], &body[at..]]);
+    halves.chain([1, 2, 3, 63, 64, 65].map(|size| body.chunks(size).collect()))
+}
+
+/// All that a watch gives, with the error of its end if it has one of its own.
+fn events<T: Decode>(mut watch: WatchDecoder<T>, chunks: &[&[u8]]) -> Vec<Result<Event<T>>> {
+    let mut results = Vec::new();
+    for mut chunk in chunks.iter().copied() {
+        results.extend(std::iter::from_fn(|| watch.decode(&mut chunk)));
+        assert!(chunk.is_empty());
+    }
+    match results.last() {
+        Some(Err(error)) if error.item().is_none() => assert!(watch.finish().is_err()),
+        _ => results.extend(watch.finish().err().map(Err)),
+    }
+    results
+}
+
+/// The items of a list, and its head or the error that ended it.
+fn items<T: Decode>(
+    mut list: ListDecoder<T>,
+    chunks: &[&[u8]],
+) -> (Vec<Result<T>>, Result<ListHead>) {
+    let mut results = Vec::new();
+    for mut chunk in chunks.iter().copied() {
+        while let Some(result) = list.decode(&mut chunk) {
+            match result {
+                Err(error) if error.item().is_none() => return (results, Err(error)),
+                result => results.push(result),
             }
-            assert_eq!((&items, &list.finish().unwrap().metadata), (&whole.items, &whole.metadata));
-            let (mut watch, mut types) = (WatchDecoder::<ConfigMap>::new(format), Vec::new());
-            for mut chunk in watch_body.chunks(size) {
-                types.extend(
-                    std::iter::from_fn(|| watch.decode(&mut chunk)).map(|e| e.unwrap().type_name()),
-                );
-            }
-            watch.finish().unwrap();
-            assert_eq!(types, ["ADDED", "MODIFIED", "DELETED"]);
         }
     }
+    (results, list.finish())
+}
+
+fn find(haystack: &[u8], needle: &[u8]) -> usize {
+    haystack.windows(needle.len()).position(|window| window == needle).unwrap()
 }

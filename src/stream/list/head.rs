@@ -1,12 +1,13 @@
+use std::fmt;
+
 use crate::api::meta::v1::ListMeta;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::schema::MessageInfo;
 use crate::type_meta::TypeMeta;
-use crate::{Format, Listable, Str, UnknownFields};
+use crate::{Format, Listable, Message, Str, UnknownFields};
 
 /// All of a list but its items.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Default)]
 pub struct ListHead {
     /// The list's apiVersion.
     pub api_version: Str,
@@ -16,11 +17,45 @@ pub struct ListHead {
     pub metadata: ListMeta,
     /// The list's other fields.
     pub unknown_fields: UnknownFields,
+    pub(super) spelling: Spelling,
+}
+
+/// A list's own fields as they stood in JSON: compact, and each after a comma.
+#[derive(Clone, Default)]
+pub(super) struct Spelling {
+    pub(super) before_items: Vec<u8>,
+    pub(super) after_items: Vec<u8>,
+}
+
+impl Spelling {
+    pub(super) fn is_empty(&self) -> bool {
+        self.before_items.is_empty() && self.after_items.is_empty()
+    }
+}
+
+impl PartialEq for ListHead {
+    fn eq(&self, other: &ListHead) -> bool {
+        (&self.api_version, &self.kind) == (&other.api_version, &other.kind)
+            && (&self.metadata, &self.unknown_fields) == (&other.metadata, &other.unknown_fields)
+    }
+}
+
+impl Eq for ListHead {}
+
+impl fmt::Debug for ListHead {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ListHead")
+            .field("api_version", &self.api_version)
+            .field("kind", &self.kind)
+            .field("metadata", &self.metadata)
+            .field("unknown_fields", &self.unknown_fields)
+            .finish()
+    }
 }
 
 /// How a kind of list holds its items.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::stream) enum Layout {
+pub(super) enum Layout {
     /// Items do not say what they are.
     Plain,
     /// The `v1` List: each item is a whole object of any kind, in a RawExtension.
@@ -30,11 +65,11 @@ pub(in crate::stream) enum Layout {
 }
 
 impl Layout {
-    pub(in crate::stream) fn items_number(self) -> u32 {
+    pub(super) fn items_number(self) -> u32 {
         if self == (Layout::MetadataOnly { is_v1beta1: true }) { 1 } else { 2 }
     }
 
-    pub(in crate::stream) fn metadata_number(self) -> u32 {
+    pub(super) fn metadata_number(self) -> u32 {
         3 - self.items_number()
     }
 }
@@ -50,7 +85,15 @@ impl ListHead {
         ListHead::new(T::API_VERSION, T::LIST_KIND)
     }
 
-    pub(in crate::stream) fn layout(&self) -> Layout {
+    /// The list's own unknown fields that writing `format` would leave out.
+    pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
+        let holder = ListMeta { unknown_fields: self.unknown_fields.clone(), ..Default::default() };
+        let in_metadata = self.metadata.fields_lost_in(format).into_iter();
+        let in_metadata = in_metadata.map(|path| format!("metadata.{path}"));
+        in_metadata.chain(holder.fields_lost_in(format)).collect()
+    }
+
+    pub(super) fn layout(&self) -> Layout {
         match (self.api_version.as_str(), self.kind.as_str()) {
             (_, "List") => Layout::Mixed,
             (version @ ("meta.k8s.io/v1" | "meta.k8s.io/v1beta1"), "PartialObjectMetadataList") => {
@@ -60,7 +103,7 @@ impl ListHead {
         }
     }
 
-    pub(in crate::stream) fn item_type(&self) -> TypeMeta {
+    pub(super) fn item_type(&self) -> TypeMeta {
         let api_version = match self.layout() {
             Layout::Plain => self.api_version.clone(),
             Layout::Mixed => Str::new(),

@@ -1,10 +1,12 @@
 //! Walks the outer object of a JSON list.
 
 use super::Reading;
+use super::head::Spelling;
 use crate::api::meta::v1::Status;
 use crate::error::{Error, ErrorKind, FieldProblem, Path, Result, Segment};
 use crate::json::read::{read, read_value};
 use crate::json::scan::{Scanner, whole_value};
+use crate::json::text::write_member;
 use crate::json::type_meta::TypeKey;
 use crate::reflect::Mut;
 use crate::stream::input::{Input, Piece};
@@ -103,6 +105,7 @@ impl Place {
             Next::Value => {
                 let read = self.member(piece.bytes, reading);
                 read.map_err(|error| error.within(Segment::Field(self.key.clone())))?;
+                self.keep_spelling(piece.bytes, &mut reading.head.spelling);
                 self.next = Next::AfterValue;
             }
             _ => {
@@ -111,6 +114,14 @@ impl Place {
             }
         }
         Ok(None)
+    }
+
+    fn keep_spelling(&self, value: &[u8], spelling: &mut Spelling) {
+        let Spelling { before_items, after_items } = spelling;
+        if self.key != "items" {
+            let members = if self.has_items { after_items } else { before_items };
+            write_member(members, self.key.wire_bytes(), value);
+        }
     }
 
     fn start_items(&mut self, reading: &mut Reading) -> Result<()> {

@@ -1,6 +1,7 @@
-//! Reads a list item by item.
+//! Reads and writes a list item by item.
 
-pub(super) mod head;
+mod encoder;
+mod head;
 mod json;
 mod protobuf;
 
@@ -10,6 +11,7 @@ use std::marker::PhantomData;
 
 use bytes::Buf;
 
+pub use self::encoder::ListEncoder;
 use self::head::Layout;
 pub use self::head::ListHead;
 use super::FailedItem;
@@ -21,7 +23,7 @@ use crate::protobuf::envelope::MAGIC;
 use crate::protobuf::wire::next_field;
 use crate::schema::MessageInfo;
 use crate::type_meta::TypeMeta;
-use crate::{Decode, Decoder, Format};
+use crate::{Decode, Decoder, Format, Str};
 
 /// Turns a list in protobuf or JSON, in chunks that are cut anywhere, into its items. It does no
 /// I/O, and holds one item at a time.
@@ -46,7 +48,8 @@ use crate::{Decode, Decoder, Format};
 /// `T` is `RawExtension`.
 ///
 /// An [`Object`](crate::Object) needs its kind. If neither an item nor the list has named it yet,
-/// as in a PodList whose keys were sorted, the items wait in memory until the list does.
+/// as in a PodList whose keys were sorted, the items wait in memory until the list does, unless
+/// you [say what it is](ListDecoder::assume).
 pub struct ListDecoder<T> {
     list: List,
     fuse: Fuse,
@@ -92,6 +95,13 @@ impl<T: Decode> ListDecoder<T> {
         ListDecoder { list, fuse: Fuse::default(), item: PhantomData }
     }
 
+    /// Sets the apiVersion and kind that the list has until it names its own.
+    #[must_use]
+    pub fn assume(mut self, api_version: impl Into<Str>, kind: impl Into<Str>) -> ListDecoder<T> {
+        self.list.reading.head = ListHead::new(api_version, kind);
+        self
+    }
+
     /// Takes bytes from the front of `input`, such as a `&[u8]` or a `Bytes`, until it has an item.
     /// `None` means that it has taken them all and needs more.
     ///
@@ -109,7 +119,10 @@ impl<T: Decode> ListDecoder<T> {
     /// Says that the body has ended, and gives the list's own fields. It is an error if the list is
     /// not whole, so do not take the items for all there are until this succeeds.
     pub fn finish(&self) -> Result<ListHead> {
-        self.fuse.check()?;
+        // What follows a whole JSON list is an error of its own, and takes nothing from the list.
+        if !(self.list.format == Format::Json && self.list.is_whole()) {
+            self.fuse.check()?;
+        }
         self.list.finish()
     }
 
@@ -232,18 +245,13 @@ impl Reading {
             T::read_json_item(item, &self.item_type, cx)
         };
         read(cx).map_err(|error| {
-            let failed = FailedItem::read(self.count - 1, item_format, item);
-            let fatal = (format == Format::Json).then(|| piece.json_syntax_error()).flatten();
-            fatal.unwrap_or_else(|| piece.place(error, item).of_item(failed))
+            piece.blame(error, item, FailedItem::read(self.count - 1, item_format, item))
         })
     }
 }
 
 impl<T> fmt::Debug for ListDecoder<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ListDecoder")
-            .field("format", &self.list.format)
-            .field("offset", &self.list.input.position.offset)
-            .finish_non_exhaustive()
+        self.list.input.debug("ListDecoder", f)
     }
 }

@@ -86,13 +86,13 @@ impl<'a> Frame<'a> {
     #[cold]
     pub(super) fn explain(&self, error: Error, piece: Piece<'_>, index: usize) -> Error {
         if !self.is_protobuf
-            && let Some(error) = piece.json_syntax_error().or_else(|| bare_status(piece.bytes))
+            && let Some(error) = bare_status(piece.bytes)
         {
             return error;
         }
         let event_type = Some(Str::from_wire(&self.event_type));
         let item = FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) };
-        piece.place(error, if self.is_split { self.object } else { piece.bytes }).of_item(item)
+        piece.blame(error, if self.is_split { self.object } else { piece.bytes }, item)
     }
 }
 

@@ -1,5 +1,6 @@
-//! Reads a watch.
+//! Reads and writes a watch.
 
+mod encoder;
 pub(super) mod frame;
 
 use std::fmt;
@@ -7,6 +8,7 @@ use std::marker::PhantomData;
 
 use bytes::Buf;
 
+pub use self::encoder::WatchEncoder;
 use self::frame::Frame;
 use super::input::{Fuse, Input, Piece};
 use super::{Bookmark, Event};
@@ -15,7 +17,7 @@ use crate::protobuf::envelope::MAGIC;
 use crate::{Decode, Decoder, Format};
 
 /// The big-endian length in front of each protobuf event.
-pub(super) const LENGTH_SIZE: usize = size_of::<u32>();
+const LENGTH_SIZE: usize = size_of::<u32>();
 
 /// Turns the body of a watch, in chunks that are cut anywhere, into events. It does no I/O.
 ///
@@ -56,7 +58,7 @@ struct Events {
 }
 
 impl<T: Decode> WatchDecoder<T> {
-    /// A decoder for one watch in `format`. There are no watches in YAML.
+    /// A decoder for one watch in `format`. An apiserver sends none in YAML, which is refused.
     pub fn new(format: Format) -> WatchDecoder<T> {
         WatchDecoder::with_decoder(format, Decoder::new())
     }
@@ -79,10 +81,7 @@ impl<T: Decode> WatchDecoder<T> {
     /// Says that the body has ended. It is an error if that is inside an event.
     pub fn finish(&self) -> Result<()> {
         self.fuse.check()?;
-        match self.events.input.pending() {
-            [] => Ok(()),
-            _ => Err(self.events.input.cut_inside(&format!("event {}", self.events.count))),
-        }
+        self.events.input.check_between_pieces("event", self.events.count)
     }
 
     /// Gives the [`Decoder`] back, so that the next list or watch shares text with this one.
@@ -147,23 +146,8 @@ fn next_piece<'a, 'c: 'a>(
                 Ok(input.sized(chunk, len.saturating_add(LENGTH_SIZE)))
             }
         },
-        Format::Json => match input.next_token(chunk) {
-            None => Ok(None),
-            Some(b'{') => input.json_value(chunk, b'{'),
-            Some(_) => {
-                let error =
-                    Error::new(ErrorKind::Syntax, "bad JSON: expected `{` to start an event");
-                Err(input.position.mark(error))
-            }
-        },
-        Format::Cbor => Err(format.not_enabled()),
-        Format::Yaml => Err(no_yaml_watch()),
+        _ => input.document(format, chunk),
     }
-}
-
-#[cold]
-pub(super) fn no_yaml_watch() -> Error {
-    Error::new(ErrorKind::Unsupported, "there are no watches in YAML")
 }
 
 impl Frame<'_> {
@@ -188,9 +172,6 @@ impl Frame<'_> {
 
 impl<T> fmt::Debug for WatchDecoder<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("WatchDecoder")
-            .field("format", &self.events.format)
-            .field("offset", &self.events.input.position.offset)
-            .finish_non_exhaustive()
+        self.events.input.debug("WatchDecoder", f)
     }
 }

@@ -1,0 +1,115 @@
+use std::io;
+
+use crate::encoder::Encodable;
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::text::write_indented;
+use crate::protobuf::sink::{Payload, Sink};
+use crate::protobuf::wire::LEN;
+use crate::stream::Event;
+use crate::{Encode, Encoder, Format};
+
+/// Writes the events of a watch, with the bytes that an apiserver sends.
+///
+/// ```
+/// use kubewire::stream::{Event, WatchEncoder};
+/// use kubewire::{Format, api::meta::v1::PartialObjectMetadata};
+///
+/// let event = Event::Added(PartialObjectMetadata::default());
+/// let frame = WatchEncoder::new(Format::Protobuf).to_vec(&event)?;
+/// assert_eq!(frame[..4], (frame.len() as u32 - 4).to_be_bytes());
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// No apiserver sends a watch in YAML. Here each event is then a document that starts with `---`.
+#[derive(Clone, Copy, Debug)]
+pub struct WatchEncoder(Encoder);
+
+impl WatchEncoder {
+    /// An encoder for watches in `format`.
+    pub const fn new(format: Format) -> WatchEncoder {
+        WatchEncoder(Encoder::new(format))
+    }
+
+    /// Indents JSON by two spaces. Each event still ends in a newline.
+    #[must_use]
+    pub const fn pretty(self, pretty: bool) -> WatchEncoder {
+        WatchEncoder(self.0.pretty(pretty))
+    }
+
+    /// Writes an event to a new buffer.
+    pub fn to_vec<T: Encode>(&self, event: &Event<T>) -> Result<Vec<u8>> {
+        let mut out = Vec::new();
+        self.append(&mut out, event)?;
+        Ok(out)
+    }
+
+    /// Writes an event to `writer`, in one piece. Nothing is written if it cannot be encoded.
+    pub fn to_writer<T: Encode>(&self, mut writer: impl io::Write, event: &Event<T>) -> Result<()> {
+        Ok(writer.write_all(&self.to_vec(event)?)?)
+    }
+
+    /// Writes an event to the end of `buffer`, which stays as it was if that fails.
+    pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, event: &Event<T>) -> Result<()> {
+        let object: &dyn Encodable = match event {
+            Event::Added(object) | Event::Modified(object) | Event::Deleted(object) => object,
+            Event::Bookmark(bookmark) => match &bookmark.object {
+                Ok(object) => &**object,
+                Err(as_it_came) => &**as_it_came,
+            },
+            Event::Error(status) => &**status,
+        };
+        let start = buffer.len();
+        self.write(buffer, event.type_name(), object).inspect_err(|_| buffer.truncate(start))
+    }
+
+    fn write(&self, out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+        match self.0.format {
+            Format::Protobuf => return write_frame(out, event_type, object),
+            Format::Json if self.0.pretty => {
+                let mut compact = Vec::new();
+                write_json(&mut compact, event_type, object)?;
+                write_indented(out, &compact, 0);
+            }
+            Format::Json => write_json(out, event_type, object)?,
+            Format::Yaml | Format::Cbor => return Err(self.0.format.not_enabled()),
+        }
+        out.push(b'\n');
+        Ok(())
+    }
+}
+
+fn write_json(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+    for part in [r#"{"type":""#, event_type, r#"","object":"#] {
+        out.extend_from_slice(part.as_bytes());
+    }
+    object.write_json(out)?;
+    out.push(b'}');
+    Ok(())
+}
+
+fn write_frame(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+    let start = out.len();
+    object.write_protobuf(out)?;
+    let object_len = out.len() - start;
+    let header = EventHeader { event_type, object_len }.to_vec();
+    let len = u32::try_from(header.len() + object_len)
+        .map_err(|_| Error::new(ErrorKind::Limit, "a watch event cannot be 4 GiB or more"))?;
+    out.splice(start..start, len.to_be_bytes().into_iter().chain(header));
+    Ok(())
+}
+
+/// What a WatchEvent has in front of its object.
+struct EventHeader<'a> {
+    event_type: &'a str,
+    object_len: usize,
+}
+
+impl Payload for EventHeader<'_> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        let end = out.position();
+        let out = out.varint(self.object_len as u64).key(1, LEN);
+        let extension_len = end - out.position() + self.object_len;
+        let out = out.varint(extension_len as u64).key(2, LEN);
+        out.with_length(self.event_type.as_bytes()).key(1, LEN)
+    }
+}

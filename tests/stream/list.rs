@@ -1,0 +1,219 @@
+use kubewire::api::core::v1::{ConfigMap, Pod, PodList};
+use kubewire::stream::{ListDecoder, ListEncoder, ListHead};
+use kubewire::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Limits, Object};
+
+use crate::support::{assert_same_bytes, capture, envelope, field};
+use crate::{FORMATS, chunkings, find, items};
+
+fn encoders() -> Vec<Encoder> {
+    let mut encoders = vec![Encoder::new(Format::Json), Encoder::new(Format::Json).pretty(true)];
+    encoders.push(Encoder::new(Format::Protobuf));
+    encoders
+}
+
+fn write<T: Encode>(mut list: ListEncoder, items: &[T]) -> kubewire::Result<Vec<u8>> {
+    let (mut start, mut rest) = (Vec::new(), Vec::new());
+    if !list.start_needs_items() {
+        list.append_start(&mut start)?;
+    }
+    items.iter().try_for_each(|item| list.append_item(&mut rest, item))?;
+    if list.start_needs_items() {
+        list.append_start(&mut start)?;
+    }
+    list.append_end(&mut rest)?;
+    Ok([start, rest].concat())
+}
+
+/// Item by item must give what the whole list gives, in every format that can carry it.
+#[track_caller]
+fn assert_same_as_whole<T: Decode + Encode>(chunks: &[&[u8]]) {
+    let body = chunks.concat();
+    let whole: Object = kubewire::from_slice(&body).unwrap();
+    let (items, head) = items(ListDecoder::<T>::new(Format::detect(&body).unwrap()), chunks);
+    let (items, head): (Vec<T>, _) =
+        (items.into_iter().map(Result::unwrap).collect(), head.unwrap());
+    for encoder in encoders() {
+        let list = ListEncoder::new(encoder, head.clone()).keep_spelling(!whole.is_known());
+        match (write(list, &items), encoder.to_vec(&whole)) {
+            (Ok(actual), Ok(expected)) => {
+                assert_same_bytes(&actual, &expected, format_args!("{encoder:?}"));
+            }
+            (actual, expected) => {
+                assert_eq!(actual.unwrap_err().kind(), expected.unwrap_err().kind())
+            }
+        }
+    }
+}
+
+fn refusal<T: Decode>(body: &[u8]) -> kubewire::Error {
+    items(ListDecoder::<T>::new(Format::detect(body).unwrap()), &[body]).1.unwrap_err()
+}
+
+#[test]
+fn captures_convert_as_whole_lists_do() {
+    for (_, suffix) in FORMATS {
+        for name in ["configmaps", "metadata-list", "metadata-list-empty"] {
+            let body = capture(&format!("{name}.{suffix}"));
+            chunkings(&body).step_by(11).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
+        }
+        let pods = capture(&format!("pods-500.{suffix}"));
+        assert_same_as_whole::<Pod>(&pods.chunks(16_381).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn every_chunk_boundary_gives_the_same_items() {
+    for (format, suffix) in FORMATS {
+        let body = capture(&format!("configmaps.{suffix}"));
+        let whole: kubewire::List<ConfigMap> = kubewire::from_slice(&body).unwrap();
+        for chunks in chunkings(&body) {
+            let (items, head) = items(ListDecoder::<ConfigMap>::new(format), &chunks);
+            assert_eq!(items.into_iter().flatten().collect::<Vec<_>>(), whole.items);
+            assert_eq!(head.unwrap().metadata, whole.metadata);
+        }
+    }
+}
+
+#[test]
+fn unusual_lists_convert_as_whole_lists_do() {
+    let bodies = [
+        r#"{"kind":"PodList","apiVersion":"v1","items":null}"#,
+        r#"{"kind":"PodList","apiVersion":"v1","metadata":{"new":1},"items":[ ],"extra":[1, 2]}"#,
+        r#"{"apiVersion":"v1","items":[{"spec":{"new":{}}},{}],"kind":"PodList","a":"items: []"}"#,
+        r#"{"apiVersion":"a.io/v1","items":[{"apiVersion":"a.io/v1","kind":"Cat","n":1.50},
+           {"kind":"Cat","apiVersion":"a.io/v1","z":0}],"kind":"Cats","metadata":{"continue":""}}"#,
+        r#"{"kind":"PartialObjectMetadataList","apiVersion":"meta.k8s.io/v1beta1",
+           "metadata":{"continue":"c"},"items":[{"metadata":{"name":"a"}},{}]}"#,
+    ];
+    for body in bodies {
+        chunkings(body.as_bytes()).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
+        let whole: Object = kubewire::from_slice(body.as_bytes()).unwrap();
+        if let Ok(protobuf) = Encoder::new(Format::Protobuf).to_vec(&whole) {
+            chunkings(&protobuf).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
+        }
+    }
+    let unknown = [field(2, &field(99, b"in")), field(98, b"out"), b"\x78\x01".to_vec()].concat();
+    chunkings(&envelope::<PodList>(&unknown))
+        .for_each(|chunks| assert_same_as_whole::<Pod>(&chunks));
+}
+
+#[test]
+fn the_mixed_list_holds_objects_of_any_kind() {
+    use kubewire::api::runtime::RawExtension;
+
+    let json = br#"{"apiVersion":"v1","items":[{"apiVersion":"v1","kind":"Pod"},null,{"apiVersion":"a.io/v1","kind":"Cat"}],"kind":"List"}"#;
+    let mut list: kubewire::api::core::v1::List = kubewire::from_slice(json).unwrap();
+    assert_same_as_whole::<RawExtension>(&[json]);
+    assert_same_as_whole::<RawExtension>(&[&kubewire::protobuf::to_vec(&list)]);
+
+    list.items[1].raw = kubewire::RawJson::from_wire(&envelope::<ConfigMap>(b""));
+    let protobuf = kubewire::protobuf::to_vec(&list);
+    assert_same_as_whole::<RawExtension>(&[&protobuf]);
+    let (objects, _) = items(ListDecoder::<Object>::new(Format::Protobuf), &[&protobuf]);
+    let kinds: Vec<&str> = objects.iter().flatten().map(Object::kind).collect();
+    assert_eq!(kinds, ["Pod", "ConfigMap", "Cat"]);
+}
+
+#[test]
+fn a_list_that_is_told_its_kind_holds_no_item_back() {
+    let start = br#"{"items":[{},"#;
+    assert!(ListDecoder::<Object>::new(Format::Json).decode(&mut &start[..]).is_none());
+    let mut told = ListDecoder::<Object>::new(Format::Json).assume("v1", "PodList");
+    assert_eq!(told.decode(&mut &start[..]).unwrap().unwrap().kind(), "Pod");
+}
+
+#[test]
+fn a_bad_item_fails_alone() {
+    let json = br#"{"items":[{},
+        {"metadata":{"name":"web"},"spec":{"priority":"high"}}, 7, {}]}"#;
+    let bad = [field(1, &field(1, b"web")), field(2, &field(25, b"high"))].concat();
+    let protobuf =
+        envelope::<PodList>(&[&b""[..], &bad, b"\xff", b""].map(|pod| field(2, pod)).concat());
+    for (format, body, before) in [(Format::Json, &json[..], 1), (Format::Protobuf, &protobuf, 3)] {
+        for chunks in chunkings(body) {
+            let (results, head) = items(ListDecoder::<Pod>::new(format), &chunks);
+            let ([Ok(_), Err(error), Err(_), Ok(_)], Ok(_)) = (&results[..], head) else {
+                panic!()
+            };
+            assert!(error.to_string().starts_with(r#"item 1, name "web": spec.priority: "#));
+            assert_eq!(error.offset(), Some(find(body, b"high") - before));
+        }
+    }
+}
+
+#[test]
+fn a_list_that_is_cut_never_seems_whole() {
+    for (format, suffix) in FORMATS {
+        let body = capture(&format!("configmaps.{suffix}"));
+        for len in 0..body.len() {
+            let (_, head) = items(ListDecoder::<ConfigMap>::new(format), &[&body[..len]]);
+            let whole = kubewire::from_slice::<kubewire::List<ConfigMap>>(&body[..len]);
+            match head {
+                Ok(_) => assert!(whole.is_ok() && len >= body.len() - 4, "{format} {len}"),
+                Err(error) => assert_eq!(error.kind(), ErrorKind::Truncated, "{format} {len}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_not_the_expected_list_is_refused() {
+    for (_, suffix) in FORMATS {
+        let body = capture(&format!("status-not-found.{suffix}"));
+        let status = kubewire::from_slice(&body).unwrap();
+        assert_eq!(refusal::<Pod>(&body).status(), Some(&status));
+        assert_eq!(refusal::<Object>(&body).status(), Some(&status));
+        assert_eq!(
+            refusal::<Pod>(&capture(&format!("configmaps.{suffix}"))).kind(),
+            ErrorKind::WrongKind
+        );
+        assert_eq!(
+            refusal::<Object>(&capture(&format!("node.{suffix}"))).kind(),
+            ErrorKind::WrongKind
+        );
+    }
+    let cases = [
+        (r#"{"items":[{}],"kind":"NodeList"}"#, ErrorKind::WrongKind),
+        (r#"{"items":[],"items":[]}"#, ErrorKind::InvalidValue),
+        (r#"{"items":{}}"#, ErrorKind::WrongType),
+        (r#"{"metadata":{"continue":1}}"#, ErrorKind::WrongType),
+        (r#"{"items":[{},]}"#, ErrorKind::Syntax),
+        (r#"{"items":[{} {}]}"#, ErrorKind::Syntax),
+        (r#"{"items":[{"a":[}]}"#, ErrorKind::Syntax),
+        (r#"{"a":tru}"#, ErrorKind::Syntax),
+        (r#"{"items":[tru]}"#, ErrorKind::Syntax),
+        (r#"{"items":[],}"#, ErrorKind::Syntax),
+        (r#"{"items":[]} x"#, ErrorKind::Syntax),
+    ];
+    for (body, kind) in cases {
+        assert_eq!(refusal::<Pod>(body.as_bytes()).kind(), kind, "{body}");
+    }
+}
+
+#[test]
+fn limits_and_strictness_hold() {
+    let with = |decoder, body: &[u8]| {
+        items(ListDecoder::<Pod>::with_decoder(Format::detect(body).unwrap(), decoder), &[body])
+    };
+    for (_, suffix) in FORMATS {
+        let small = Decoder::new().limits(Limits::new().with_frame_size(1000));
+        let (_, head) = with(small, &capture(&format!("pods-500.{suffix}")));
+        assert_eq!(head.unwrap_err().kind(), ErrorKind::Limit);
+    }
+    let body = br#"{"metadata":{"x":1},"items":[{"y":1}],"z":1}"#;
+    let (results, head) = with(Decoder::new().strict(true), body);
+    assert_eq!(results[0].as_ref().unwrap_err().kind(), ErrorKind::Strict);
+    assert_eq!(head.unwrap_err().to_string(), "unknown field metadata.x, unknown field z");
+}
+
+#[test]
+fn the_encoder_refuses_what_would_corrupt_the_list() {
+    for encoder in encoders() {
+        let list = ListEncoder::new(encoder, ListHead::of::<Pod>());
+        let error = write(list, &[ConfigMap::default()]).unwrap_err();
+        assert_eq!(error.to_string(), r#"items[0]: a "PodList" cannot hold a "ConfigMap" of "v1""#);
+    }
+    let mut list = ListEncoder::new(Encoder::new(Format::Protobuf), ListHead::of::<Pod>());
+    list.append_start(&mut Vec::new()).unwrap();
+    assert!(list.append_item(&mut Vec::new(), &Pod::default()).is_err());
+}
