@@ -8,7 +8,7 @@ use crate::decoder::Decodable;
 use crate::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::json::read::read_value;
-use crate::json::scan::Scanner;
+use crate::json::scan::{Scanner, Token};
 use crate::json::text::write_compact;
 use crate::json::type_meta::{decode, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
@@ -150,7 +150,7 @@ fn guess_metadata(
 
 pub(crate) fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     let mut scanner = Scanner::new(object);
-    let mut more = scanner.open_object();
+    let mut more = scanner.peek().ok()? == Token::Object && scanner.open_object();
     while more {
         let (key, value) = (scanner.key().ok()?, scanner.any_value().ok()?);
         if *key == *name {

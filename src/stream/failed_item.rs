@@ -12,12 +12,11 @@ use crate::{Format, Str};
 ///
 /// A controller can resume its watch after the `resource_version`, and knows from the name which
 /// entry of its cache is now stale.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FailedItem {
     /// How many events or items came before it.
     pub index: usize,
-    /// The event's type, such as `DELETED`. `None` in a list.
+    /// The event's type, such as `DELETED`. `None` outside a watch.
     pub event_type: Option<Str>,
     /// The object's name.
     pub name: Option<Str>,
@@ -25,12 +24,18 @@ pub struct FailedItem {
     pub namespace: Option<Str>,
     /// The object's resourceVersion.
     pub resource_version: Option<Str>,
+    pub(super) is_in_list: bool,
 }
 
 impl FailedItem {
-    /// Reads what it can of `object`: JSON, or protobuf with or without its envelope.
+    /// Reads what it can of `object`: JSON, CBOR, or protobuf with or without its envelope.
     #[cold]
     pub(super) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
+        #[cfg(feature = "cbor")]
+        if format == Format::Cbor {
+            let json = crate::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
+            return FailedItem::read(index, Format::Json, &json);
+        }
         let metadata = metadata_of(format, object).unwrap_or_default();
         let text = |number, name: &str| {
             let text = match format {
@@ -42,6 +47,7 @@ impl FailedItem {
         FailedItem {
             index,
             event_type: None,
+            is_in_list: false,
             name: text(1, "name"),
             namespace: text(3, "namespace"),
             resource_version: text(6, "resourceVersion"),
@@ -54,7 +60,7 @@ pub(super) fn metadata_of(format: Format, object: &[u8]) -> Option<&[u8]> {
     match (format, object.strip_prefix(MAGIC)) {
         (Format::Protobuf, Some(envelope)) => payload(payload(envelope, 2)?, 1),
         (Format::Protobuf, None) => payload(object, 1),
-        _ => member(object.trim_ascii_start(), b"metadata"),
+        _ => member(object, b"metadata"),
     }
 }
 
@@ -70,7 +76,11 @@ fn json_string(value: &[u8]) -> Option<Str> {
 
 impl fmt::Display for FailedItem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = if self.event_type.is_some() { "event" } else { "item" };
+        let noun = match self.event_type {
+            Some(_) => "event",
+            None if self.is_in_list => "item",
+            None => "object",
+        };
         write!(f, "{noun} {}", self.index)?;
         let known = [
             ("name", &self.name),

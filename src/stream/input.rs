@@ -87,6 +87,8 @@ pub(super) struct Input {
     /// Where the piece at hand starts.
     pub(super) position: Position,
     json_value: Option<ValueEnd>,
+    #[cfg(feature = "cbor")]
+    cbor_item: crate::cbor::Boundary,
     limit: usize,
 }
 
@@ -94,7 +96,15 @@ impl Input {
     pub(super) fn new(format: Format, limit: usize) -> Input {
         let line_and_column = (format == Format::Json).then_some((1, 1));
         let position = Position { offset: 0, line_and_column };
-        Input { pending: Vec::new(), is_spent: false, position, json_value: None, limit }
+        Input {
+            pending: Vec::new(),
+            is_spent: false,
+            position,
+            json_value: None,
+            #[cfg(feature = "cbor")]
+            cbor_item: Default::default(),
+            limit,
+        }
     }
 
     /// What has come of the piece at hand.
@@ -180,12 +190,35 @@ impl Input {
                     Err(self.position.mark(Error::new(ErrorKind::Syntax, message)))
                 }
             },
+            #[cfg(feature = "cbor")]
+            Format::Cbor => self.cbor_item(chunk),
+            #[cfg(not(feature = "cbor"))]
             Format::Cbor => Err(format.not_enabled()),
             Format::Protobuf | Format::Yaml => {
                 let message = format_args!("{format} can only be read whole");
                 Err(Error::new(ErrorKind::Unsupported, message))
             }
         }
+    }
+
+    #[cfg(feature = "cbor")]
+    fn cbor_item<'a, 'c: 'a>(&'a mut self, chunk: &mut &'c [u8]) -> Result<Option<Piece<'a>>> {
+        let before = self.pending().len();
+        let found = if before == 0 {
+            self.cbor_item.find(chunk)
+        } else {
+            // The search needs the item in one slice. `gather` adds the part that belongs to it.
+            self.pending.extend_from_slice(&chunk[..chunk.len().min(self.limit - before)]);
+            let found = self.cbor_item.find(&self.pending);
+            self.pending.truncate(before);
+            found
+        };
+        let len = found.map_err(|error| {
+            let offset = self.position.offset.saturating_add(error.offset().unwrap_or(0));
+            error.without_place().at(offset)
+        })?;
+        self.check_size(len.unwrap_or(before + chunk.len()) as u64)?;
+        Ok(self.gather(chunk, len.map(|len| len - before)))
     }
 
     /// Takes `chunk` up to the `end` of the piece, or all of it.

@@ -15,6 +15,8 @@
 //! JSON, a cut, or a frame over [its limit](crate::Limits::with_frame_size). Offsets, lines and
 //! columns count from the start of the stream.
 
+#[cfg(feature = "cbor")]
+mod cbor;
 mod documents;
 mod event;
 mod failed_item;

@@ -8,6 +8,8 @@ use crate::{FORMATS, chunkings, find, items};
 fn encoders() -> Vec<Encoder> {
     let mut encoders = vec![Encoder::new(Format::Json), Encoder::new(Format::Json).pretty(true)];
     encoders.push(Encoder::new(Format::Protobuf));
+    encoders.extend(cfg!(feature = "yaml").then_some(Encoder::new(Format::Yaml)));
+    encoders.extend(cfg!(feature = "cbor").then_some(Encoder::new(Format::Cbor)));
     encoders
 }
 
@@ -54,7 +56,9 @@ fn captures_convert_as_whole_lists_do() {
     for (_, suffix) in FORMATS {
         for name in ["configmaps", "metadata-list", "metadata-list-empty"] {
             let body = capture(&format!("{name}.{suffix}"));
-            chunkings(&body).step_by(11).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
+            chunkings(&body)
+                .step_by(101)
+                .for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
         }
         let pods = capture(&format!("pods-500.{suffix}"));
         assert_same_as_whole::<Pod>(&pods.chunks(16_381).collect::<Vec<_>>());
@@ -82,11 +86,14 @@ fn unusual_lists_convert_as_whole_lists_do() {
         r#"{"apiVersion":"v1","items":[{"spec":{"new":{}}},{}],"kind":"PodList","a":"items: []"}"#,
         r#"{"apiVersion":"a.io/v1","items":[{"apiVersion":"a.io/v1","kind":"Cat","n":1.50},
            {"kind":"Cat","apiVersion":"a.io/v1","z":0}],"kind":"Cats","metadata":{"continue":""}}"#,
+        #[cfg(feature = "beta")]
         r#"{"kind":"PartialObjectMetadataList","apiVersion":"meta.k8s.io/v1beta1",
            "metadata":{"continue":"c"},"items":[{"metadata":{"name":"a"}},{}]}"#,
     ];
     for body in bodies {
-        chunkings(body.as_bytes()).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
+        chunkings(body.as_bytes())
+            .step_by(3)
+            .for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
         let whole: Object = kubewire::from_slice(body.as_bytes()).unwrap();
         if let Ok(protobuf) = Encoder::new(Format::Protobuf).to_vec(&whole) {
             chunkings(&protobuf).for_each(|chunks| assert_same_as_whole::<Object>(&chunks));

@@ -212,3 +212,21 @@ fn time_is_linear() {
     let watch = WatchDecoder::<ConfigMap>::new(Format::Json);
     assert_eq!(events(watch, &[body.as_bytes()]).iter().flatten().count(), 100_000);
 }
+
+#[cfg(feature = "cbor")]
+#[test]
+fn cbor_watches_convert_at_every_chunk_boundary() {
+    let json = [capture("watch-changes.json"), capture("watch-error.json")].concat();
+    let cbor = write(Format::Cbor, &read::<ConfigMap>(Format::Json, &json));
+    assert!(cbor.starts_with(b"\xd9\xd9\xf7\xa2\x44type\x45ADDED\x46object\xd9\xd9\xf7"));
+    for chunks in chunkings(&cbor) {
+        let again = events(WatchDecoder::<ConfigMap>::new(Format::Cbor), &chunks);
+        assert_same_bytes(&write(Format::Json, &again), &json, "through CBOR");
+    }
+
+    let results = read::<Pod>(Format::Cbor, &cbor[..cbor.len() - 1]);
+    let errors: Vec<_> = results.iter().map(|result| result.as_ref().unwrap_err()).collect();
+    assert_eq!(errors[1].item().unwrap().resource_version.as_deref(), Some("1294"));
+    assert_eq!(errors[1].offset(), Some(find(&cbor, b"MODIFIED") - 10));
+    assert_eq!((errors.len(), errors[3].kind()), (4, ErrorKind::Truncated));
+}

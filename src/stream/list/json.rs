@@ -38,8 +38,9 @@ enum Next {
 }
 
 impl Next {
-    fn description(self) -> &'static str {
-        match self {
+    #[cold]
+    fn unmet(self) -> Error {
+        let expected = match self {
             Next::Open => "`{` to start a list",
             Next::FirstKey | Next::Key => "a key in double quotes",
             Next::Colon => "`:`",
@@ -47,7 +48,8 @@ impl Next {
             Next::AfterValue => "`,` or `}`",
             Next::AfterItem => "`,` or `]`",
             Next::Nothing => "the end of the input after the list",
-        }
+        };
+        Error::new(ErrorKind::Syntax, format_args!("bad JSON: expected {expected}"))
     }
 }
 
@@ -85,12 +87,12 @@ impl Place {
                 if starts_value =>
             {
                 let Some(piece) = input.json_value(chunk, token)? else { return Ok(None) };
+                if !b"{[\"".contains(&token) && whole_value(piece.bytes).is_err() {
+                    return Err(here.mark(self.next.unmet()));
+                }
                 return self.take(piece, reading).map_err(|error| piece.place(error, piece.bytes));
             }
-            (next, _) => {
-                let message = format_args!("bad JSON: expected {}", next.description());
-                return Err(here.mark(Error::new(ErrorKind::Syntax, message)));
-            }
+            (next, _) => return Err(here.mark(next.unmet())),
         };
         input.skip(chunk, 1);
         Ok(None)

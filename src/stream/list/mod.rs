@@ -245,7 +245,8 @@ impl Reading {
             T::read_json_item(item, &self.item_type, cx)
         };
         read(cx).map_err(|error| {
-            piece.blame(error, item, FailedItem::read(self.count - 1, item_format, item))
+            let failed = FailedItem::read(self.count - 1, item_format, item);
+            piece.blame(error, item, FailedItem { is_in_list: true, ..failed })
         })
     }
 }

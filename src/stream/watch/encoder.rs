@@ -63,17 +63,29 @@ impl WatchEncoder {
     }
 
     fn write(&self, out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+        let json = || {
+            let mut json = Vec::new();
+            write_json(&mut json, event_type, object).map(|()| json)
+        };
         match self.0.format {
-            Format::Protobuf => return write_frame(out, event_type, object),
-            Format::Json if self.0.pretty => {
-                let mut compact = Vec::new();
-                write_json(&mut compact, event_type, object)?;
-                write_indented(out, &compact, 0);
+            Format::Protobuf => write_frame(out, event_type, object)?,
+            Format::Json => {
+                match self.0.pretty {
+                    true => write_indented(out, &json()?, 0),
+                    false => write_json(out, event_type, object)?,
+                }
+                out.push(b'\n');
             }
-            Format::Json => write_json(out, event_type, object)?,
-            Format::Yaml | Format::Cbor => return Err(self.0.format.not_enabled()),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => {
+                out.extend_from_slice(b"---\n");
+                crate::yaml::convert::from_json(&json()?, out).map_err(Error::without_place)?;
+            }
+            #[cfg(feature = "cbor")]
+            Format::Cbor => write_cbor(out, event_type, object)?,
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            format => return Err(format.not_enabled()),
         }
-        out.push(b'\n');
         Ok(())
     }
 }
@@ -85,6 +97,20 @@ fn write_json(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Re
     object.write_json(out)?;
     out.push(b'}');
     Ok(())
+}
+
+/// A map of two members. The object keeps the self-described tag that it has on its own.
+#[cfg(feature = "cbor")]
+fn write_cbor(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+    use crate::format::CBOR_PREFIX;
+
+    out.extend_from_slice(CBOR_PREFIX);
+    let mut map = minicbor::Encoder::new(&mut *out);
+    let _a_vec_cannot_fail = ["type", event_type, "object"]
+        .iter()
+        .fold(map.map(2), |map, text| map?.bytes(text.as_bytes()));
+    out.extend_from_slice(CBOR_PREFIX);
+    object.write_cbor(out)
 }
 
 fn write_frame(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {

@@ -66,6 +66,10 @@ impl<'a> Frame<'a> {
 
     fn split_json(&mut self, event: &'a [u8]) -> Result<()> {
         let mut scanner = Scanner::new(event);
+        let token = scanner.peek()?;
+        if token != Token::Object {
+            return Err(token.unexpected("an object"));
+        }
         let mut more = scanner.open_object();
         while more {
             match (&*scanner.key()?, scanner.peek()?) {
@@ -90,9 +94,14 @@ impl<'a> Frame<'a> {
         {
             return error;
         }
+        let part = if self.is_split { self.object } else { piece.bytes };
+        piece.blame(error, part, self.failed(index))
+    }
+
+    #[cold]
+    pub(super) fn failed(&self, index: usize) -> FailedItem {
         let event_type = Some(Str::from_wire(&self.event_type));
-        let item = FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) };
-        piece.blame(error, if self.is_split { self.object } else { piece.bytes }, item)
+        FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) }
     }
 }
 
@@ -105,7 +114,7 @@ pub(in crate::stream) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
 }
 
 /// The body of a request that was refused, in place of a watch.
-fn bare_status(json: &[u8]) -> Option<Error> {
+pub(super) fn bare_status(json: &[u8]) -> Option<Error> {
     member(json, b"kind")?;
     let status: Status = crate::json::from_slice(json).ok()?;
     Some(Error::from_status(status, "a watch"))

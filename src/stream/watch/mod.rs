@@ -105,6 +105,10 @@ impl Events {
         self.is_line_by_line &=
             line.is_none_or(|line| line.trim_ascii_end().len() == piece.bytes.len());
         self.count += 1;
+        #[cfg(feature = "cbor")]
+        if self.format == Format::Cbor {
+            return read_cbor(piece, &mut self.decoder, self.count - 1).map(Some);
+        }
         let mut frame = Frame::default();
         let event =
             frame.split(self.format, piece.bytes).and_then(|()| frame.read(&mut self.decoder));
@@ -127,6 +131,19 @@ impl Events {
 /// decodes, it was one whole value.
 fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Event<T>> {
     Frame::usual(line.strip_suffix(b"\n")?)?.read(decoder).ok()
+}
+
+/// Reads an event as the JSON that it stands for. Errors in that point to the start of the event.
+#[cfg(feature = "cbor")]
+fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -> Result<Event<T>> {
+    let mut frame = Frame::default();
+    let json = crate::cbor::to_json(piece.bytes, &decoder.cx.limits)
+        .map_err(|error| piece.blame(error, piece.bytes, frame.failed(index)))?;
+    let event = frame.split(Format::Json, &json).and_then(|()| frame.read(decoder));
+    event.map_err(|error| {
+        frame::bare_status(&json)
+            .unwrap_or_else(|| piece.start.mark(error).of_item(frame.failed(index)))
+    })
 }
 
 fn next_piece<'a, 'c: 'a>(

@@ -1,0 +1,177 @@
+//! Writes a list item by item.
+
+#[cfg(feature = "cbor")]
+mod cbor;
+mod json;
+mod protobuf;
+#[cfg(feature = "yaml")]
+mod yaml;
+
+use std::fmt;
+
+use self::json::json_name;
+use super::head::{Layout, ListHead};
+use crate::encoder::Encodable;
+use crate::error::{Error, ErrorKind, Result, Segment, quote};
+use crate::type_meta::TypeMeta;
+use crate::{Encode, Encoder, Format};
+
+/// Writes a list item by item, with the bytes that the whole list would have. It does no I/O.
+///
+/// A list is its start, its items and its end. In protobuf and CBOR the start states the size of
+/// the items, so [it is written after them](ListEncoder::start_needs_items), and put in front.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// use kubewire::stream::{ListEncoder, ListHead};
+/// use kubewire::{Encoder, Format, api::core::v1::{Pod, PodList}};
+///
+/// let pods: PodList = vec![Pod::default(); 3].into_iter().collect();
+/// let mut list = ListEncoder::new(Encoder::new(Format::Json), ListHead::of::<Pod>());
+/// let mut body = Vec::new();
+/// list.append_start(&mut body)?;
+/// for pod in &pods {
+///     list.append_item(&mut body, pod)?;
+/// }
+/// list.append_end(&mut body)?;
+/// assert_eq!(body, kubewire::json::to_vec(&pods));
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+pub struct ListEncoder {
+    encoder: Encoder,
+    head: ListHead,
+    keeps_spelling: bool,
+    layout: Layout,
+    item_type: TypeMeta,
+    /// How the JSON of an item starts when it stands on its own.
+    json_name: Vec<u8>,
+    count: usize,
+    items_len: usize,
+    has_started: bool,
+    scratch: Vec<u8>,
+}
+
+impl ListEncoder {
+    /// An encoder for one list.
+    pub fn new(encoder: Encoder, head: ListHead) -> ListEncoder {
+        let item_type = head.item_type();
+        ListEncoder {
+            encoder,
+            keeps_spelling: false,
+            layout: head.layout(),
+            json_name: json_name(&item_type.api_version, &item_type.kind),
+            item_type,
+            head,
+            count: 0,
+            items_len: 0,
+            has_started: false,
+            scratch: Vec::new(),
+        }
+    }
+
+    /// Writes a list that was read from JSON as it came, which is how custom resources pass
+    /// through: its own fields keep their order and spelling, and its items their apiVersion and
+    /// kind. Changes to the public fields of the head are then not written.
+    #[must_use]
+    pub fn keep_spelling(self, keep: bool) -> ListEncoder {
+        ListEncoder { keeps_spelling: keep, ..self }
+    }
+
+    /// The list's own fields, for those that are learned late. The apiVersion and kind must stay.
+    pub fn head_mut(&mut self) -> &mut ListHead {
+        &mut self.head
+    }
+
+    /// Whether [`append_start`](ListEncoder::append_start) must wait for the last item.
+    pub fn start_needs_items(&self) -> bool {
+        matches!(self.encoder.format, Format::Protobuf | Format::Cbor)
+    }
+
+    /// Writes what stands in front of the items to the end of `buffer`.
+    pub fn append_start(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
+        self.has_started = true;
+        self.around_items().map(|(start, _)| buffer.extend(start))
+    }
+
+    /// Writes an item to the end of `buffer`, which stays as it was if that fails.
+    pub fn append_item<T: Encode>(&mut self, buffer: &mut Vec<u8>, item: &T) -> Result<()> {
+        let (start, mut scratch) = (buffer.len(), std::mem::take(&mut self.scratch));
+        scratch.clear();
+        let written = self.write_item(buffer, item, &mut scratch);
+        self.scratch = scratch;
+        if let Err(error) = written {
+            buffer.truncate(start);
+            return Err(error.within(Segment::Index(self.count)).within(Segment::field("items")));
+        }
+        self.count += 1;
+        self.items_len += buffer.len() - start;
+        Ok(())
+    }
+
+    /// Writes what stands after the items to the end of `buffer`.
+    pub fn append_end(&self, buffer: &mut Vec<u8>) -> Result<()> {
+        self.around_items().map(|(_, end)| buffer.extend(end))
+    }
+
+    /// The start and the end, given the items so far.
+    fn around_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
+        match self.encoder.format {
+            Format::Protobuf => Ok(self.around_protobuf_items()),
+            Format::Json => self.around_json_items(),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => self.around_yaml_items(),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => self.around_cbor_items(),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            format => Err(format.not_enabled()),
+        }
+    }
+
+    fn write_item(
+        &self,
+        out: &mut Vec<u8>,
+        item: &dyn Encodable,
+        scratch: &mut Vec<u8>,
+    ) -> Result<()> {
+        if self.has_started && self.start_needs_items() {
+            let message =
+                format_args!("in {} the start comes after the items", self.encoder.format);
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        match self.encoder.format {
+            Format::Protobuf => self.write_protobuf_item(out, item, scratch),
+            Format::Json => self.write_json_item(out, item, scratch),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => self.write_yaml_item(out, item, scratch),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => self.write_cbor_item(out, item, scratch),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            format => Err(format.not_enabled()),
+        }
+    }
+
+    /// Whether the list's kind says what the items are, so that they do not.
+    fn names_items(&self) -> bool {
+        self.layout == Layout::Plain && !self.keeps_spelling
+    }
+
+    fn check_item(&self, found: &TypeMeta) -> Result<()> {
+        if *found == self.item_type || self.item_type.kind.is_empty() {
+            return Ok(());
+        }
+        let [list, kind, version] =
+            [&self.head.kind, &found.kind, &found.api_version].map(|text| quote(text.wire_bytes()));
+        let message = format_args!("a {list} cannot hold a {kind} of {version}");
+        Err(Error::new(ErrorKind::WrongKind, message))
+    }
+}
+
+impl fmt::Debug for ListEncoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ListEncoder")
+            .field("encoder", &self.encoder)
+            .field("items", &self.count)
+            .finish_non_exhaustive()
+    }
+}
