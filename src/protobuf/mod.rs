@@ -81,3 +81,16 @@ pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Protobuf).to_writer(writer, object)
 }
+
+/// Whether [`deserialize`] has the schema of a resource, named as in its URL. If not, ask the
+/// server for JSON. Unlike [`Kind::find`](crate::Kind::find), this links no kind's codec.
+///
+/// ```
+/// use kubewire::protobuf::can_deserialize;
+///
+/// assert_eq!(can_deserialize("apps/v1", "deployments"), cfg!(feature = "apps"));
+/// assert!(!can_deserialize("example.com/v1", "widgets"));
+/// ```
+pub fn can_deserialize(api_version: &str, plural: &str) -> bool {
+    de::has_resource(api_version, plural)
+}

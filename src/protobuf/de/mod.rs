@@ -39,6 +39,11 @@ fn table_of(type_meta: &TypeMeta) -> Option<&'static MessageInfo> {
     find_by_table(TABLES, |table| table, &type_meta.api_version, &type_meta.kind)
 }
 
+pub(crate) fn has_resource(api_version: &str, plural: &str) -> bool {
+    let mut kinds = TABLES.iter().filter_map(|table| table.kind.as_ref());
+    kinds.any(|kind| kind.api_version == api_version && kind.plural == Some(plural))
+}
+
 fn known_table_of(type_meta: &TypeMeta) -> Result<&'static MessageInfo> {
     type_meta.check_complete(Format::Protobuf)?;
     table_of(type_meta).ok_or_else(|| {
