@@ -1,0 +1,111 @@
+//! A collection's URL, and how to ask it. Nothing here depends on the type of its objects.
+
+use http::HeaderValue;
+use http::header::{ACCEPT, CONTENT_TYPE};
+use kube::Client;
+use kube::core::Request as Urls;
+use kube::core::request::Error as RequestError;
+use kubewire::{Decoder, Format, MediaType, Representation};
+
+use crate::reply::Reply;
+
+pub(crate) type Request = http::Request<Vec<u8>>;
+
+#[derive(Clone)]
+pub(crate) struct Endpoint {
+    pub(crate) client: Client,
+    pub(crate) path: String,
+    pub(crate) namespace: Option<String>,
+    pub(crate) decoder: Decoder,
+    pub(crate) wanted: Wanted,
+}
+
+/// What the server is asked to send.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    /// Whole objects, in protobuf where the server has it.
+    Protobuf,
+    /// Whole objects of a kind that has no schema here.
+    Json,
+    /// Only metadata, which has protobuf for custom resources too.
+    Metadata,
+}
+
+/// What a request does. kube's traces name their spans after it.
+#[derive(Clone, Copy)]
+pub(crate) enum Verb {
+    Get,
+    List,
+    Watch,
+    Create,
+    Replace,
+    Patch,
+    Delete,
+    DeleteCollection,
+}
+
+impl Verb {
+    fn name(self) -> &'static str {
+        match self {
+            Verb::Get => "get",
+            Verb::List => "list",
+            Verb::Watch => "watch",
+            Verb::Create => "create",
+            Verb::Replace => "replace",
+            Verb::Patch => "patch",
+            Verb::Delete => "delete",
+            Verb::DeleteCollection => "delete_collection",
+        }
+    }
+}
+
+impl Endpoint {
+    /// kube's builders escape names, selectors and tokens, and refuse names that are no segment.
+    pub(crate) fn request(
+        &self,
+        build: impl FnOnce(&Urls) -> Result<Request, RequestError>,
+    ) -> kube::Result<Request> {
+        let namespace = self.namespace.as_deref().map_or(Ok(()), check_namespace);
+        namespace.and_then(|()| build(&Urls::new(&self.path))).map_err(kube::Error::BuildRequest)
+    }
+
+    pub(crate) async fn send(&self, verb: Verb, mut request: Request) -> kube::Result<Reply> {
+        let accept = HeaderValue::try_from(self.accept(verb)).expect("media types are ASCII");
+        request.headers_mut().insert(ACCEPT, accept);
+        request.extensions_mut().insert(verb.name());
+        Reply::check(self.client.send(request.map(Into::into)).await?).await
+    }
+
+    fn accept(&self, verb: Verb) -> String {
+        let representation = match (self.wanted, verb) {
+            (Wanted::Json, _) => return MediaType::accept([Format::Json]),
+            (Wanted::Protobuf, _) => Representation::Full,
+            (Wanted::Metadata, Verb::List | Verb::DeleteCollection) => Representation::MetadataList,
+            (Wanted::Metadata, _) => Representation::Metadata,
+        };
+        let formats = [Format::Protobuf, Format::Json];
+        MediaType::accept(formats.map(|it| MediaType::new(it).with_representation(representation)))
+    }
+}
+
+/// kube's builders call every body JSON.
+pub(crate) fn in_format(mut request: Request, format: Format) -> Request {
+    request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(format.media_type()));
+    request
+}
+
+/// Escaping is not enough, since the server unescapes a path before it splits it.
+fn check_namespace(namespace: &str) -> Result<(), RequestError> {
+    if matches!(namespace, "" | "." | "..") || namespace.contains(['/', '%']) {
+        return Err(RequestError::Validation(format!("{namespace:?} is not a namespace")));
+    }
+    Ok(())
+}
+
+/// kube's builders put it into the URL as it is.
+pub(crate) fn check_subresource(name: &str) -> Result<&str, RequestError> {
+    if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+        return Err(RequestError::Validation(format!("{name:?} is not a subresource")));
+    }
+    Ok(name)
+}

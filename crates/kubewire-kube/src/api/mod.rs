@@ -1,0 +1,209 @@
+//! The typed API.
+
+pub(crate) mod endpoint;
+mod objects;
+pub(crate) mod page;
+mod subresources;
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use endpoint::{Endpoint, Request, Verb, Wanted};
+use kube::Client;
+use kube::core::PartialObjectMeta;
+use kubewire::{Decoder, HasMetadata, Scope};
+
+use crate::{Native, Reads, Shared, ViaSerde, Watches};
+
+/// The objects of one kind on a server, over protobuf. The methods, their parameters and their
+/// errors are those of `kube::Api`.
+///
+/// ```no_run
+/// use kube::api::PostParams;
+/// use kubewire::api::core::v1::ConfigMap;
+/// use kubewire_kube::Api;
+///
+/// # async fn example(client: kube::Client) -> kube::Result<()> {
+/// let maps: Api<ConfigMap> = Api::namespaced(client, "shop");
+/// let mut settings = maps.get("settings").await?;
+/// settings.data.insert("theme", "dark");
+/// maps.replace("settings", &PostParams::default(), &settings).await?;
+/// # Ok(()) }
+/// ```
+///
+/// A Status from the server is `kube::Error::Api`, and a reply that does not decode is
+/// `kube::Error::SerdeError`, whatever their format.
+pub struct Api<K, F = Native> {
+    pub(crate) endpoint: Endpoint,
+    types: PhantomData<fn(K, F)>,
+}
+
+/// An [`Api`] for the types that `kube::Api` takes, made from one.
+///
+/// ```no_run
+/// use k8s_openapi::api::core::v1::Pod;
+/// use kubewire_kube::SerdeApi;
+///
+/// # async fn example(client: kube::Client) -> kube::Result<()> {
+/// let pods = SerdeApi::from(kube::Api::<Pod>::namespaced(client, "shop"));
+/// let pod: Pod = pods.get("web").await?;
+/// # Ok(()) }
+/// ```
+///
+/// Requests are JSON. Replies are protobuf if the kind's group is enabled in kubewire, and JSON
+/// otherwise, as for a custom resource.
+pub type SerdeApi<K> = Api<K, ViaSerde>;
+
+impl<K: HasMetadata> Api<K> {
+    /// The objects of the whole cluster, in whatever namespace.
+    ///
+    /// It does not compile for a kind that has no URL of its own.
+    pub fn all(client: Client) -> Api<K> {
+        const { assert!(K::PLURAL.is_some(), "this kind is not served as a resource") };
+        Api::native(client, None)
+    }
+
+    /// The objects in one namespace.
+    ///
+    /// It does not compile for a kind that is not namespaced.
+    pub fn namespaced(client: Client, namespace: &str) -> Api<K> {
+        const { assert!(matches!(K::SCOPE, Some(Scope::Namespaced)), "not a namespaced kind") };
+        Api::native(client, Some(namespace))
+    }
+
+    /// The objects in the client's default namespace.
+    pub fn default_namespaced(client: Client) -> Api<K> {
+        let namespace = client.default_namespace().to_owned();
+        Api::namespaced(client, &namespace)
+    }
+
+    fn native(client: Client, namespace: Option<&str>) -> Api<K> {
+        Api::at(Endpoint {
+            client,
+            path: <Shared<K> as kube::Resource>::url_path(&(), namespace),
+            namespace: namespace.map(str::to_owned),
+            decoder: Decoder::new(),
+            wanted: Wanted::Protobuf,
+        })
+    }
+}
+
+impl<K, F> Api<K, F> {
+    fn at(endpoint: Endpoint) -> Api<K, F> {
+        Api { endpoint, types: PhantomData }
+    }
+
+    /// Sets how replies are read. [`Decoder::for_cache`] suits a watcher whose objects are kept.
+    #[must_use]
+    pub fn with_decoder(mut self, decoder: Decoder) -> Api<K, F> {
+        self.endpoint.decoder = decoder;
+        self
+    }
+
+    /// The same objects, of which the server is to send only the metadata. That is protobuf for
+    /// custom resources too.
+    pub fn metadata_only(&self) -> SerdeApi<PartialObjectMeta<F::Watched>>
+    where
+        F: Watches<K>,
+    {
+        Api::at(Endpoint { wanted: Wanted::Metadata, ..self.endpoint.clone() })
+    }
+
+    /// The namespace, or `None` for the whole cluster.
+    pub fn namespace(&self) -> Option<&str> {
+        self.endpoint.namespace.as_deref()
+    }
+
+    /// The client.
+    pub fn into_client(self) -> Client {
+        self.endpoint.client
+    }
+
+    async fn call<T>(&self, verb: Verb, request: Request) -> kube::Result<T>
+    where
+        F: Reads<T>,
+    {
+        let reply = self.endpoint.send(verb, request).await?;
+        reply.decode(&self.endpoint.decoder).await.map(F::object)
+    }
+}
+
+impl<K: kube::Resource> From<kube::Api<K>> for SerdeApi<K> {
+    fn from(api: kube::Api<K>) -> SerdeApi<K> {
+        let path = api.resource_url().to_owned();
+        let wanted = if K::metadata_api() {
+            Wanted::Metadata
+        } else if has_schema(&path) {
+            Wanted::Protobuf
+        } else {
+            Wanted::Json
+        };
+        let namespace = api.namespace().map(str::to_owned);
+        let client = api.into_client();
+        Api::at(Endpoint { client, path, namespace, decoder: Decoder::new(), wanted })
+    }
+}
+
+/// For what takes only kube's own API, such as `finalizer`. That speaks JSON.
+impl<K: HasMetadata> From<Api<K>> for kube::Api<Shared<K>> {
+    fn from(api: Api<K>) -> kube::Api<Shared<K>> {
+        match api.endpoint.namespace {
+            Some(namespace) => kube::Api::namespaced_with(api.endpoint.client, &namespace, &()),
+            None => kube::Api::all(api.endpoint.client),
+        }
+    }
+}
+
+/// Goes by the URL, since a dynamic `kube::Api` shows nothing else of its kind.
+fn has_schema(path: &str) -> bool {
+    let (api_version, plural) = match path.split('/').collect::<Vec<_>>()[..] {
+        ["", "api", version, .., plural] => (version.to_owned(), plural),
+        ["", "apis", group, version, .., plural] => (format!("{group}/{version}"), plural),
+        _ => return false,
+    };
+    kubewire::protobuf::can_deserialize(&api_version, plural)
+}
+
+/// An [`Api`] or a `kube::Api`: what [`watcher`](crate::watcher()) takes.
+pub trait IntoApi {
+    /// The type of the objects.
+    type Object;
+    /// Their [family](crate::Family).
+    type Family;
+
+    /// Converts it.
+    fn into_api(self) -> Api<Self::Object, Self::Family>;
+}
+
+impl<K, F> IntoApi for Api<K, F> {
+    type Object = K;
+    type Family = F;
+
+    fn into_api(self) -> Api<K, F> {
+        self
+    }
+}
+
+impl<K: kube::Resource> IntoApi for kube::Api<K> {
+    type Object = K;
+    type Family = ViaSerde;
+
+    fn into_api(self) -> SerdeApi<K> {
+        self.into()
+    }
+}
+
+impl<K, F> Clone for Api<K, F> {
+    fn clone(&self) -> Api<K, F> {
+        Api::at(self.endpoint.clone())
+    }
+}
+
+impl<K, F> fmt::Debug for Api<K, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Api")
+            .field("path", &self.endpoint.path)
+            .field("wanted", &self.endpoint.wanted)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,174 @@
+//! The calls on whole objects.
+
+use either::Either;
+use futures_util::{Stream, TryStreamExt, stream};
+use kube::Result;
+use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams};
+use kube::core::{ObjectList, Status, TypeMeta};
+use kubewire::api::meta::v1 as meta;
+use kubewire::{Decoder, Format, HasMetadata};
+use serde::Serialize;
+
+use super::Api;
+use super::endpoint::{Verb, in_format};
+use super::page::Page;
+use crate::family::unwritable;
+use crate::reply::{to_kube, unreadable};
+use crate::{Reads, Writes};
+
+impl<K, F: Reads<K>> Api<K, F> {
+    /// Gets an object.
+    pub async fn get(&self, name: &str) -> Result<K> {
+        self.get_with(name, &GetParams::default()).await
+    }
+
+    /// Gets an object, at a resource version or later.
+    pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<K> {
+        self.call(Verb::Get, self.endpoint.request(|urls| urls.get(name, params))?).await
+    }
+
+    /// Gets an object, or `None` if there is none.
+    pub async fn get_opt(&self, name: &str) -> Result<Option<K>> {
+        match self.get(name).await {
+            Err(kube::Error::Api(status)) if status.is_not_found() => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Creates an object. For a review, such as SubjectAccessReview, the result holds the answer.
+    pub async fn create(&self, params: &PostParams, object: &K) -> Result<K>
+    where
+        F: Writes<K>,
+    {
+        let (format, body) = F::encode(object)?;
+        let request = self.endpoint.request(|urls| urls.create(params, body))?;
+        self.call(Verb::Create, in_format(request, format)).await
+    }
+
+    /// Replaces an object. It is a conflict if its resource version is no longer the latest.
+    pub async fn replace(&self, name: &str, params: &PostParams, object: &K) -> Result<K>
+    where
+        F: Writes<K>,
+    {
+        let (format, body) = F::encode(object)?;
+        let request = self.endpoint.request(|urls| urls.replace(name, params, body))?;
+        self.call(Verb::Replace, in_format(request, format)).await
+    }
+
+    /// Patches an object. [`kubewire::patch`] makes patches from kubewire's types.
+    ///
+    /// Do not use one of those types as the patch itself: its JSON holds zero values, which the
+    /// server would take as meant.
+    pub async fn patch<P: Serialize>(
+        &self,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<P>,
+    ) -> Result<K> {
+        self.call(Verb::Patch, self.endpoint.request(|urls| urls.patch(name, params, patch))?).await
+    }
+
+    /// Deletes an object. The server answers with the object or with a Status, by its kind and by
+    /// whether it is gone yet.
+    pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<K, Status>> {
+        let request = self.endpoint.request(|urls| urls.delete(name, params))?;
+        let reply = self.endpoint.send(Verb::Delete, request).await?;
+        let (format, body) = (reply.format, reply.bytes().await?);
+        if let Some(status) = as_status(format, &body) {
+            return Ok(Either::Right(status));
+        }
+        let object = self.endpoint.decoder.clone().decode_as(format, &body).map_err(unreadable)?;
+        Ok(Either::Left(F::object(object)))
+    }
+}
+
+impl<K: Clone, F: Reads<K>> Api<K, F> {
+    /// Lists objects: all of them, or one page if `params` has a limit.
+    pub async fn list(&self, params: &ListParams) -> Result<ObjectList<K>> {
+        let request = self.endpoint.request(|urls| urls.list(params))?;
+        let reply = self.endpoint.send(Verb::List, request).await?;
+        self.read_list(reply.format, reply.bytes().await?)
+    }
+
+    /// Lists all objects, fetching a page when the one before is used up. A page has the limit of
+    /// `params`, or 500 objects. The stream ends after an error.
+    ///
+    /// ```no_run
+    /// use futures_util::TryStreamExt;
+    /// use kubewire::api::core::v1::Pod;
+    ///
+    /// # async fn example(pods: kubewire_kube::Api<Pod>) -> kube::Result<()> {
+    /// let mut all = std::pin::pin!(pods.list_paged(&Default::default()));
+    /// while let Some(pod) = all.try_next().await? {
+    ///     println!("{}", pod.metadata.name);
+    /// }
+    /// # Ok(()) }
+    /// ```
+    pub fn list_paged(&self, params: &ListParams) -> impl Stream<Item = Result<K>> + use<K, F> {
+        let first = params.clone().limit(params.limit.unwrap_or(500));
+        let pages = stream::try_unfold(Some((self.clone(), first)), |next| async {
+            let Some((api, params)) = next else { return Ok::<_, kube::Error>(None) };
+            let page = api.list(&params).await?;
+            let next = page.metadata.continue_.map(|token| (api, params.continue_token(&token)));
+            Ok(Some((stream::iter(page.items.into_iter().map(Result::<K>::Ok)), next)))
+        });
+        pages.try_flatten()
+    }
+
+    /// Deletes the objects that `selection` lists.
+    pub async fn delete_collection(
+        &self,
+        params: &DeleteParams,
+        selection: &ListParams,
+    ) -> Result<Either<ObjectList<K>, Status>> {
+        let request = self.endpoint.request(|urls| urls.delete_collection(params, selection))?;
+        let reply = self.endpoint.send(Verb::DeleteCollection, request).await?;
+        let (format, body) = (reply.format, reply.bytes().await?);
+        match as_status(format, &body) {
+            Some(status) => Ok(Either::Right(status)),
+            None => self.read_list(format, body).map(Either::Left),
+        }
+    }
+
+    fn read_list(&self, format: Format, body: bytes::Bytes) -> Result<ObjectList<K>> {
+        let mut page = Page::new(format, [body].into(), &self.endpoint.decoder);
+        let items = page.by_ref().map(|item| item.map(F::object)).collect::<Result<_, _>>();
+        let (items, head) = (items.map_err(unreadable)?, page.finish().map_err(unreadable)?);
+        let types = TypeMeta { api_version: head.api_version.into(), kind: head.kind.into() };
+        let metadata = serde_json::to_value(head.metadata).and_then(serde_json::from_value);
+        Ok(ObjectList { types, metadata: metadata.map_err(kube::Error::SerdeError)?, items })
+    }
+}
+
+/// Patches that are made from kubewire's objects.
+impl<K: HasMetadata> Api<K> {
+    /// Server-side apply of [the fields that are set](kubewire::patch::apply). `params` must name
+    /// a field manager.
+    ///
+    /// ```no_run
+    /// use kube::api::PatchParams;
+    /// use kubewire::api::core::v1::ConfigMap;
+    ///
+    /// # async fn example(maps: kubewire_kube::Api<ConfigMap>) -> kube::Result<()> {
+    /// let mut settings = ConfigMap::default();
+    /// settings.metadata.name = "settings".into();
+    /// settings.data.insert("theme", "dark");
+    /// maps.apply(&PatchParams::apply("themer"), &settings).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
+        let patch = kubewire::patch::apply(object).map_err(unwritable)?;
+        self.patch(&object.metadata().name, params, &Patch::Apply(patch)).await
+    }
+
+    /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`.
+    pub async fn patch_changes(&self, before: &K, after: &K, params: &PatchParams) -> Result<K> {
+        let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
+        self.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
+    }
+}
+
+fn as_status(format: Format, body: &[u8]) -> Option<Status> {
+    let status: meta::Status = Decoder::new().decode_as(format, body).ok()?;
+    Some(*to_kube(&status))
+}

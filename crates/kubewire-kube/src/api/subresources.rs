@@ -1,0 +1,159 @@
+//! The calls on an object's subresources.
+
+use kube::Result;
+use kube::api::{EvictParams, Patch, PatchParams, PostParams};
+use kube::core::Status;
+use kubewire::Decoder;
+use serde::Serialize;
+
+use super::Api;
+use super::endpoint::{Verb, check_subresource, in_format};
+use crate::reply::to_kube;
+use crate::{Family, Reads, Writes};
+
+/// Any subresource, such as `resize`, `ephemeralcontainers` or `binding`.
+impl<K, F: Family> Api<K, F> {
+    /// Gets a subresource.
+    pub async fn get_subresource<T>(&self, subresource: &str, name: &str) -> Result<T>
+    where
+        F: Reads<T>,
+    {
+        let request = self
+            .endpoint
+            .request(|urls| urls.get_subresource(check_subresource(subresource)?, name))?;
+        self.call(Verb::Get, request).await
+    }
+
+    /// Posts to a subresource.
+    pub async fn create_subresource<I, T>(
+        &self,
+        subresource: &str,
+        name: &str,
+        params: &PostParams,
+        body: &I,
+    ) -> Result<T>
+    where
+        F: Writes<I> + Reads<T>,
+    {
+        let (format, body) = F::encode(body)?;
+        let request = self.endpoint.request(|urls| {
+            urls.create_subresource(check_subresource(subresource)?, name, params, body)
+        })?;
+        self.call(Verb::Create, in_format(request, format)).await
+    }
+
+    /// Replaces a subresource.
+    pub async fn replace_subresource<T>(
+        &self,
+        subresource: &str,
+        name: &str,
+        params: &PostParams,
+        body: &T,
+    ) -> Result<T>
+    where
+        F: Writes<T> + Reads<T>,
+    {
+        let (format, body) = F::encode(body)?;
+        let request = self.endpoint.request(|urls| {
+            urls.replace_subresource(check_subresource(subresource)?, name, params, body)
+        })?;
+        self.call(Verb::Replace, in_format(request, format)).await
+    }
+
+    /// Patches a subresource.
+    pub async fn patch_subresource<T>(
+        &self,
+        subresource: &str,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<impl Serialize>,
+    ) -> Result<T>
+    where
+        F: Reads<T>,
+    {
+        let request = self.endpoint.request(|urls| {
+            urls.patch_subresource(check_subresource(subresource)?, name, params, patch)
+        })?;
+        self.call(Verb::Patch, request).await
+    }
+}
+
+/// The `status` subresource.
+impl<K, F: Reads<K>> Api<K, F> {
+    /// Gets an object, with the right to read only its status.
+    pub async fn get_status(&self, name: &str) -> Result<K> {
+        self.get_subresource("status", name).await
+    }
+
+    /// Replaces an object's status.
+    pub async fn replace_status(&self, name: &str, params: &PostParams, object: &K) -> Result<K>
+    where
+        F: Writes<K>,
+    {
+        self.replace_subresource("status", name, params, object).await
+    }
+
+    /// Patches an object's status.
+    pub async fn patch_status<P: Serialize>(
+        &self,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<P>,
+    ) -> Result<K> {
+        self.patch_subresource("status", name, params, patch).await
+    }
+}
+
+/// The `scale` subresource.
+impl<K, F> Api<K, F>
+where
+    F: Family + Reads<<F as Family>::Scale> + Writes<<F as Family>::Scale>,
+{
+    /// Gets an object's scale.
+    pub async fn get_scale(&self, name: &str) -> Result<F::Scale> {
+        self.get_subresource("scale", name).await
+    }
+
+    /// Replaces an object's scale.
+    pub async fn replace_scale(
+        &self,
+        name: &str,
+        params: &PostParams,
+        scale: &F::Scale,
+    ) -> Result<F::Scale> {
+        self.replace_subresource("scale", name, params, scale).await
+    }
+
+    /// Patches an object's scale.
+    pub async fn patch_scale<P: Serialize>(
+        &self,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<P>,
+    ) -> Result<F::Scale> {
+        self.patch_subresource("scale", name, params, patch).await
+    }
+}
+
+/// The subresources of pods and service accounts.
+impl<K, F: Family> Api<K, F> {
+    /// Evicts a pod, if its disruption budget allows.
+    pub async fn evict(&self, name: &str, params: &EvictParams) -> Result<Status> {
+        let request = self.endpoint.request(|urls| urls.evict(name, params))?;
+        let reply = self.endpoint.send(Verb::Create, request).await?;
+        Ok(*to_kube(&reply.decode(&Decoder::new()).await?))
+    }
+
+    /// Asks for a token of a service account.
+    pub async fn create_token_request(
+        &self,
+        name: &str,
+        params: &PostParams,
+        request: &F::TokenRequest,
+    ) -> Result<F::TokenRequest>
+    where
+        F: Reads<<F as Family>::TokenRequest> + Writes<<F as Family>::TokenRequest>,
+    {
+        self.create_subresource("token", name, params, request).await
+    }
+}

@@ -1,0 +1,119 @@
+//! The two families of types that an [`Api`](crate::Api) can carry.
+//!
+//! One trait cannot be implemented both for all of kubewire's kinds and for all serde types, so
+//! these are implemented on a marker, with the object's type as their parameter.
+
+use kube::core::request::Error::SerializeBody;
+use kubewire::api::{authentication, autoscaling};
+use kubewire::{Decode, Encoder, Format, HasMetadata, Resource, Serde};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde::ser::Error as _;
+
+use crate::Shared;
+
+/// The family of kubewire's own types.
+#[derive(Debug)]
+pub enum Native {}
+
+/// The family of kube's types: k8s-openapi's, custom resources and `DynamicObject`.
+#[derive(Debug)]
+pub enum ViaSerde {}
+
+mod private {
+    pub trait Sealed: 'static {}
+}
+
+impl private::Sealed for Native {}
+impl private::Sealed for ViaSerde {}
+
+/// [`Native`] or [`ViaSerde`]. It cannot be implemented outside this crate.
+pub trait Family: private::Sealed {
+    /// The family's `autoscaling/v1` Scale.
+    type Scale;
+    /// The family's `authentication.k8s.io/v1` TokenRequest.
+    type TokenRequest;
+}
+
+/// The family can read a `K` from a reply.
+pub trait Reads<K>: Family {
+    #[doc(hidden)]
+    type Decoded: Decode + Send + 'static;
+    #[doc(hidden)]
+    fn object(decoded: Self::Decoded) -> K;
+}
+
+/// The family can write a `K` into a request.
+pub trait Writes<K>: Family {
+    #[doc(hidden)]
+    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
+}
+
+/// The family can [watch](crate::watcher()) a `K`.
+pub trait Watches<K>: Reads<K> {
+    /// What kube's runtime gets: [`Shared<K>`] for kubewire's types, or else `K`.
+    type Watched: kube::Resource + From<K> + Send + 'static;
+    #[doc(hidden)]
+    fn resource_version(object: &K) -> &str;
+}
+
+impl Family for Native {
+    type Scale = autoscaling::v1::Scale;
+    type TokenRequest = authentication::v1::TokenRequest;
+}
+
+impl<K: Resource> Reads<K> for Native {
+    type Decoded = K;
+
+    fn object(decoded: K) -> K {
+        decoded
+    }
+}
+
+impl<K: Resource> Writes<K> for Native {
+    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
+        // Unknown fields go back only in the format that they came in.
+        let fits = object.fields_lost_in(Format::Protobuf).is_empty();
+        let format = if fits { Format::Protobuf } else { Format::Json };
+        Ok((format, Encoder::new(format).to_vec(object).map_err(unwritable)?))
+    }
+}
+
+impl<K: HasMetadata> Watches<K> for Native {
+    type Watched = Shared<K>;
+
+    fn resource_version(object: &K) -> &str {
+        &object.metadata().resource_version
+    }
+}
+
+impl Family for ViaSerde {
+    type Scale = k8s_openapi::api::autoscaling::v1::Scale;
+    type TokenRequest = k8s_openapi::api::authentication::v1::TokenRequest;
+}
+
+impl<K: DeserializeOwned + Send + 'static> Reads<K> for ViaSerde {
+    type Decoded = Serde<K>;
+
+    fn object(decoded: Serde<K>) -> K {
+        decoded.0
+    }
+}
+
+impl<K: Serialize> Writes<K> for ViaSerde {
+    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
+        Ok((Format::Json, serde_json::to_vec(object).map_err(unwritable)?))
+    }
+}
+
+impl<K: kube::Resource + DeserializeOwned + Send + 'static> Watches<K> for ViaSerde {
+    type Watched = K;
+
+    fn resource_version(object: &K) -> &str {
+        object.meta().resource_version.as_deref().unwrap_or_default()
+    }
+}
+
+pub(crate) fn unwritable(cause: impl std::fmt::Display) -> kube::Error {
+    kube::Error::BuildRequest(SerializeBody(serde_json::Error::custom(cause)))
+}

@@ -1,0 +1,41 @@
+//! Protobuf for [kube](https://kube.rs): a typed [`Api`] and a [`watcher()`] on `kube::Client`, so
+//! that authentication, TLS and configuration stay kube's.
+//!
+//! A reflector on k8s-openapi's types moves to protobuf by changing one call:
+//!
+//! ```no_run
+//! use k8s_openapi::api::core::v1::Pod;
+//! use kube::runtime::{reflector, watcher::Config};
+//!
+//! # fn example(client: kube::Client) {
+//! let pods: kube::Api<Pod> = kube::Api::all(client);
+//! let (store, writer) = reflector::store();
+//! let events = reflector(writer, kubewire_kube::watcher(pods, Config::default()));
+//! # }
+//! ```
+//!
+//! kubewire's own types take less time and memory still. They reach kube's runtime as [`Shared`]:
+//!
+//! ```no_run
+//! use kube::runtime::{reflector, watcher::Config};
+//! use kubewire::{Decoder, api::core::v1::Pod};
+//! use kubewire_kube::Api;
+//!
+//! # fn example(client: kube::Client) {
+//! let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
+//! let (store, writer) = reflector::store();
+//! let events = reflector(writer, kubewire_kube::watcher(pods, Config::default()));
+//! let running = store.state_filter(|pod| pod.status.phase == "Running");
+//! # }
+//! ```
+
+mod api;
+mod family;
+mod reply;
+mod shared;
+mod watcher;
+
+pub use api::{Api, IntoApi, SerdeApi};
+pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
+pub use shared::Shared;
+pub use watcher::watcher;

@@ -1,0 +1,167 @@
+//! The watcher's requests, each with a limit on silence.
+
+use std::collections::VecDeque;
+use std::io;
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::HeaderValue;
+use http::header::ACCEPT_ENCODING;
+use kube::api::{ListParams, WatchParams};
+use kube::core::request::Error::BuildRequest;
+use kube::runtime::watcher::Config;
+use kubewire::Decode;
+use kubewire::stream::{Event, WatchDecoder};
+use tokio::time::Instant;
+
+use crate::api::endpoint::{Endpoint, Verb};
+use crate::api::page::Page;
+use crate::reply::Reply;
+
+/// What kube asks for when `Config::timeout` is not set.
+const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
+const TIMEOUT_MARGIN: Duration = Duration::from_secs(5);
+/// A watch that ends sooner, having said nothing, has failed.
+const SHORTEST_WATCH: Duration = Duration::from_secs(1);
+
+/// How old the server's answer may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Freshness {
+    Latest,
+    Any,
+}
+
+pub(super) struct Server {
+    pub(super) endpoint: Endpoint,
+    pub(super) config: Config,
+}
+
+impl Server {
+    pub(super) async fn page<T: Decode>(
+        &self,
+        freshness: Freshness,
+        continue_token: Option<String>,
+    ) -> kube::Result<Page<T>> {
+        let params = ListParams {
+            label_selector: self.config.label_selector.clone(),
+            field_selector: self.config.field_selector.clone(),
+            limit: self.config.page_size,
+            continue_token,
+            ..ListParams::default()
+        };
+        let request = self.endpoint.request(|urls| {
+            let mut request = urls.list(&params)?;
+            // kube's builder would leave this out beside a limit.
+            if freshness == Freshness::Any {
+                let uri = format!("{}&resourceVersion=0", request.uri());
+                *request.uri_mut() =
+                    uri.try_into().map_err(|e| BuildRequest(http::Error::from(e)))?;
+            }
+            Ok(request)
+        })?;
+        let patience = self.patience();
+        let mut reply = patience.wait(self.endpoint.send(Verb::List, request)).await?;
+        let mut chunks = VecDeque::new();
+        while let Some(chunk) = patience.wait(reply.chunk()).await? {
+            chunks.push_back(chunk);
+        }
+        Ok(Page::new(reply.format, chunks, &self.endpoint.decoder))
+    }
+
+    /// A watch that starts with the objects that there are.
+    pub(super) async fn stream_list<T: Decode>(
+        &self,
+        freshness: Freshness,
+    ) -> kube::Result<Watch<T>> {
+        let params = WatchParams { bookmarks: true, ..self.watch_params() }.initial_events();
+        self.open(&params, if freshness == Freshness::Any { "0" } else { "" }).await
+    }
+
+    pub(super) async fn watch<T: Decode>(&self, after_version: &str) -> kube::Result<Watch<T>> {
+        self.open(&self.watch_params(), after_version).await
+    }
+
+    fn watch_params(&self) -> WatchParams {
+        WatchParams {
+            label_selector: self.config.label_selector.clone(),
+            field_selector: self.config.field_selector.clone(),
+            timeout: Some(self.timeout_seconds()),
+            bookmarks: self.config.bookmarks,
+            send_initial_events: false,
+        }
+    }
+
+    async fn open<T: Decode>(&self, params: &WatchParams, version: &str) -> kube::Result<Watch<T>> {
+        let mut request = self.endpoint.request(|urls| urls.watch(params, version))?;
+        // A compressed watch is a series of gzip members, of which kube unpacks only the first.
+        request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+        let (patience, asked_at) = (self.patience(), Instant::now());
+        let reply = patience.wait(self.endpoint.send(Verb::Watch, request)).await?;
+        let decoder = WatchDecoder::with_decoder(reply.format, self.endpoint.decoder.clone());
+        Ok(Watch { reply, chunk: Bytes::new(), decoder, patience, asked_at, has_spoken: false })
+    }
+
+    fn timeout_seconds(&self) -> u32 {
+        self.config.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)
+    }
+
+    fn patience(&self) -> Patience {
+        let seconds = self.timeout_seconds();
+        Patience((seconds > 0).then(|| Duration::from_secs(seconds.into()) + TIMEOUT_MARGIN))
+    }
+}
+
+/// How long the server may be silent before the connection counts as lost.
+#[derive(Clone, Copy)]
+struct Patience(Option<Duration>);
+
+impl Patience {
+    async fn wait<T>(self, step: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
+        let Some(limit) = self.0 else { return step.await };
+        tokio::time::timeout(limit, step).await.unwrap_or_else(|_| {
+            let message = format!("the server sent nothing for {} s", limit.as_secs());
+            Err(kube::Error::ReadEvents(io::Error::new(io::ErrorKind::TimedOut, message)))
+        })
+    }
+}
+
+/// An open watch.
+pub(super) struct Watch<T> {
+    reply: Reply,
+    chunk: Bytes,
+    decoder: WatchDecoder<T>,
+    patience: Patience,
+    asked_at: Instant,
+    has_spoken: bool,
+}
+
+/// What comes next on a watch.
+pub(super) enum Next<T> {
+    Event(Event<T>),
+    Unreadable(kubewire::Error),
+    /// The server has ended the watch.
+    Closed,
+    /// The connection was cut or fell silent.
+    Lost(kube::Error),
+}
+
+impl<T: Decode> Watch<T> {
+    pub(super) async fn next(&mut self) -> Next<T> {
+        loop {
+            if let Some(result) = self.decoder.decode(&mut self.chunk) {
+                self.has_spoken = true;
+                return result.map_or_else(Next::Unreadable, Next::Event);
+            }
+            match self.patience.wait(self.reply.chunk()).await {
+                Ok(Some(chunk)) => self.chunk = chunk,
+                Ok(None) => return Next::Closed,
+                Err(error) => return Next::Lost(error),
+            }
+        }
+    }
+
+    /// Whether opening the next one at once could become a busy loop.
+    pub(super) fn was_futile(&self) -> bool {
+        !self.has_spoken && self.asked_at.elapsed() < SHORTEST_WATCH
+    }
+}

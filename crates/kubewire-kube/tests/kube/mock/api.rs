@@ -1,0 +1,137 @@
+use k8s_openapi::api::core::v1 as openapi;
+use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, PostParams};
+use kube::core::Status;
+use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
+use kubewire_kube::{Api, SerdeApi};
+use serde_json::json;
+
+use super::{End, JSON, Mock, PROTOBUF, Reply, capture};
+use crate::object;
+
+async fn get(reply: Reply) -> kube::Result<Pod> {
+    Api::namespaced(Mock::new([reply]).client, "shop").get("web").await
+}
+
+async fn status_of(reply: Reply) -> Status {
+    match get(reply).await {
+        Err(kube::Error::Api(status)) => *status,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[tokio::test]
+async fn a_status_is_the_one_that_kube_reads_from_json() {
+    let json = capture("status-not-found.json");
+    let expected: Status = serde_json::from_slice(&json).unwrap();
+    let protobuf = capture("status-not-found.pb");
+    assert_eq!(status_of(Reply::new(404, PROTOBUF, protobuf.clone())).await, expected);
+    assert_eq!(status_of(Reply::new(200, PROTOBUF, protobuf)).await, expected);
+    assert_eq!(status_of(Reply::new(404, JSON, json)).await, expected);
+}
+
+#[tokio::test]
+async fn a_failure_without_a_status_keeps_its_code_and_text() {
+    for (reply, message) in [
+        (Reply::new(502, "text/html", b"\x1b[2Jbad\xff gateway\n"), " [2Jbad\u{fffd} gateway"),
+        (Reply::new(502, JSON, r#"{"error":"down"}"#), r#"{"error":"down"}"#),
+        (Reply::new(502, JSON, "{").then(End::Cut), "502 Bad Gateway"),
+    ] {
+        let status = status_of(reply).await;
+        assert_eq!((status.code, status.message.as_str()), (502, message));
+    }
+}
+
+#[tokio::test]
+async fn an_unreadable_reply_says_why() {
+    for (reply, cause) in [
+        (Reply::new(200, "text/html", "<html>"), "text/html"),
+        (Reply::new(200, PROTOBUF, capture("job.pb")), r#""Job""#),
+        (Reply::json(json!({"spec": {"nodeName": 7}})), "spec.nodeName"),
+    ] {
+        let error = get(reply).await.unwrap_err();
+        assert!(matches!(error, kube::Error::SerdeError(_)), "{error:?}");
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn text_in_a_url_is_escaped() {
+    let mock = Mock::new([]);
+    let pods: Api<Pod> = Api::namespaced(mock.client.clone(), "a?b#c");
+    pods.get("x y?watch=1#é").await.unwrap_err();
+    let params = ListParams::default().labels("a in (b,c)&limit=1").fields("f=#");
+    pods.list(&params.continue_token("t+/=&")).await.unwrap_err();
+    assert_eq!(
+        mock.uris(),
+        [
+            "/api/v1/namespaces/a%3Fb%23c/pods/x%20y%3Fwatch=1%23%C3%A9",
+            "/api/v1/namespaces/a%3Fb%23c/pods?&fieldSelector=f%3D%23\
+             &labelSelector=a+in+%28b%2Cc%29%26limit%3D1&continue=t%2B%2F%3D%26",
+        ]
+    );
+}
+
+#[tokio::test]
+async fn what_would_change_the_path_is_refused() {
+    let mock = Mock::new([]);
+    let pods = |namespace| Api::<Pod>::namespaced(mock.client.clone(), namespace);
+    for bad in ["", ".", "..", "a/secrets", "a%2Fb"] {
+        let theirs = kube::Api::<openapi::Pod>::namespaced(mock.client.clone(), bad);
+        for error in [
+            pods(bad).get("web").await.unwrap_err(),
+            pods(bad).list(&ListParams::default()).await.unwrap_err(),
+            SerdeApi::from(theirs).get("web").await.unwrap_err(),
+            pods("shop").get(bad).await.unwrap_err(),
+            pods("shop").get_status(bad).await.unwrap_err(),
+            pods("shop").evict(bad, &Default::default()).await.unwrap_err(),
+            pods("shop").get_subresource::<Pod>(bad, "web").await.unwrap_err(),
+        ] {
+            assert!(matches!(error, kube::Error::BuildRequest(_)), "{bad:?}: {error:?}");
+        }
+    }
+    assert!(mock.uris().is_empty());
+}
+
+#[tokio::test]
+async fn protobuf_is_asked_for_only_where_it_can_be_read() {
+    let mock = Mock::new([]);
+    for (group, version, kind) in [
+        ("", "v1", "Pod"),
+        ("apps", "v1", "Deployment"),
+        ("apps", "v9", "Deployment"),
+        ("example.com", "v1", "Pod"),
+    ] {
+        let resource = ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, kind));
+        let api = kube::Api::<DynamicObject>::namespaced_with(mock.client.clone(), "a", &resource);
+        SerdeApi::from(api).get("b").await.unwrap_err();
+    }
+    let both = format!("{PROTOBUF},{JSON}");
+    assert_eq!(mock.headers("accept"), [&both, &both, JSON, JSON]);
+}
+
+#[tokio::test]
+async fn an_object_is_sent_in_the_format_that_holds_all_of_it() {
+    let mock = Mock::new([]);
+    let maps: Api<ConfigMap> = Api::default_namespaced(mock.client.clone());
+    let (known, newer) = (object!("data": {"a": "b"}), object!("shiny": true));
+    maps.create(&PostParams::default(), &known).await.unwrap_err();
+    maps.create(&PostParams::default(), &newer).await.unwrap_err();
+    assert_eq!(mock.headers("content-type"), [PROTOBUF, JSON]);
+    let requests = mock.requests.lock().unwrap();
+    let sent = requests.iter().map(|request| kubewire::from_slice(request.body()).unwrap());
+    assert_eq!(sent.collect::<Vec<ConfigMap>>(), [known, newer]);
+}
+
+#[tokio::test]
+async fn a_secret_stays_out_of_errors() {
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "data": "hunter2"});
+    let mock = Mock::new([Reply::json(secret.clone()), Reply::json(secret)]);
+    let theirs = kube::Api::<openapi::Secret>::default_namespaced(mock.client.clone());
+    for error in [
+        Api::<Secret>::default_namespaced(mock.client.clone()).get("a").await.unwrap_err(),
+        SerdeApi::from(theirs).get("a").await.unwrap_err(),
+    ] {
+        assert!(matches!(error, kube::Error::SerdeError(_)));
+        assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
+    }
+}
