@@ -221,6 +221,7 @@ fn struct_field<'a>(
         ("SENSITIVE", is("sensitive")),
         ("NEVER_NULL", is_items && !is_metadata_only || shape == Shape::Slice),
         ("TYPED_ITEMS", is_items && is_metadata_only),
+        ("V1BETA1_ITEMS", is_items && is_metadata_only && package.name.ends_with("v1beta1")),
     ];
     Ok(StructField {
         field,

@@ -112,6 +112,8 @@ pub const SENSITIVE: u8 = 1 << 2;
 pub const NEVER_NULL: u8 = 1 << 3;
 /// Each item shows its own apiVersion and kind.
 pub const TYPED_ITEMS: u8 = 1 << 4;
+/// The typed items are of v1's struct, but say that they are v1beta1.
+pub const V1BETA1_ITEMS: u8 = 1 << 5;
 
 pub const fn field(
     number: u32,

@@ -1,8 +1,10 @@
 //! A payload's `apiVersion` and `kind`, and whether they are the expected ones.
 
 use crate::error::{Error, ErrorKind, quote};
-use crate::schema::{KindInfo, MessageInfo};
+use crate::schema::{FieldInfo, KindInfo, MessageInfo, TYPED_ITEMS, V1BETA1_ITEMS};
 use crate::{Format, Str};
+
+pub(crate) const META_V1BETA1: &str = "meta.k8s.io/v1beta1";
 
 /// What a payload says that it is. Either part may be empty.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -18,7 +20,33 @@ pub struct TypeName<'a> {
     pub(crate) kind: &'a str,
 }
 
+/// Whether a kind shows an `apiVersion` and a `kind` in JSON, and which.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Unnamed,
+    Own,
+    MetaV1beta1,
+}
+
+impl FieldInfo {
+    #[inline]
+    pub(crate) fn item_naming(&self) -> Naming {
+        match (self.has(TYPED_ITEMS), self.has(V1BETA1_ITEMS)) {
+            (false, _) => Naming::Unnamed,
+            (true, false) => Naming::Own,
+            (true, true) => Naming::MetaV1beta1,
+        }
+    }
+}
+
 impl KindInfo {
+    /// Go registers PartialObjectMetadata under two versions.
+    pub(crate) fn is_in(&self, group: &str, version: &str) -> bool {
+        group == self.group
+            && (version == self.version
+                || version == "v1beta1" && self.kind == "PartialObjectMetadata")
+    }
+
     #[inline]
     pub(crate) fn name(&self) -> TypeName<'static> {
         if self.is_named {
@@ -34,6 +62,15 @@ impl MessageInfo {
     #[inline]
     pub(crate) fn type_name(&self) -> Option<TypeName<'static>> {
         self.kind.as_ref().filter(|kind| kind.is_named).map(KindInfo::name)
+    }
+
+    #[inline]
+    pub(crate) fn type_name_by(&self, naming: Naming) -> Option<TypeName<'static>> {
+        match naming {
+            Naming::Unnamed => None,
+            Naming::Own => self.type_name(),
+            Naming::MetaV1beta1 => Some(TypeName { api_version: META_V1BETA1, kind: self.name }),
+        }
     }
 }
 
@@ -59,9 +96,9 @@ impl TypeMeta {
         let lenient = format == Format::Protobuf;
         match split_api_version(&self.api_version) {
             None => lenient,
-            Some(_) if expected.in_every_group => true,
             Some((group, "")) => lenient || group.is_empty() || group == expected.group,
-            Some(parts) => parts == (expected.group, expected.version),
+            Some(_) if expected.in_every_group => true,
+            Some((group, version)) => expected.is_in(group, version),
         }
     }
 

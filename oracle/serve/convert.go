@@ -22,12 +22,14 @@ type payloadRequest struct {
 type convertRequest struct {
 	payloadRequest
 	kindName
+	Normalize bool `json:"normalize"`
 }
 
 type convertReply struct {
 	kindName
 	StrictErrors []string `json:"strictErrors"`
 	Outputs      outputs  `json:"outputs"`
+	Normalized   []string `json:"normalized,omitempty"`
 }
 
 func convert(request convertRequest) (any, error) {
@@ -49,7 +51,11 @@ func convert(request convertRequest) (any, error) {
 	}
 	// The payload may have left its apiVersion and kind to the target.
 	got.object.GetObjectKind().SetGroupVersionKind(got.kind)
-	return convertReply{nameOf(got.kind), got.strictErrors, encodeAsServed(got.object, got.kind, request.Outputs)}, nil
+	var normalized []string
+	if request.Normalize {
+		normalized = normalize(got.object)
+	}
+	return convertReply{nameOf(got.kind), got.strictErrors, encodeAsServed(got.object, got.kind, request.Outputs), normalized}, nil
 }
 
 func convertUnstructured(request payloadRequest) (any, error) {
@@ -61,7 +67,7 @@ func convertUnstructured(request payloadRequest) (any, error) {
 	for _, format := range request.Outputs {
 		encoded[format] = newOutput(format.Encode(got.object))
 	}
-	return convertReply{nameOf(got.kind), got.strictErrors, encoded}, nil
+	return convertReply{nameOf(got.kind), got.strictErrors, encoded, nil}, nil
 }
 
 type decoded struct {

@@ -122,7 +122,9 @@ impl<'a> Arbitrary<'a> for Quantity {
             _ => (int64(u)?.unsigned_abs(), u.choose(SMALL)?),
         };
         let fraction = u.choose(&["", "", "", "", ".5", ".500", ".001", ".0000000001"])?;
-        format!("{sign}{whole}{fraction}{suffix}").parse().map_err(unusable)
+        let parse = |text: &str| text.parse::<Quantity>().map_err(unusable);
+        // A few spellings settle only when read twice: `62.5Ki` is `64000`, and that is `64k`.
+        parse(parse(&format!("{sign}{whole}{fraction}{suffix}"))?.as_str())
     }
 }
 

@@ -8,8 +8,8 @@ use crate::json::write::{self as json, Unwritable};
 use crate::json::{base64, scan};
 use crate::reflect::json_form::{self, Shown};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref};
-use crate::schema::{FieldInfo, TYPED_ITEMS};
-use crate::type_meta::TypeName;
+use crate::schema::FieldInfo;
+use crate::type_meta::{Naming, TypeName};
 use crate::{RawJson, Str};
 
 /// Appends a message, without the self-described tag. `name` is for one that says what it is.
@@ -61,7 +61,7 @@ impl Writer<'_> {
     fn field(&mut self, field: &FieldInfo, value: Ref<'_>) -> Result<()> {
         match value {
             _ if json_form::is_null(field, value) => self.value(Ref::Absent),
-            Ref::List(list) => self.list(list, field.has(TYPED_ITEMS)),
+            Ref::List(list) => self.list(list, field.item_naming()),
             _ => self.value(value),
         }
     }
@@ -82,7 +82,7 @@ impl Writer<'_> {
             }
             Ref::RawJson(raw) => self.raw(raw)?,
             Ref::Message(message) => self.message(message, None)?,
-            Ref::List(list) => self.list(list, false)?,
+            Ref::List(list) => self.list(list, Naming::Unnamed)?,
             Ref::Map(map) => self.map(map)?,
             _ => self.as_in_json(value)?,
         }
@@ -96,11 +96,11 @@ impl Writer<'_> {
         from_json(self.out, &text)
     }
 
-    fn list(&mut self, list: &dyn AnyList, typed_items: bool) -> Result<()> {
+    fn list(&mut self, list: &dyn AnyList, naming: Naming) -> Result<()> {
         Out(self.out).array(list.len());
         list.items().enumerate().try_for_each(|(index, item)| {
             match item {
-                Ref::Message(item) if typed_items => self.message(item, item.info().type_name()),
+                Ref::Message(item) => self.message(item, item.info().type_name_by(naming)),
                 _ => self.value(item),
             }
             .map_err(|error| error.within(Segment::Index(index)))

@@ -137,10 +137,14 @@ impl<'a> Reader<'a, '_> {
                 set_group_version(message, &text)
             }
             (Form::SchemaOrBool | Form::SchemaOrList, _) => {
-                match union_target(message, token, self.cx)? {
+                // The apiserver's field validation does not look inside these.
+                let strict = std::mem::take(&mut self.cx.strict);
+                let read = union_target(message, token, self.cx).and_then(|target| match target {
                     Some(target) => self.other_value(target, token),
                     None => self.skip().map(drop),
-                }
+                });
+                self.cx.strict = strict;
+                read
             }
         }
     }

@@ -5,8 +5,8 @@ use super::text::{write_checked, write_float, write_int, write_str, write_string
 use crate::error::{Error, Result, Segment};
 use crate::reflect::json_form::{self, Shown};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
-use crate::schema::{FieldInfo, INLINE, MessageInfo, TYPED_ITEMS};
-use crate::type_meta::TypeName;
+use crate::schema::{FieldInfo, INLINE, MessageInfo};
+use crate::type_meta::{Naming, TypeName};
 use crate::{IntOrString, RawJson};
 
 /// What to do with a value that protobuf can hold and JSON cannot.
@@ -83,7 +83,7 @@ impl Writer<'_> {
             Ref::String(text) => write_str(self.out, text),
             Ref::Message(message) => self.message(message, None)?,
             _ if json_form::is_null(field, value) => self.null(),
-            Ref::List(list) => self.list(list, field.has(TYPED_ITEMS))?,
+            Ref::List(list) => self.list(list, field.item_naming())?,
             _ => self.value(value)?,
         }
         Ok(())
@@ -108,7 +108,7 @@ impl Writer<'_> {
             Ref::Quantity(amount) => self.quoted(|out| out.extend(amount.wire_bytes())),
             Ref::IntOrString(value) => self.int_or_string(value)?,
             Ref::Message(message) => self.message(message, None)?,
-            Ref::List(list) => self.list(list, false)?,
+            Ref::List(list) => self.list(list, Naming::Unnamed)?,
             Ref::Map(map) => self.map(map)?,
         }
         Ok(())
@@ -125,12 +125,14 @@ impl Writer<'_> {
         self.out.push(b'"');
     }
 
-    fn list(&mut self, list: &dyn AnyList, typed_items: bool) -> Result<()> {
+    fn list(&mut self, list: &dyn AnyList, naming: Naming) -> Result<()> {
         let start = self.out.len();
         for (index, item) in list.items().enumerate() {
             self.out.push(b',');
             let written = match item {
-                Ref::Message(item) if typed_items => self.message(item, item.info().type_name()),
+                Ref::Message(item) if naming != Naming::Unnamed => {
+                    self.message(item, item.info().type_name_by(naming))
+                }
                 Ref::Message(item) => self.message(item, None),
                 _ => self.value(item),
             };

@@ -44,8 +44,12 @@ impl Decodable for Object {
     }
 }
 
-fn find(kinds: &[Kind], type_meta: &TypeMeta, format: Format) -> Result<Option<Kind>> {
+/// Also spells `/v1` as `v1`, as Go does.
+fn find(kinds: &[Kind], type_meta: &mut TypeMeta, format: Format) -> Result<Option<Kind>> {
     type_meta.check_complete(format)?;
+    if let Some(version) = type_meta.api_version.strip_prefix('/') {
+        type_meta.api_version = version.into();
+    }
     Ok(find_in(kinds, &type_meta.api_version, &type_meta.kind))
 }
 
@@ -53,8 +57,8 @@ fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Objec
     let table = |type_meta: &TypeMeta| {
         find_in(kinds, &type_meta.api_version, &type_meta.kind).map(|kind| kind.table)
     };
-    let Envelope { type_meta, message } = Envelope::open(input, &table, cx)?;
-    let content = match find(kinds, &type_meta, Format::Protobuf)? {
+    let Envelope { mut type_meta, message } = Envelope::open(input, &table, cx)?;
+    let content = match find(kinds, &mut type_meta, Format::Protobuf)? {
         Some(kind) => {
             let mut typed = kind.new_message();
             typed.merge_protobuf(message, cx)?;
@@ -78,8 +82,8 @@ fn read_protobuf_item(
     item_type: &TypeMeta,
     cx: &mut Context,
 ) -> Result<Object> {
-    let type_meta = item_type.clone();
-    let Some(kind) = find(kinds, &type_meta, Format::Protobuf)? else {
+    let mut type_meta = item_type.clone();
+    let Some(kind) = find(kinds, &mut type_meta, Format::Protobuf)? else {
         let name = TypeName { api_version: &type_meta.api_version, kind: &type_meta.kind };
         return read_protobuf(kinds, &Enveloped(name, &Encoded(message)).to_vec(), cx);
     };
@@ -101,7 +105,7 @@ fn read_json(
     if let Some(item_type) = item_type.filter(|_| type_meta == TypeMeta::default()) {
         type_meta = item_type.clone();
     }
-    let content = match find(kinds, &type_meta, Format::Json)? {
+    let content = match find(kinds, &mut type_meta, Format::Json)? {
         Some(kind) => {
             let mut typed = kind.new_message();
             decode(input, &mut *typed, cx)?;

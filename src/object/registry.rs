@@ -105,9 +105,9 @@ pub(crate) fn find_by_table<K: Copy>(
     api_version: &str,
     name: &str,
 ) -> Option<K> {
-    let wanted = split_api_version(api_version)?;
+    let (group, version) = split_api_version(api_version)?;
     let info = |kind: K| table(kind).kind.as_ref();
-    let is_in_version = |&kind: &K| info(kind).is_some_and(|is| (is.group, is.version) == wanted);
+    let is_in_version = |&kind: &K| info(kind).is_some_and(|is| is.is_in(group, version));
     let is_shared = |&kind: &K| info(kind).is_some_and(|is| is.in_every_group);
     let named = || kinds.iter().copied().filter(|&kind| table(kind).name == name);
     // A custom resource may well be called Status, so its group must be one of ours.

@@ -10,11 +10,12 @@ use crate::json::scan::members;
 use crate::json::write::{Unwritable, Writer, neither_int_nor_string, not_finite, not_json};
 use crate::reflect::json_form::{self, Shown, for_each_member};
 use crate::reflect::{AnyMessage, Ref, Value};
-use crate::schema::{FieldInfo, TYPED_ITEMS};
+use crate::schema::FieldInfo;
+use crate::type_meta::Naming;
 use crate::value::string::replace_bad_bytes;
 
 pub(crate) fn serialize<T: Value, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
-    Nullable(Present { value: value.view(), field: None, named: true }).serialize(out)
+    Nullable(Present { value: value.view(), field: None, naming: Naming::Own }).serialize(out)
 }
 
 /// A value that may be `null`.
@@ -25,16 +26,15 @@ struct Nullable<'a>(Present<'a>);
 struct Present<'a> {
     value: Ref<'a>,
     field: Option<&'static FieldInfo>,
-    /// Whether a kind shows its apiVersion and kind.
-    named: bool,
+    naming: Naming,
 }
 
 fn item(value: Ref<'_>) -> Nullable<'_> {
-    Nullable(Present { value, field: None, named: false })
+    Nullable(Present { value, field: None, naming: Naming::Unnamed })
 }
 
 fn member<'a>(field: &'static FieldInfo, value: Ref<'a>) -> Nullable<'a> {
-    Nullable(Present { value, field: Some(field), named: false })
+    Nullable(Present { value, field: Some(field), naming: Naming::Unnamed })
 }
 
 impl Serialize for Nullable<'_> {
@@ -84,15 +84,15 @@ impl Serialize for Present<'_> {
             },
             Ref::IntOrString(_) => serialize_as_json(self.value, out),
             Ref::List(list) => {
-                let named = self.field.is_some_and(|field| field.has(TYPED_ITEMS));
-                let nullable = |value| Nullable(Present { value, field: None, named });
+                let naming = self.field.map_or(Naming::Unnamed, FieldInfo::item_naming);
+                let nullable = |value| Nullable(Present { value, field: None, naming });
                 out.collect_seq(list.items().map(nullable))
             }
             Ref::Map(map) => {
                 out.collect_map(map.entries().into_iter().map(|(key, value)| (key, item(value))))
             }
             Ref::Message(message) => match json_form::shown(message) {
-                Shown::Object => serialize_object(message, self.named, out),
+                Shown::Object => serialize_object(message, self.naming, out),
                 _ if !is_readable => serialize_as_json(self.value, out),
                 Shown::Field(field, value) => member(field, value).serialize(out),
                 Shown::Text(text) => out.serialize_str(&text),
@@ -122,10 +122,10 @@ fn serialize_as_json<S: Serializer>(value: Ref<'_>, out: S) -> Result<S::Ok, S::
 
 fn serialize_object<S: Serializer>(
     message: &dyn AnyMessage,
-    named: bool,
+    naming: Naming,
     out: S,
 ) -> Result<S::Ok, S::Error> {
-    let name = message.info().type_name().filter(|_| named);
+    let name = message.info().type_name_by(naming);
     let mut unknown = Vec::new();
     let mut known = if name.is_some() { 2 } else { 0 };
     let mut count = |_, _| {

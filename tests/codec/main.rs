@@ -17,5 +17,6 @@ mod every_kind;
 mod headline;
 mod limits;
 mod nothing_lost;
+mod regressions;
 mod traits;
 mod upstream_fixtures;

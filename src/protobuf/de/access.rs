@@ -15,7 +15,8 @@ use crate::Str;
 use crate::error::{Error, Result, Segment};
 use crate::protobuf::collections::split_entry;
 use crate::protobuf::wire::{self, Field, LEN, VARINT};
-use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, TYPED_ITEMS, Type, field};
+use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, Type, field};
+use crate::type_meta::Naming;
 
 /// A message, and how far its fields have been offered.
 struct Frame<'de> {
@@ -39,6 +40,7 @@ static TYPE_FIELDS: [FieldInfo; 2] = [
 
 pub(super) struct Members<'r, 'de, 'c> {
     reader: &'r mut Reader<'de, 'c>,
+    naming: Naming,
     type_fields: &'static [FieldInfo],
     current: &'static FieldInfo,
     frame: Frame<'de>,
@@ -54,11 +56,11 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
         reader: &'r mut Reader<'de, 'c>,
         table: &'static MessageInfo,
         parts: Parts<'de>,
-        named: bool,
+        naming: Naming,
     ) -> Self {
-        let type_fields = if named && table.type_name().is_some() { &TYPE_FIELDS[..] } else { &[] };
+        let type_fields = if table.type_name_by(naming).is_some() { &TYPE_FIELDS[..] } else { &[] };
         let (current, frame) = (&TYPE_FIELDS[0], Frame::new(table, parts));
-        Members { reader, type_fields, current, frame, parent: None, ancestors: Vec::new() }
+        Members { reader, naming, type_fields, current, frame, parent: None, ancestors: Vec::new() }
     }
 
     pub(super) fn open(&mut self) -> Result<()> {
@@ -131,7 +133,7 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
 
     #[inline]
     fn type_node(&self) -> Node<'de> {
-        match self.frame.table.type_name() {
+        match self.frame.table.type_name_by(self.naming) {
             Some(name) if self.type_fields.is_empty() => Node::Text(name.api_version),
             Some(name) => Node::Text(name.kind),
             None => Node::Null,
@@ -193,7 +195,7 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
     pub(super) fn advance(&mut self, size: usize) -> Result<Option<Node<'de>>> {
         let Some(item) = self.next_field()? else { return Ok(None) };
         self.reader.cx.charge(size)?;
-        self.reader.value(self.field.type_, Some(item), self.field.has(TYPED_ITEMS)).map(Some)
+        self.reader.value(self.field.type_, Some(item), self.field.item_naming()).map(Some)
     }
 
     /// As in Go, the last number of a packed field may run past its payload.
@@ -322,7 +324,7 @@ impl<'r, 'de, 'c> Entries<'r, 'de, 'c> {
 
     fn node(&mut self, size: usize) -> Result<Node<'de>> {
         self.reader.cx.charge(size)?;
-        self.reader.value(self.type_, self.current.1, false)
+        self.reader.value(self.type_, self.current.1, Naming::Unnamed)
     }
 
     #[cold]

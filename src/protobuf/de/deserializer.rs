@@ -43,8 +43,8 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
     #[inline]
     fn map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.node {
-            Node::Object(table, parts, named) => {
-                let mut members = Members::new(self.reader, table, parts, named);
+            Node::Object(table, parts, naming) => {
+                let mut members = Members::new(self.reader, table, parts, naming);
                 members.open()?;
                 let value = visitor.visit_map(&mut members);
                 members.close();
@@ -92,8 +92,8 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
             Node::Spelled => {
                 return visitor.visit_enum(StrDeserializer::new(self.reader.spelled()));
             }
-            Node::Object(table, parts, named) => {
-                let mut members = Members::new(self.reader, table, parts, named);
+            Node::Object(table, parts, naming) => {
+                let mut members = Members::new(self.reader, table, parts, naming);
                 members.open()?;
                 let value = visitor.visit_enum(MapAccessDeserializer::new(&mut members));
                 members.close();

@@ -24,7 +24,7 @@ use crate::error::{Error, ErrorKind, Result, quote};
 use crate::object::registry::find_by_table;
 use crate::schema::MessageInfo;
 use crate::serde::wrapper::{is_status_type, short_name};
-use crate::type_meta::TypeMeta;
+use crate::type_meta::{META_V1BETA1, Naming, TypeMeta};
 
 macro_rules! tables {
     ($($type:ty => $table:path,)*) => {
@@ -63,7 +63,7 @@ pub(crate) fn read<'de, T: Deserialize<'de>>(input: &'de [u8], cx: &mut Context)
     if type_meta.is_status() && !is_status_type::<T>() {
         return Err(status_error(message, short_name::<T>(), cx));
     }
-    read_message(known_table_of(&type_meta)?, message, true, cx)
+    read_message(known_table_of(&type_meta)?, message, naming_of(&type_meta), cx)
 }
 
 /// Reads an item of a list.
@@ -73,17 +73,22 @@ pub(crate) fn read_item<'de, T: Deserialize<'de>>(
     cx: &mut Context,
 ) -> Result<T> {
     let table = known_table_of(item_type)?;
-    read_message(table, message, std::ptr::eq(table, &info::PARTIAL_OBJECT_METADATA), cx)
+    let is_named = std::ptr::eq(table, &info::PARTIAL_OBJECT_METADATA);
+    read_message(table, message, if is_named { naming_of(item_type) } else { Naming::Unnamed }, cx)
+}
+
+fn naming_of(type_meta: &TypeMeta) -> Naming {
+    if type_meta.api_version == META_V1BETA1 { Naming::MetaV1beta1 } else { Naming::Own }
 }
 
 fn read_message<'de, T: Deserialize<'de>>(
     table: &'static MessageInfo,
     message: &'de [u8],
-    named: bool,
+    naming: Naming,
     cx: &mut Context,
 ) -> Result<T> {
     let mut reader = Reader::new(cx);
-    let node: Node<'de> = reader.message(table, Parts::one(message), named)?;
+    let node: Node<'de> = reader.message(table, Parts::one(message), naming)?;
     Ok(T::deserialize(NodeDeserializer { reader: &mut reader, node })?)
 }
 

@@ -11,6 +11,7 @@ use crate::protobuf::codec::Wire;
 use crate::protobuf::wire::LEN;
 use crate::reflect::json_form::{self, Shown};
 use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, Type};
+use crate::type_meta::Naming;
 use crate::value::string::replace_bad_bytes;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
 
@@ -30,7 +31,7 @@ pub(super) enum Node<'de> {
     /// JSON text, not yet checked.
     Raw(&'de [u8]),
     /// The last part says whether the object shows its apiVersion and kind.
-    Object(&'static MessageInfo, Parts<'de>, bool),
+    Object(&'static MessageInfo, Parts<'de>, Naming),
     List(&'static FieldInfo, Cursor<'de>),
     Map(&'static FieldInfo, Cursor<'de>),
 }
@@ -112,7 +113,7 @@ impl<'de, 'c> Reader<'de, 'c> {
                 if is_empty && !field.has(NEVER_NULL) { Node::Null } else { Node::List(field, all) }
             }
             _ if matches!(field.type_, Type::Bytes) && !self.has_content(field, all) => Node::Null,
-            _ => return self.value(field.type_, all, false),
+            _ => return self.value(field.type_, all, Naming::Unnamed),
         })
     }
 
@@ -122,7 +123,7 @@ impl<'de, 'c> Reader<'de, 'c> {
         &mut self,
         type_: Type,
         all: impl Occurrences<'de>,
-        named: bool,
+        naming: Naming,
     ) -> Result<Node<'de>> {
         Ok(match type_ {
             Type::String => {
@@ -132,7 +133,7 @@ impl<'de, 'c> Reader<'de, 'c> {
             Type::Message(table) if table.form == Form::GroupVersion => self.group_version(all)?,
             Type::Message(table) => {
                 let parts = self.parts(all)?;
-                return self.message(table, parts, named);
+                return self.message(table, parts, naming);
             }
             Type::Bool => Node::Bool(self.merged(all)?.0),
             Type::Int32 => Node::integer(self.merged::<i32>(all)?.0.into()),
@@ -178,10 +179,10 @@ impl<'de, 'c> Reader<'de, 'c> {
         &mut self,
         table: &'static MessageInfo,
         parts: Parts<'de>,
-        named: bool,
+        naming: Naming,
     ) -> Result<Node<'de>> {
         match table.form {
-            Form::Object => Ok(Node::Object(table, parts, named)),
+            Form::Object => Ok(Node::Object(table, parts, naming)),
             _ => self.only_field(table, parts),
         }
     }

@@ -1,0 +1,68 @@
+//! Inputs on which the differential tests or the fuzz targets once found a fault.
+
+use std::collections::HashSet;
+
+use kubewire::api::apiextensions::v1::JSONSchemaProps;
+use kubewire::api::core;
+use kubewire::api::meta::v1::{APIResourceList, PartialObjectMetadata};
+use kubewire::api::meta::v1beta1::PartialObjectMetadataList;
+use kubewire::{Decoder, Encoder, ErrorKind, FieldProblem, Format, Kind, Object};
+use serde_json::Value;
+
+fn rewritten(json: &str) -> String {
+    let object: Object = kubewire::from_slice(json.as_bytes()).unwrap();
+    assert!(object.is_known());
+    String::from_utf8(Encoder::new(Format::Json).to_vec(&object).unwrap()).unwrap()
+}
+
+#[test]
+fn no_two_kinds_have_one_name() {
+    let names: HashSet<_> = Kind::all().iter().map(|it| (it.api_version(), it.kind())).collect();
+    assert_eq!(names.len(), Kind::all().len());
+    let list = Kind::find("v1", "List").unwrap().default_object();
+    assert!(list.downcast_ref::<core::v1::List>().is_some());
+}
+
+#[test]
+fn partial_metadata_is_also_v1beta1() {
+    let json =
+        r#"{"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1beta1","metadata":{}}"#;
+    assert_eq!(rewritten(json).trim_end(), json);
+    kubewire::from_slice::<PartialObjectMetadata>(json.as_bytes()).unwrap();
+}
+
+#[test]
+fn the_items_of_a_v1beta1_metadata_list_say_v1beta1() {
+    let list = PartialObjectMetadataList { items: vec![Default::default()], ..Default::default() };
+    let values: [Value; 3] = [
+        serde_json::from_slice(&kubewire::json::to_vec(&list)).unwrap(),
+        serde_json::to_value(&list).unwrap(),
+        kubewire::protobuf::deserialize(&kubewire::protobuf::to_vec(&list)).unwrap(),
+    ];
+    for value in values {
+        assert_eq!(value["items"][0]["apiVersion"], "meta.k8s.io/v1beta1");
+    }
+}
+
+#[test]
+fn an_empty_group_is_written_without_its_slash() {
+    assert_eq!(
+        rewritten(r#"{"kind":"UpdateOptions","apiVersion":"/v1"}"#),
+        "{\"kind\":\"UpdateOptions\",\"apiVersion\":\"v1\"}\n"
+    );
+}
+
+#[test]
+fn a_kind_of_every_group_still_needs_a_version() {
+    let error = kubewire::from_slice::<APIResourceList>(br#"{"apiVersion":"apps/"}"#).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::WrongKind);
+}
+
+#[test]
+fn strict_decoding_does_not_look_inside_a_schema_union() {
+    let mut decoder = Decoder::new().strict(true);
+    decoder.decode::<JSONSchemaProps>(br#"{"items":{"id":7}}"#).unwrap_err();
+    let json = br#"{"items":{"a":1},"additionalProperties":{"id":"","id":""},"not":{"b":1}}"#;
+    let error = decoder.decode::<JSONSchemaProps>(json).unwrap_err();
+    assert_eq!(error.field_problems(), [FieldProblem::Unknown("not.b".into())]);
+}

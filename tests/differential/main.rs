@@ -1,0 +1,16 @@
+//! The codecs against Kubernetes' Go code. `docs/compatibility.md` says how to run and scale this.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod allowed;
+mod compare;
+mod mutate;
+mod oracle;
+mod run;
+mod strict;
+
+mod generated;
+mod kinds;
+mod mutated;
+mod values;
