@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::context::Context;
+use crate::protobuf::codec::Body;
 use crate::protobuf::envelope::Envelope;
 use crate::schema::MessageInfo;
 use crate::text_table::TextTable;
@@ -43,6 +44,11 @@ impl<M: Message> Decodable for M {
     }
 
     fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
+        // The items of the mixed List have no kind of their own.
+        if M::table().kind.is_none() && item_type.kind.is_empty() {
+            let mut extension = M::default();
+            return extension.merge_body(input, cx).map(|()| extension);
+        }
         Envelope { type_meta: item_type.clone(), message: input }.read(cx)
     }
 

@@ -1,5 +1,7 @@
+use std::any::Any;
 use std::io;
 
+use crate::api::runtime::RawExtension;
 use crate::json::text::write_indented;
 use crate::json::write::{Unwritable, Writer};
 use crate::protobuf::envelope::{Enveloped, kind_of};
@@ -14,6 +16,11 @@ pub trait Encodable {
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()>;
     /// Compact, and without a final newline.
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Itself, if it is what the mixed List wraps its items in.
+    fn as_extension(&self) -> Option<&RawExtension> {
+        None
+    }
 
     /// Without the self-described tag.
     #[cfg(feature = "cbor")]
@@ -34,6 +41,10 @@ impl<M: Message> Encodable for M {
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         Writer { out, unwritable: Unwritable::Refuse }.message(self, M::table().type_name())
+    }
+
+    fn as_extension(&self) -> Option<&RawExtension> {
+        (self as &dyn Any).downcast_ref()
     }
 
     #[cfg(feature = "cbor")]

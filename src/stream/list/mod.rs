@@ -230,7 +230,8 @@ impl Reading {
         let mut read = |cx: &mut Context| {
             if format == Format::Protobuf {
                 item = next_field(item)?.0.payload()?;
-                if self.layout != Layout::Mixed {
+                let keeps_extension = self.expected.is_some_and(|table| table.kind.is_none());
+                if self.layout != Layout::Mixed || keeps_extension {
                     cx.begin(item)?;
                     return T::read_protobuf_item(item, &self.item_type, cx);
                 }

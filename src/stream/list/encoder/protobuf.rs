@@ -16,25 +16,26 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
-        if self.layout == Layout::Mixed {
-            // Go keeps these items as JSON, even in protobuf.
-            item.write_json(scratch).or_else(|error| {
-                scratch.clear();
-                item.write_protobuf(scratch).or(Err(error))
-            })?;
-            let number = self.layout.items_number();
-            match &scratch[..] {
-                b"null" => Nested(number, &Encoded(&[])).append_to(out),
-                raw => Nested(number, &Nested(1, &Encoded(raw))).append_to(out),
+        let number = self.layout.items_number();
+        match (self.layout, item.as_extension()) {
+            (Layout::Mixed, Some(extension)) => Nested(number, extension).append_to(out),
+            (Layout::Mixed, None) => {
+                // Go keeps these items as JSON, even in protobuf.
+                item.write_json(scratch).or_else(|error| {
+                    scratch.clear();
+                    item.write_protobuf(scratch).or(Err(error))
+                })?;
+                Nested(number, &Nested(1, &Encoded(scratch))).append_to(out);
             }
-            return Ok(());
+            _ => {
+                item.write_protobuf(scratch)?;
+                let mut cx = Context::default();
+                cx.begin(scratch)?;
+                let envelope = Envelope::open(scratch, &|_| None, &mut cx)?;
+                self.check_item(&envelope.type_meta)?;
+                Nested(number, &Encoded(envelope.message)).append_to(out);
+            }
         }
-        item.write_protobuf(scratch)?;
-        let mut cx = Context::default();
-        cx.begin(scratch)?;
-        let envelope = Envelope::open(scratch, &|_| None, &mut cx)?;
-        self.check_item(&envelope.type_meta)?;
-        Nested(self.layout.items_number(), &Encoded(envelope.message)).append_to(out);
         Ok(())
     }
 

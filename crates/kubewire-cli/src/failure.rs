@@ -1,0 +1,81 @@
+//! What goes wrong, and how the user is told.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+pub enum Failure {
+    /// This input is bad. Others can still be read.
+    Input(String),
+    /// The file of this name cannot be written.
+    Output(String, io::Error),
+    Usage(&'static str),
+    /// Some input was bad, and the user has been told.
+    Reported,
+}
+
+impl Failure {
+    pub fn input(cause: impl Display) -> Failure {
+        Failure::Input(cause.to_string())
+    }
+
+    pub fn temporary_file(error: io::Error) -> Failure {
+        Failure::Output(format!("a temporary file in {}", name_of(&std::env::temp_dir())), error)
+    }
+}
+
+impl From<kubewire::Error> for Failure {
+    fn from(error: kubewire::Error) -> Failure {
+        Failure::input(error)
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Failure::Input(cause) => f.write_str(cause),
+            Failure::Output(name, error) => write!(f, "cannot write {name}: {error}"),
+            Failure::Usage(advice) => f.write_str(advice),
+            Failure::Reported => Ok(()),
+        }
+    }
+}
+
+/// Tells of bad input as it is met, and remembers that there was some.
+#[derive(Default)]
+pub struct Report {
+    /// The input at hand.
+    pub place: String,
+    has_errors: bool,
+}
+
+impl Report {
+    pub fn warn(&self, message: impl Display) {
+        tell("warning", format_args!("{}: {message}", self.place));
+    }
+
+    /// Goes on after bad input, and passes any other failure up.
+    pub fn survive(&mut self, result: Result) -> Result {
+        let Err(Failure::Input(cause)) = result else { return result };
+        tell("error", format_args!("{}: {cause}", self.place));
+        self.has_errors = true;
+        Ok(())
+    }
+
+    pub fn outcome(&self) -> Result {
+        if self.has_errors { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
+pub fn tell(severity: &str, message: impl Display) {
+    let line = format!("kubewire: {severity}: {message}\n");
+    let _nowhere_else_to_tell = io::stderr().write_all(line.as_bytes());
+}
+
+/// A path as a terminal may show it.
+pub fn name_of(path: &Path) -> String {
+    let name = path.to_string_lossy();
+    if name.contains(char::is_control) { format!("{name:?}") } else { name.into_owned() }
+}

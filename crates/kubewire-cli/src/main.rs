@@ -1,0 +1,59 @@
+//! The `kubewire` command.
+
+mod convert;
+mod envelope;
+mod failure;
+mod inspect;
+mod kinds;
+mod output;
+mod source;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+
+/// Converts and inspects Kubernetes payloads in protobuf, JSON, YAML and CBOR
+#[derive(Parser)]
+#[command(name = "kubewire", version)]
+#[command(after_help = "Exit status: 0 on success, 1 for bad input, 2 for bad usage.")]
+enum Command {
+    Convert(convert::Options),
+    Inspect(inspect::Options),
+    /// List the kinds that can be converted to and from protobuf
+    Kinds,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Convert(options) => convert::run(&options),
+        Command::Inspect(options) => inspect::run(&options),
+        Command::Kinds => kinds::run(),
+        Command::Completions { shell } => completions(shell),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(_, error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(failure) => {
+            failure::tell("error", &failure);
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result {
+    let mut output = Output::stdout();
+    clap_complete::generate(shell, &mut Command::command(), "kubewire", &mut output.buffer);
+    output.commit()
+}

@@ -1,0 +1,147 @@
+//! Objects, several of them, and watches.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::{FORMATS, capture, convert, run, start, text};
+
+const POD: &str = r#"{"kind":"Pod","apiVersion":"v1","metadata":{"name":"a"},"spec":{"containers":null},"status":{}}"#;
+
+#[test]
+fn a_job_converts_among_all_formats() {
+    let files = ["job.json", "job.pb", "job.yaml", "job.cbor"].map(capture);
+    for input in &files {
+        assert_eq!(convert("yaml", input).clean(), files[2]);
+        for format in FORMATS {
+            assert_eq!(convert("yaml", &convert(format, input).clean()).clean(), files[2]);
+        }
+    }
+    assert_eq!(convert("json", &files[1]).clean(), files[0]);
+    let pretty = text(run(&["convert", "--to", "json", "--pretty"], &files[1]).clean());
+    assert!(pretty.starts_with("{\n  \"kind\": \"Job\",\n") && pretty.ends_with("\n}"));
+}
+
+#[test]
+fn values_from_etcd_convert() {
+    let value = capture("etcd-job.bin");
+    let json = convert("json", &value).clean();
+    assert!(json.starts_with(br#"{"kind":"Job","apiVersion":"batch/v1""#));
+    for ending in ["\n", "\r\n"] {
+        assert_eq!(convert("json", &[&value, ending.as_bytes()].concat()).clean(), json);
+    }
+    let with_key = [b"/registry/jobs/demo/a\n", &value[..], b"\n"].concat();
+    assert_eq!(convert("json", &with_key.repeat(2)).clean(), json.repeat(2));
+    convert("json", &[&capture("job.cbor"), &b"\n"[..]].concat()).clean();
+    convert("json", b"k8s:enc:aescbc:v1:key1:\x01\xfe\n")
+        .refused(r#"encrypted by the provider "aescbc""#);
+}
+
+#[test]
+fn watches_convert_both_ways() {
+    for name in ["watch-changes", "watch-error"] {
+        let [json, protobuf] = ["json", "pb"].map(|suffix| capture(&format!("{name}.{suffix}")));
+        assert_eq!(convert("json", &protobuf).clean(), json);
+        assert_eq!(convert("protobuf", &json).clean(), protobuf);
+        let pretty = run(&["convert", "--to", "json", "--pretty"], &protobuf).clean();
+        assert_eq!(convert("json", &pretty).clean(), json);
+        let yaml = convert("yaml", &json).clean();
+        for format in FORMATS {
+            assert_eq!(convert("yaml", &convert(format, &yaml).clean()).clean(), yaml);
+        }
+    }
+}
+
+#[test]
+fn events_come_out_while_the_input_is_open() {
+    let expected = text(capture("watch-error.json"));
+    for format in ["json", "protobuf", "cbor"] {
+        let event = convert(format, expected.as_bytes()).clean();
+        let mut child = start(&["convert", "--to", "json"]);
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        for _ in 0..2 {
+            child.stdin.as_ref().unwrap().write_all(&event).unwrap();
+            assert_eq!(lines.next().unwrap().unwrap(), expected.trim_end());
+        }
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
+fn a_watch_goes_on_after_a_bad_event_and_tells_of_a_cut() {
+    let good = capture("watch-error.json");
+    let bad = br#"{"type":"ADDED","object":{"kind":"Pod","apiVersion":"v1","metadata":{"name":"a"},"spec":1}}"#;
+    let outcome = convert("json", &[&bad[..], b"\n", &good, &good[..9]].concat());
+    assert_eq!((outcome.code, outcome.stdout), (1, good));
+    assert_eq!(
+        outcome.stderr,
+        "kubewire: error: standard input: event 0, name \"a\": spec: expected an object, found a number (line 1, column 89)\n\
+         kubewire: error: standard input: truncated: the stream ends inside event 2 (line 3, column 10)\n"
+    );
+}
+
+#[test]
+fn several_documents_stay_several() {
+    let json = format!("{POD}\n").repeat(3);
+    let yaml = text(convert("yaml", json.as_bytes()).clean());
+    assert_eq!(yaml.matches("\n---\n").count(), 2);
+    let spaced = format!("---\n# none\n---\n{yaml}---\n");
+    for input in [&yaml, &spaced, &POD.repeat(3), &[POD; 3].join("\n---\n")] {
+        assert_eq!(text(convert("json", input.as_bytes()).clean()), json);
+    }
+    assert_eq!(text(convert("json", &convert("cbor", json.as_bytes()).clean()).clean()), json);
+
+    let protobuf = convert("protobuf", yaml.as_bytes());
+    assert!(protobuf.code == 0 && protobuf.stderr.contains("several objects"));
+    assert_eq!(text(convert("json", &protobuf.stdout).clean()), json);
+}
+
+#[test]
+fn an_object_with_a_type_is_no_watch() {
+    let secret = br#"{"type":"Opaque","kind":"Secret","apiVersion":"v1"}"#;
+    assert!(convert("json", secret).clean().starts_with(br#"{"kind":"Secret""#));
+}
+
+#[test]
+fn a_custom_resource_passes_through_but_not_to_protobuf() {
+    let cat = b"{\"apiVersion\":\"a.io/v1\",\"kind\":\"Cat\",\"lives\":9}\n";
+    for format in ["json", "yaml", "cbor"] {
+        assert_eq!(convert("json", &convert(format, cat).clean()).clean(), cat);
+    }
+    convert("protobuf", cat).refused(r#"no schema for "Cat""#);
+}
+
+#[test]
+fn dropping_unknown_fields_warns_or_fails() {
+    let pod = br#"{"kind":"Pod","apiVersion":"v1","spec":{"containers":[{"new":1},{"new":2}]}}"#;
+    let outcome = convert("protobuf", pod);
+    let warning = "kubewire: warning: standard input: protobuf drops the unknown field spec.containers[0].new\n";
+    assert_eq!((outcome.code, outcome.stderr.as_str()), (0, warning));
+    run(&["convert", "--to", "protobuf", "--strict"], pod).refused("spec.containers[1].new");
+    assert!(text(run(&["convert", "--to", "yaml", "--strict"], pod).clean()).contains("new: 2"));
+
+    let newer = b"k8s\0\n\x09\n\x02v1\x12\x03Pod\x12\x02\x78\x01";
+    run(&["convert", "--to", "json", "--strict"], newer).refused("unknown fields: 15");
+}
+
+#[test]
+fn bad_input_gets_its_place_and_cause_and_no_output() {
+    let job = capture("job.pb");
+    let cases: [(&[u8], &str); 10] = [
+        (b"", "standard input: the input is empty"),
+        (b" \n", "the input is empty"),
+        (b"# nothing\n---\n", "no document"),
+        (b"k8", "truncated"),
+        (&job[..job.len() / 2], "truncated"),
+        (&[&job[..], b"junk"].concat(), "(byte "),
+        (b"{\"kind\":\"Pod\",\n\"apiVersion\":v1}", "(line 2, column 14)"),
+        (br#"{"kind":"Pod","apiVersion":"v1"},"spec":{}}"#, "(line 1, column 33)"),
+        (
+            b"kind: Pod\napiVersion: v1\nspec:\n  priority: high\n",
+            "spec.priority: expected an integer, found a string (line 4",
+        ),
+        (b"name: a\n", "has no kind"),
+    ];
+    for (input, cause) in cases {
+        convert("json", input).refused(cause);
+    }
+    run(&["convert", "--to", "json", "no-such-file"], b"").refused("no-such-file: ");
+}

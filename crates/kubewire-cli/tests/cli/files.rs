@@ -1,0 +1,117 @@
+//! Files as people have them, and where the output goes.
+
+use std::fs;
+use std::io::{Read, Write};
+
+use crate::{capture, capture_path, convert, run, start, text};
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn text_saved_in_other_ways_gives_the_same() {
+    let yaml = "apiVersion: v1\nkind: ConfigMap\ndata:\n  a: |\n    é 🦀\n    b\n";
+    let json = text(run(&["convert", "--to", "json", "--pretty"], yaml.as_bytes()).clean());
+    for clean in [yaml, &json, &text(capture("watch-changes.json"))] {
+        let expected = convert("protobuf", clean.as_bytes()).clean();
+        let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+        let (first, second) = clean.as_bytes().split_at(9);
+        let variants = [
+            windows.clone().into_bytes(),
+            utf16(&windows, u16::to_le_bytes),
+            utf16(&windows, u16::to_be_bytes),
+            utf16(clean, u16::to_le_bytes),
+            utf16(clean, u16::to_be_bytes),
+            format!("\n\n{clean}\n\n").into_bytes(),
+            [gzip(first), gzip(second)].concat(),
+            gzip(&utf16(&windows, u16::to_le_bytes)),
+        ];
+        for variant in variants {
+            assert_eq!(convert("protobuf", &variant).clean(), expected);
+        }
+    }
+}
+
+#[test]
+fn damaged_wrappings_are_named() {
+    let zipped = gzip(&capture("job.pb"));
+    convert("json", &zipped[..zipped.len() / 2]).refused("the gzip ends too early");
+    convert("json", b"\xff\xfe{\0\0\xd8}\0").refused("UTF-16 (byte 4)");
+    convert("json", b"\xff\xfe\0\0{\0\0\0").refused("UTF-32");
+    convert("json", &utf16("\u{feff}k8s\0\r\n", u16::to_le_bytes)).refused("PowerShell");
+
+    let latin1 = b"{\"kind\":\"ConfigMap\",\"apiVersion\":\"v1\",\"data\":{\"a\":\"\xe9\"}}";
+    assert!(
+        convert("json", latin1)
+            .stderr
+            .contains("warning: standard input: the JSON is not UTF-8 (byte 51)")
+    );
+    run(&["convert", "--to", "json", "--strict"], latin1).refused("not UTF-8");
+}
+
+#[test]
+fn several_files_convert_in_order_past_a_bad_one() {
+    let (job, bad) = (capture_path("job.pb"), capture_path("../README.md"));
+    let outcome = run(&["convert", "--to", "yaml", &job, &bad, "-"], &capture("job.json"));
+    assert_eq!(outcome.stdout, [capture("job.yaml"), capture("job.yaml")].join(&b"---\n"[..]));
+    assert!(outcome.code == 1 && outcome.stderr.contains("README.md: "));
+}
+
+#[test]
+fn the_output_file_changes_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    let arguments = ["convert", "--to", "json", "-o", path.to_str().unwrap()];
+    let watch = capture("watch-changes.pb");
+    run(&arguments, &watch[..watch.len() - 1]).refused("truncated");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+
+    fs::write(&path, &watch).unwrap();
+    run(&arguments, &watch[..watch.len() - 1]).refused("truncated");
+    assert_eq!(fs::read(&path).unwrap(), watch);
+
+    run(&[&arguments[..], &[arguments[4]]].concat(), b"").clean();
+    assert_eq!(fs::read(&path).unwrap(), capture("watch-changes.json"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_mode_and_its_links() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    fs::write(&file, "old").unwrap();
+    fs::set_permissions(&file, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    run(&["convert", "--to", "json", "-o", link.to_str().unwrap()], &capture("job.pb")).clean();
+    assert_eq!(fs::read(&file).unwrap(), capture("job.json"));
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+/// Opening the multiplexer makes a new terminal that nothing else uses.
+#[cfg(target_os = "linux")]
+#[test]
+fn binary_is_not_written_to_a_terminal() {
+    let outcome = run(&["convert", "--to", "protobuf", "-o", "/dev/ptmx"], &capture("job.json"));
+    assert!(outcome.code == 2 && outcome.stderr.contains("terminal"), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let pods = capture_path("pods-500.pb.gz");
+    for arguments in [&["convert", "--to", "json", &pods][..], &["inspect", &pods]] {
+        let mut child = start(arguments);
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), text(output.stderr).as_str()), (Some(0), ""));
+    }
+}

@@ -1,0 +1,80 @@
+//! Lists that are big enough to be converted item by item.
+
+use std::io::{Read, Write};
+
+use crate::{capture, capture_path, convert, run, start, text};
+
+/// Over a megabyte of items.
+fn items(name: &str) -> String {
+    let item = format!(r#"{{{name}"data":{{"k":"{}"}}}}"#, "é".repeat(5000));
+    format!(r#""items":[{}]"#, vec![item; 150].join(","))
+}
+
+#[test]
+fn the_pods_convert_to_the_servers_bytes() {
+    let json = capture("pods-500.json.gz");
+    let from_file = run(&["convert", "--to", "json", &capture_path("pods-500.pb.gz")], b"");
+    assert!(from_file.clean() == json);
+    assert!(convert("json", &convert("protobuf", &json).clean()).clean() == json);
+}
+
+#[test]
+fn items_come_out_before_the_list_ends() {
+    for name in ["pods-500.pb.gz", "pods-500.json.gz"] {
+        let (mut child, body) = (start(&["convert", "--to", "json"]), capture(name));
+        let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let writer = std::thread::spawn(move || stdin.write_all(&body[..2 << 20]).map(|()| stdin));
+        stdout.read_exact(&mut vec![0; 1 << 20]).unwrap();
+        let drain = std::thread::spawn(move || stdout.read_to_end(&mut Vec::new()));
+        drop(writer.join().unwrap().unwrap());
+        drain.join().unwrap().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.code() == Some(1) && text(output.stderr).contains("truncated"));
+    }
+}
+
+#[test]
+fn a_list_may_name_itself_last() {
+    let (head, items) =
+        (r#""kind":"ConfigMapList","apiVersion":"v1","metadata":{"continue":"c"}"#, items(""));
+    let (first, last) = (format!("{{{head},{items}}}"), format!("{{{items},{head}}}"));
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(last.as_bytes()).unwrap();
+    let json = convert("json", first.as_bytes()).clean();
+    for format in crate::FORMATS {
+        let expected = convert(format, first.as_bytes()).clean();
+        assert!(convert(format, last.as_bytes()).clean() == expected);
+        assert!(
+            run(&["convert", "--to", format, file.path().to_str().unwrap()], b"").clean()
+                == expected
+        );
+        assert!(convert("json", &expected).clean() == json);
+    }
+    assert!(
+        convert("json", [&*last, &first, &last].join("\n").as_bytes()).clean() == json.repeat(3)
+    );
+    let protobuf = convert("protobuf", first.as_bytes()).clean();
+    assert!(convert("json", &protobuf.repeat(2)).clean() == json.repeat(2));
+}
+
+#[test]
+fn custom_and_mixed_lists_keep_their_items() {
+    let items = items(r#""kind":"Cat","apiVersion":"a.io/v1","#);
+    let cats = format!(
+        r#"{{"apiVersion":"a.io/v1",{items},"kind":"CatList","metadata":{{"continue":""}}}}"#
+    ) + "\n";
+    assert!(text(convert("json", cats.as_bytes()).clean()) == cats);
+    convert("protobuf", cats.as_bytes()).refused(r#"no schema for "CatList""#);
+
+    let mixed = format!(r#"{{"kind":"List","apiVersion":"v1","metadata":{{}},{items}}}"#) + "\n";
+    assert!(text(convert("json", &convert("protobuf", mixed.as_bytes()).clean()).clean()) == mixed);
+}
+
+#[test]
+fn a_bad_item_fails_the_list() {
+    let list = format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1",{}}}"#, items(r#""new":1,"#));
+    assert_eq!(convert("protobuf", list.as_bytes()).stderr.lines().count(), 1);
+    run(&["convert", "--to", "protobuf", "--strict"], list.as_bytes()).refused("item 0: ");
+    let bad = list.replace("]}", r#",{"metadata":{"name":"z"},"data":1}]}"#);
+    convert("cbor", bad.as_bytes()).refused(r#"item 150, name "z": data: expected an object"#);
+}
