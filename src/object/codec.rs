@@ -132,8 +132,8 @@ fn read_json_once(
     cx: &mut Context,
 ) -> Option<Object> {
     let item_type = item_type.filter(|item_type| !item_type.kind.is_empty());
-    let type_meta = item_type.cloned().or_else(|| probe_start(input, cx).ok())?;
-    let mut typed = find(kinds, &type_meta, Format::Json).ok()??.new_message();
+    let mut type_meta = item_type.cloned().or_else(|| probe_start(input, cx).ok())?;
+    let mut typed = find(kinds, &mut type_meta, Format::Json).ok()??.new_message();
     let found = decode(input, &mut *typed, cx).ok()?;
     let is_unnamed_item = || found == TypeMeta::default() && input.starts_with(b"{");
     (found == type_meta || is_unnamed_item())
