@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
@@ -45,6 +46,10 @@ func observeResources(schema *model) error {
 				problems = append(problems, observeResource(schema, resourceClient, recorder))
 			}
 		}
+	}
+	// Bindings have no client of their own. A live test holds this to discovery.
+	if m := schema.byGoType[reflect.TypeFor[corev1.Binding]()]; m != nil {
+		m.plural, m.scope = "bindings", "NAMESPACED"
 	}
 	return errors.Join(problems...)
 }
