@@ -70,9 +70,10 @@ fn live_a_requested_token_passes_review() {
 
 #[test]
 #[ignore = "needs scripts/live"]
-fn live_a_refusal_is_a_status_in_every_format() {
+fn live_a_refusal_is_a_status() {
     let token = variable("KUBEWIRE_LIVE_USER_TOKEN");
-    for format in [Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor] {
+    // The server's authorizer does not answer in CBOR.
+    for format in [Format::Protobuf, Format::Json, Format::Yaml] {
         let reply = get("/api/v1/secrets").token(&token).accept(format).send();
         assert_eq!(reply.content_type, format.media_type());
         let error = reply.try_read::<SecretList>().unwrap_err();

@@ -6,7 +6,10 @@ use crate::client::get;
 use crate::support::assert_same_bytes;
 
 /// What Kubernetes 1.34 serves and the schema, which is newer, no longer has.
-const REMOVED: &[&str] = &[];
+const REMOVED: &[&str] = &[
+    "certificates.k8s.io/v1alpha1 PodCertificateRequest",
+    "storagemigration.k8s.io/v1alpha1 StorageVersionMigration",
+];
 
 struct Served {
     api_version: String,

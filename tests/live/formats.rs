@@ -128,7 +128,10 @@ fn live_negotiation_chooses_what_the_server_chooses() {
                 .map(|choices| *random.choice(choices).unwrap());
             format!("{name}{first}{second}")
         };
-        let header = (0..count).map(|_| clause()).collect::<Vec<_>>().join(", ");
+        let clauses = (0..count).map(|_| clause()).collect::<Vec<_>>().join(", ");
+        // The server's router refuses a header without a type that it knows, such as
+        // `application/*`, before any negotiation. The last clause gets past it and fits nothing.
+        let header = clauses + ", application/json;as=Nothing";
         let reply = get(&path).accept_header(&header).send();
         let theirs = (reply.code != 406).then(|| {
             let representation = match reply.read::<Object>().kind() {
@@ -147,7 +150,11 @@ fn live_negotiation_chooses_what_the_server_chooses() {
 fn live_a_status_says_why_an_object_is_invalid() {
     let path = format!("/api/v1/namespaces/{}/secrets", new_namespace("invalid"));
     let secret: Secret = manifest("metadata: {name: Not_A_Name}");
-    let reply = request("POST", &path).body(Format::Protobuf, &secret).send();
-    let error = reply.try_read::<Secret>().unwrap_err();
-    assert_eq!(error.status().unwrap().details.as_ref().unwrap().causes[0].field, "metadata.name");
+    for format in FORMATS {
+        let reply = request("POST", &path).body(format, &secret).accept(format).send();
+        assert_eq!(reply.content_type, format.media_type());
+        let error = reply.try_read::<Secret>().unwrap_err();
+        let details = error.status().unwrap().details.as_ref().unwrap();
+        assert_eq!(details.causes[0].field, "metadata.name");
+    }
 }

@@ -24,14 +24,17 @@ fn watch<T: Decode>(url: String, wanted: MediaType) -> impl Iterator<Item = Even
 fn live_a_watch_gives_changes_and_bookmarks() {
     let path = new_config_maps("watch", 0);
     let start = get(&path).send().read::<ConfigMapList>().metadata.resource_version;
+    let url = format!("{path}?resourceVersion={start}&allowWatchBookmarks=true&timeoutSeconds=15");
+    let watches = FORMATS.map(|format| watch::<ConfigMap>(url.clone(), format.into()));
+
     let added: ConfigMap = send("POST", &path, &manifest("{metadata: {name: a}, data: {k: v}}"));
     let changed = ConfigMap { immutable: Some(true), ..added.clone() };
     let modified = send("PUT", &format!("{path}/a"), &changed);
     assert_eq!(request("DELETE", &format!("{path}/a")).send().code, 200);
+    // The server sends a bookmark shortly before a watch times out, if it has seen later changes.
+    new_config_maps("watch-later", 1);
 
-    // The server sends a bookmark shortly before a watch times out.
-    let url = format!("{path}?resourceVersion={start}&allowWatchBookmarks=true&timeoutSeconds=8");
-    for events in FORMATS.map(|format| watch::<ConfigMap>(url.clone(), format.into())) {
+    for events in watches {
         let (bookmarks, changes): (Vec<_>, Vec<_>) =
             events.partition(|event| matches!(event, Event::Bookmark(_)));
         let [Event::Added(first), Event::Modified(second), Event::Deleted(last)] = &changes[..]
@@ -91,11 +94,13 @@ fn live_a_list_is_read_item_by_item() {
 
 #[test]
 #[ignore = "needs scripts/live"]
-fn live_a_watch_from_too_long_ago_gives_a_status() {
+fn live_a_watch_that_fails_gives_a_status() {
+    let url = format!("/api/v1/configmaps?resourceVersion={}&{STREAMING_LIST}", 1_u64 << 50);
     for format in FORMATS {
-        let url = "/api/v1/configmaps?resourceVersion=1".into();
-        match watch::<ConfigMap>(url, format.into()).next() {
-            Some(Event::Error(status)) => assert_eq!(status.code, 410),
+        match watch::<ConfigMap>(url.clone(), format.into()).next() {
+            Some(Event::Error(status)) => {
+                assert_eq!((status.code, &*status.reason), (504, "Timeout"))
+            }
             other => panic!("{format}: {other:?}"),
         }
     }
