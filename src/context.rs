@@ -14,6 +14,7 @@ pub struct Context {
     pub(crate) strict: bool,
     pub(crate) skip_managed_fields: bool,
     pub(crate) shared_text: Option<TextTable>,
+    pub(crate) has_kept_unknown_protobuf: bool,
     input_address: usize,
     input_len: usize,
     depth_left: usize,
@@ -27,6 +28,7 @@ impl Context {
     /// Starts on a payload, with the whole of each limit.
     #[inline]
     pub(crate) fn begin(&mut self, input: &[u8]) -> Result<()> {
+        self.has_kept_unknown_protobuf = false;
         self.input_address = input.as_ptr().addr();
         self.input_len = input.len();
         self.depth_left = self.limits.depth();

@@ -73,7 +73,7 @@ fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Objec
             Content::Opaque { format: Format::Protobuf, bytes: input.into(), metadata }
         }
     };
-    Ok(Object { type_meta, content })
+    Ok(Object::from_protobuf(type_meta, content, cx))
 }
 
 fn read_protobuf_item(
@@ -89,7 +89,7 @@ fn read_protobuf_item(
     };
     let mut typed = kind.new_message();
     typed.merge_protobuf(message, cx)?;
-    Ok(Object { type_meta, content: Content::Typed(typed) })
+    Ok(Object::from_protobuf(type_meta, Content::Typed(typed), cx))
 }
 
 fn read_json(
@@ -121,7 +121,7 @@ fn read_json(
             Content::Opaque { format: Format::Json, bytes: json.into(), metadata }
         }
     };
-    Ok(Object { type_meta, content })
+    Ok(Object::new(type_meta, content))
 }
 
 /// Reads a sound object of a known kind in one pass, as the kind that its list or its start names.
@@ -136,8 +136,7 @@ fn read_json_once(
     let mut typed = find(kinds, &mut type_meta, Format::Json).ok()??.new_message();
     let found = decode(input, &mut *typed, cx).ok()?;
     let is_unnamed_item = || found == TypeMeta::default() && input.starts_with(b"{");
-    (found == type_meta || is_unnamed_item())
-        .then(|| Object { type_meta, content: Content::Typed(typed) })
+    (found == type_meta || is_unnamed_item()).then(|| Object::new(type_meta, Content::Typed(typed)))
 }
 
 /// The metadata of an unknown kind, if it is where it is in nearly every kind, and can be read.

@@ -13,6 +13,7 @@ pub use registry::Kind;
 use typed::AnyKind;
 
 use crate::api::meta::v1::ObjectMeta;
+use crate::context::Context;
 use crate::reflect::{self, Mut};
 use crate::type_meta::TypeMeta;
 use crate::{Format, Resource};
@@ -39,10 +40,12 @@ use crate::{Format, Resource};
 /// ```
 ///
 /// Reading an `Object` links the codecs of every enabled kind into the program.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Object {
     pub(crate) type_meta: TypeMeta,
-    pub(crate) content: Content,
+    content: Content,
+    /// False spares the search for them, which a converter makes in every object.
+    may_have_unknown_fields: bool,
 }
 
 pub(crate) enum Content {
@@ -56,6 +59,15 @@ pub(crate) enum Content {
 }
 
 impl Object {
+    pub(crate) fn new(type_meta: TypeMeta, content: Content) -> Object {
+        Object { type_meta, content, may_have_unknown_fields: true }
+    }
+
+    /// An object that `cx` has just read.
+    fn from_protobuf(type_meta: TypeMeta, content: Content, cx: &Context) -> Object {
+        Object { type_meta, content, may_have_unknown_fields: cx.has_kept_unknown_protobuf }
+    }
+
     /// The apiVersion. A kind that every group has, such as Status, keeps the one it came with.
     pub fn api_version(&self) -> &str {
         &self.type_meta.api_version
@@ -106,7 +118,8 @@ impl Object {
 
     /// The paths of the unknown fields that writing `format` would leave out.
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
-        self.typed().map_or_else(Vec::new, |typed| reflect::unknown::lost_in(typed, format))
+        let typed = self.typed().filter(|_| self.may_have_unknown_fields);
+        typed.map_or_else(Vec::new, |typed| reflect::unknown::lost_in(typed, format))
     }
 
     /// Removes a known kind's unknown fields, at any depth.
@@ -124,6 +137,7 @@ impl Object {
     }
 
     pub(crate) fn typed_mut(&mut self) -> Option<&mut (dyn AnyKind + 'static)> {
+        self.may_have_unknown_fields = true;
         match &mut self.content {
             Content::Typed(typed) => Some(&mut **typed),
             Content::Opaque { .. } => None,
@@ -134,9 +148,17 @@ impl Object {
 impl<R: Resource> From<R> for Object {
     fn from(object: R) -> Object {
         let type_meta = TypeMeta { api_version: R::API_VERSION.into(), kind: R::KIND.into() };
-        Object { type_meta, content: Content::Typed(Box::new(object)) }
+        Object::new(type_meta, Content::Typed(Box::new(object)))
     }
 }
+
+impl PartialEq for Object {
+    fn eq(&self, other: &Object) -> bool {
+        self.type_meta == other.type_meta && self.content == other.content
+    }
+}
+
+impl Eq for Object {}
 
 impl Clone for Content {
     fn clone(&self) -> Content {

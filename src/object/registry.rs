@@ -86,7 +86,7 @@ impl Kind {
     pub fn default_object(&self) -> Object {
         let type_meta =
             TypeMeta { api_version: self.api_version().into(), kind: self.kind().into() };
-        Object { type_meta, content: Content::Typed(self.new_message()) }
+        Object::new(type_meta, Content::Typed(self.new_message()))
     }
 
     pub(crate) fn new_message(&self) -> Box<dyn AnyKind> {

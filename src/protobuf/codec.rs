@@ -130,6 +130,7 @@ fn keep_unknown(unknown: &mut UnknownFields, input: &[u8], cx: &mut Context) -> 
     let bytes = &input[..input.len() - rest.len()];
     cx.charge(unknown.cost_of(bytes.len()))?;
     unknown.push_protobuf(bytes);
+    cx.has_kept_unknown_protobuf = true;
     Ok(())
 }
 

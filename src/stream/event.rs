@@ -122,5 +122,5 @@ fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(Obje
     };
     read.map_err(|error| error.within(Segment::field("metadata")))?;
     let content = Content::Opaque { format, bytes: bytes.into(), metadata: None };
-    Ok((metadata, Object { type_meta, content }))
+    Ok((metadata, Object::new(type_meta, content)))
 }

@@ -224,3 +224,17 @@ fn the_encoder_refuses_what_would_corrupt_the_list() {
     list.append_start(&mut Vec::new()).unwrap();
     assert!(list.append_item(&mut Vec::new(), &Pod::default()).is_err());
 }
+
+#[test]
+fn each_item_knows_what_it_would_lose() {
+    let newer = field(2, &field(99, b""));
+    let body = envelope::<PodList>(&[field(2, &newer), field(2, b""), field(7, b"")].concat());
+    let (results, head) = items(ListDecoder::<Object>::new(Format::Protobuf), &[&body]);
+    assert_eq!(head.unwrap().fields_lost_in(Format::Json), ["7"]);
+    let [Ok(first), Ok(mut second)] = <[_; 2]>::try_from(results).unwrap() else { panic!() };
+    assert_eq!(first.fields_lost_in(Format::Json), ["spec.99"]);
+    assert!(second.fields_lost_in(Format::Json).is_empty());
+
+    *second.downcast_mut::<Pod>().unwrap() = first.downcast().unwrap();
+    assert_eq!(second.fields_lost_in(Format::Json), ["spec.99"]);
+}
