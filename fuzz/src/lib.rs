@@ -1,0 +1,33 @@
+//! What each fuzz target checks. It is one library so that the kinds are compiled once.
+
+#[allow(dead_code, reason = "the differential tests use the rest")]
+#[path = "../../tests/differential"]
+mod shared {
+    pub mod allowed;
+    pub mod compare;
+    pub mod oracle;
+    pub mod strict;
+}
+
+mod against_go;
+mod payload;
+pub mod seeds;
+mod stream;
+mod values;
+
+pub use against_go::differential;
+pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, yaml};
+use shared::{allowed, oracle, strict};
+pub use stream::{documents, list, watch};
+pub use values::{media_type, quantity, str};
+
+/// A target that calls the function of its name.
+#[macro_export]
+macro_rules! target {
+    ($name:ident) => {
+        libfuzzer_sys::fuzz_target!(
+            init: $crate::seeds::write(stringify!($name)),
+            |input: &[u8]| $crate::$name(input)
+        );
+    };
+}

@@ -1,0 +1,80 @@
+//! The first inputs of each target: `testdata/`, and one generated object of each kind.
+
+use std::path::Path;
+use std::{env, fs};
+
+use kubewire::arbitrary::Unstructured;
+use kubewire::{Encoder, Format, Kind};
+use serde_json::Value;
+
+#[rustfmt::skip]
+const TEXTS: &[&str] = &[
+    "100m 1.5Gi", "-12e6 8Ei", "1e2000000000 1n", "123456789012345678901234567890.5k +.5", "1h2m3.5s",
+    "2024-05-01T12:00:00.75+02:00", "2024-02-29T23:59:59.000001Z", "fifteen letters|sixteen letters.|größe",
+    "application/vnd.kubernetes.protobuf;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,*/*;q=0.5",
+    "application/json;stream=watch;pretty=1",
+];
+
+const CBOR_EVENT: &[u8] =
+    b"\xd9\xd9\xf7\xa2\x44type\x45ADDED\x46object\xa2\x44kind\x43Pod\x4aapiVersion\x42v1";
+
+/// What people write and the encoder does not.
+const YAML: &str = "# note\nkind: !!str ConfigMap\napiVersion: 'v1'\nmetadata: {labels: &a {b: \"\\t\"}}\n\
+    data:\n  <<: *a\n  ? c\n  : >-\n    d\n  0x1f: !!binary YQ==\nx: [1e3, 0o7, ~, yes]\n---\n- 2024-05-01\n";
+
+/// Writes them to the folder in `KUBEWIRE_WRITE_SEEDS`, if that is set.
+pub fn write(target: &str) {
+    let Some(folder) = env::var_os("KUBEWIRE_WRITE_SEEDS") else { return };
+    let seeds = match target {
+        "protobuf" | "serde" | "inspect" => payloads(Format::Protobuf),
+        "json" => payloads(Format::Json),
+        "yaml" => [payloads(Format::Yaml), vec![YAML.into()]].concat(),
+        "cbor" => payloads(Format::Cbor),
+        "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
+        "list" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
+        "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
+        "watch" => [captures(|name| name.starts_with("watch-")), vec![CBOR_EVENT.into()]].concat(),
+        "roundtrip" => (0..64).map(|seed| noise(seed, 1024)).collect(),
+        _ => TEXTS.iter().map(|&text| text.into()).collect(),
+    };
+    for (index, seed) in seeds.iter().enumerate() {
+        fs::write(Path::new(&folder).join(format!("seed-{index}")), seed).unwrap();
+    }
+}
+
+fn payloads(format: Format) -> Vec<Vec<u8>> {
+    let name = format.to_string().to_lowercase();
+    let extension = if format == Format::Protobuf { "pb" } else { &name };
+    let mut seeds = captures(|file| file.ends_with(extension));
+    for (kind, seed) in Kind::all().iter().zip(0..) {
+        let object = kind.arbitrary_object(&mut Unstructured::new(&noise(seed, 300))).unwrap();
+        seeds.extend(Encoder::new(format).to_vec(&object));
+    }
+    for line in include_str!("../../testdata/edge-cases.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let input = case[format!("{name}_in")].as_str();
+        seeds.extend(input.map(if format == Format::Protobuf {
+            from_hex
+        } else {
+            |text: &str| text.into()
+        }));
+    }
+    seeds
+}
+
+fn captures(is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/captures"));
+    let mut paths: Vec<_> = folder.unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| is_wanted(&path.file_name().unwrap().to_string_lossy()));
+    paths.sort();
+    paths.iter().map(|path| fs::read(path).unwrap()).collect()
+}
+
+fn noise(seed: u64, len: usize) -> Vec<u8> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    (0..len).map(|_| rng.u8(..)).collect()
+}
+
+fn from_hex(hex: &str) -> Vec<u8> {
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+}
