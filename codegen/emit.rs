@@ -155,7 +155,7 @@ fn protobuf(out: &mut String, item: &Struct<'_>) {
     line!(out, "impl Fields for {} {{", item.message.name);
     line!(
         out,
-        "    #[inline]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
+        "    #[inline(always)]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
     );
     line!(out, "        Some(match field.number {{");
     for (number, name) in &fields {

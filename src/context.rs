@@ -1,11 +1,13 @@
 //! The state that decoders of every format share.
 
+use bytes::Bytes;
+
 use crate::error::{Error, Result};
 use crate::limits::{self, Limits};
 use crate::schema::MessageInfo;
-use crate::text_table::TextTable;
+use crate::sharing::Sharing;
 use crate::value::string::{INLINE_CAPACITY, Str};
-use crate::value::{Map, Quantity};
+use crate::value::{Map, Quantity, RawJson};
 
 /// A decoder's options, and what is left of its limits for the payload at hand.
 #[derive(Clone, Default)]
@@ -13,8 +15,9 @@ pub struct Context {
     pub(crate) limits: Limits,
     pub(crate) strict: bool,
     pub(crate) skip_managed_fields: bool,
-    pub(crate) shared_text: Option<TextTable>,
     pub(crate) has_kept_unknown_protobuf: bool,
+    pub(crate) shares_across_payloads: bool,
+    sharing: Option<Box<Sharing>>,
     input_address: usize,
     input_len: usize,
     depth_left: usize,
@@ -23,6 +26,9 @@ pub struct Context {
 
 /// The two counters in front of an allocated `Str` or `RawJson`.
 const SHARED_HEADER: usize = 2 * size_of::<usize>();
+
+/// A payload this large is most likely a list, whose items have much in common.
+const WORTH_SHARING: usize = 64 << 10;
 
 impl Context {
     /// Starts on a payload, with the whole of each limit.
@@ -33,6 +39,11 @@ impl Context {
         self.input_len = input.len();
         self.depth_left = self.limits.depth();
         self.memory_left = self.limits.memory(input.len());
+        if !self.shares_across_payloads {
+            self.sharing = (input.len() >= WORTH_SHARING).then(Box::default);
+        } else if self.sharing.is_none() {
+            self.sharing = Some(Box::default());
+        }
         self.limits.check_input_size(input.len())
     }
 
@@ -149,11 +160,7 @@ impl Context {
     /// Sets `target` to a string of the input.
     #[inline(always)]
     pub(crate) fn read_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
-        match Str::short_ascii(bytes) {
-            Some(text) => *target = text,
-            None => self.read_long_text(bytes, target)?,
-        }
-        Ok(())
+        if target.set_short_ascii(bytes) { Ok(()) } else { self.read_any_text(bytes, target) }
     }
 
     #[inline]
@@ -165,11 +172,32 @@ impl Context {
         }
     }
 
-    #[inline(never)]
-    fn read_long_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
+    pub(crate) fn read_raw_json(&mut self, bytes: &[u8]) -> Result<RawJson> {
         self.charge_shared(bytes.len())?;
-        *target = match &mut self.shared_text {
-            Some(table) if bytes.len() > INLINE_CAPACITY => table.share(bytes),
+        Ok(match &mut self.sharing {
+            Some(sharing) => sharing.raw_json(bytes),
+            None => RawJson::from_wire(bytes),
+        })
+    }
+
+    pub(crate) fn read_bytes(&mut self, bytes: &[u8]) -> Result<Bytes> {
+        self.charge(bytes.len())?;
+        Ok(Bytes::copy_from_slice(bytes))
+    }
+
+    /// Takes a map that has been read whole.
+    #[inline]
+    pub(crate) fn share_map<V: 'static>(&mut self, map: &mut Map<V>) {
+        if let Some(sharing) = &mut self.sharing {
+            sharing.map(map);
+        }
+    }
+
+    #[inline(never)]
+    fn read_any_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
+        self.charge_shared(bytes.len())?;
+        *target = match &mut self.sharing {
+            Some(sharing) if bytes.len() > INLINE_CAPACITY => sharing.text(bytes),
             _ => Str::from_wire(bytes),
         };
         if !target.is_utf8() {

@@ -4,7 +4,6 @@ use crate::context::Context;
 use crate::protobuf::codec::Body;
 use crate::protobuf::envelope::Envelope;
 use crate::schema::MessageInfo;
-use crate::text_table::TextTable;
 use crate::type_meta::TypeMeta;
 use crate::{Format, Limits, Message, Result};
 
@@ -114,11 +113,13 @@ impl Decoder {
         self
     }
 
-    /// Lets equal strings share memory across all that this decoder reads. It remembers at most
-    /// 2,048 strings of up to 256 bytes.
+    /// Lets equal strings, raw JSON, and maps of labels or resources share memory across all that
+    /// this decoder reads. It remembers recent ones in tables that never hold more than 2 MiB.
+    ///
+    /// Without this, they are shared only within one payload of 64 KiB or more.
     #[must_use]
     pub fn share_text(mut self, share: bool) -> Decoder {
-        self.cx.shared_text = share.then(TextTable::new);
+        self.cx.shares_across_payloads = share;
         self
     }
 
@@ -165,7 +166,7 @@ impl fmt::Debug for Decoder {
             .field("limits", &self.cx.limits)
             .field("strict", &self.cx.strict)
             .field("skip_managed_fields", &self.cx.skip_managed_fields)
-            .field("share_text", &self.cx.shared_text.is_some())
+            .field("share_text", &self.cx.shares_across_payloads)
             .finish()
     }
 }

@@ -27,7 +27,7 @@ mod resource;
 mod schema;
 mod serde;
 mod table;
-mod text_table;
+mod sharing;
 mod type_meta;
 mod unknown;
 mod value;

@@ -14,7 +14,7 @@ use crate::reflect::json_form::{member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::{Form, MessageInfo};
 use crate::type_meta::TypeMeta;
-use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
+use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
@@ -95,8 +95,7 @@ impl<'a> Reader<'a, '_> {
             (Mut::Bytes(target), Token::Array) => self.byte_array(target)?,
             (Mut::RawJson(target), _) => {
                 let json = self.skip()?;
-                self.cx.charge_shared(json.len())?;
-                *target = RawJson::from_checked(json);
+                *target = self.cx.read_raw_json(json)?;
             }
             (Mut::Time(target), Token::String) => *target = Time::parse(&self.scanner.string()?)?,
             (Mut::MicroTime(target), Token::String) => {
@@ -253,7 +252,7 @@ impl<'a> Reader<'a, '_> {
         }
         // Shrinking a map after each of many parts would take quadratic time.
         if is_first_part {
-            map.finish();
+            map.finish(self.cx);
         }
         self.cx.leave();
         Ok(())

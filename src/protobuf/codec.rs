@@ -17,7 +17,7 @@ pub trait Fields: Described {
 }
 
 /// A type that is a message on the wire.
-pub trait Body: Default {
+pub trait Body: Default + 'static {
     /// The field table, if it is a generated message.
     #[inline(always)]
     fn message_table() -> Option<&'static MessageInfo> {
@@ -29,10 +29,11 @@ pub trait Body: Default {
 }
 
 /// A type that a field can have.
-pub trait Wire: Default {
+pub trait Wire: Default + 'static {
     /// Lists of varints may come packed.
     const WIRE_TYPE: u8 = LEN;
 
+    /// An optimised build inlines this, so that `field` stays in registers.
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()>;
     fn put<S: Sink>(&self, number: u32, out: S) -> S;
 
@@ -93,7 +94,7 @@ impl<B: Body> Payload for B {
 }
 
 impl<B: Body> Wire for B {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         self.merge_body(field.payload()?, cx)
     }

@@ -2,14 +2,14 @@
 
 use super::codec::Wire;
 use super::sink::Sink;
-use super::wire::{self, Field, LEN, VARINT};
+use super::wire::{self, Field, Key, LEN, VARINT};
 use crate::context::Context;
 use crate::error::{Result, Segment};
 use crate::message::Pointer;
 use crate::{Map, Str};
 
 impl<P: Pointer<Target: Wire>> Wire for Option<P> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         P::fill(self, cx)?.merge(field, cx)
     }
@@ -24,15 +24,10 @@ impl<P: Pointer<Target: Wire>> Wire for Option<P> {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
-        if T::is_skipped(cx) {
-            field.payload().map(drop)
-        } else if const { T::WIRE_TYPE == VARINT } && field.wire_type == LEN {
-            merge_packed(self, field, cx)
-        } else {
-            push(self, field, cx)
-        }
+        let (key, value, tail) = field.into_parts();
+        merge_list(self, key, value, tail, cx)
     }
 
     #[inline]
@@ -43,6 +38,24 @@ impl<T: Wire> Wire for Vec<T> {
             items = earlier;
         }
         out
+    }
+}
+
+#[inline(never)]
+fn merge_list<T: Wire>(
+    list: &mut Vec<T>,
+    key: Key,
+    value: u64,
+    tail: &[u8],
+    cx: &mut Context,
+) -> Result<()> {
+    let field = Field::from_parts(key, value, tail);
+    if T::is_skipped(cx) {
+        field.payload().map(drop)
+    } else if const { T::WIRE_TYPE == VARINT } && field.wire_type == LEN {
+        merge_packed(list, field, cx)
+    } else {
+        push(list, field, cx)
     }
 }
 
@@ -71,12 +84,9 @@ fn merge_packed<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) 
 }
 
 impl<V: Wire> Wire for Map<V> {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
-        if self.is_empty() {
-            cx.reserve_entries(self, field.run_length());
-        }
-        merge_entry(self, field.tail, field.payload()?.len(), cx)
+        merge_entry(self, field.number, field.expect(LEN)? as usize, field.tail, cx)
     }
 
     #[inline]
@@ -94,15 +104,28 @@ fn put_entries<V: Wire, S: Sink>(map: &Map<V>, number: u32, mut out: S) -> S {
 }
 
 #[inline(never)]
-fn merge_entry<V: Wire>(map: &mut Map<V>, tail: &[u8], len: usize, cx: &mut Context) -> Result<()> {
+fn merge_entry<V: Wire>(
+    map: &mut Map<V>,
+    number: u32,
+    len: usize,
+    tail: &[u8],
+    cx: &mut Context,
+) -> Result<()> {
+    let field = Field::delimited(number, len, tail);
+    if map.is_empty() {
+        cx.reserve_entries(map, field.run_length());
+    }
     let (key_bytes, value) = split_entry(tail, len, &mut |value| check::<V>(value, cx))?;
     let mut key = Str::new();
     cx.read_text(key_bytes, &mut key)?;
     let target = cx.new_entry(map, key)?;
-    match value.map_or(Ok(()), |value| target.merge(value, cx)) {
-        Ok(()) => Ok(()),
-        Err(error) => Err(error.within(Segment::Key(Str::from_wire(key_bytes)))),
+    if let Some(Err(error)) = value.map(|value| target.merge(value, cx)) {
+        return Err(error.within(Segment::Key(Str::from_wire(key_bytes))));
     }
+    if field.ends_run() {
+        cx.share_map(map);
+    }
+    Ok(())
 }
 
 #[cold]

@@ -21,6 +21,7 @@ pub(crate) mod prost;
 pub(crate) mod scalars;
 pub(crate) mod sink;
 pub(crate) mod wire;
+mod writer;
 
 use std::io;
 

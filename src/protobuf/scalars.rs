@@ -14,7 +14,7 @@ macro_rules! varints {
         impl Wire for $type {
             const WIRE_TYPE: u8 = VARINT;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn merge(&mut self, field: Field<'_>, _: &mut Context) -> Result<()> {
                 *self = $from_wire(field.expect(VARINT)?);
                 Ok(())
@@ -37,7 +37,7 @@ varints! {
 impl Wire for f64 {
     const WIRE_TYPE: u8 = FIXED64;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, _: &mut Context) -> Result<()> {
         *self = f64::from_bits(field.expect(FIXED64)?);
         Ok(())
@@ -50,7 +50,7 @@ impl Wire for f64 {
 }
 
 impl Wire for Str {
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         let bytes = field.payload()?;
         // Go writes every string that is not set, so about half of all fields end here.
@@ -73,13 +73,11 @@ fn read_text(bytes: &[u8], target: &mut Str, cx: &mut Context) -> Result<()> {
 
 /// An empty field stands for Go's nil, which is left out.
 macro_rules! byte_strings {
-    ($($type:ty: $from_wire:path, $as_bytes:path;)*) => {$(
+    ($($type:ty: $read:ident, $as_bytes:path;)*) => {$(
         impl Wire for $type {
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
-                let bytes = field.payload()?;
-                cx.charge_shared(bytes.len())?;
-                *self = $from_wire(bytes);
+                *self = cx.$read(field.payload()?)?;
                 Ok(())
             }
 
@@ -97,8 +95,8 @@ macro_rules! byte_strings {
 }
 
 byte_strings! {
-    Bytes: Bytes::copy_from_slice, AsRef::as_ref;
-    RawJson: RawJson::from_wire, RawJson::as_bytes;
+    Bytes: read_bytes, AsRef::as_ref;
+    RawJson: read_raw_json, RawJson::as_bytes;
 }
 
 /// Reads the fields of a value type's message. As in Go, unknown ones are dropped.

@@ -45,10 +45,7 @@ pub(crate) trait Payload {
     }
 
     fn append_to(&self, out: &mut Vec<u8>) {
-        let start = out.len();
-        out.resize(start + self.len(), 0);
-        let unfilled = self.put_into(Writer(&mut out[start..]));
-        debug_assert_eq!(unfilled.position(), 0);
+        super::writer::append(out, self.len(), |writer| self.put_into(writer));
     }
 
     fn to_vec(&self) -> Vec<u8> {
@@ -96,67 +93,6 @@ impl Sink for Counter {
 }
 
 #[inline(always)]
-fn varint_len(value: u64) -> usize {
+pub(super) fn varint_len(value: u64) -> usize {
     ((value | 1).ilog2() as usize * 9 + 73) / 64
-}
-
-/// The part of a measured buffer that is still to be filled.
-struct Writer<'a>(&'a mut [u8]);
-
-impl<'a> Writer<'a> {
-    #[inline(always)]
-    fn claim(self, len: usize) -> (Writer<'a>, &'a mut [u8]) {
-        let (unfilled, claimed) = self.0.split_at_mut(self.0.len().wrapping_sub(len));
-        (Writer(unfilled), claimed)
-    }
-
-    #[inline(never)]
-    fn long_varint(self, mut value: u64) -> Writer<'a> {
-        let (out, claimed) = self.claim(varint_len(value));
-        for byte in claimed {
-            *byte = value as u8 & 0x7f | if value < 0x80 { 0 } else { 0x80 };
-            value >>= 7;
-        }
-        out
-    }
-
-    #[inline(never)]
-    fn long_text(self, text: &Str) -> Writer<'a> {
-        self.with_length(text.wire_bytes())
-    }
-}
-
-impl Sink for Writer<'_> {
-    #[inline(always)]
-    fn position(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn bytes(self, bytes: &[u8]) -> Self {
-        let (out, claimed) = self.claim(bytes.len());
-        claimed.copy_from_slice(bytes);
-        out
-    }
-
-    #[inline(always)]
-    fn varint(self, value: u64) -> Self {
-        match value {
-            ..0x80 => self.bytes(&[value as u8]),
-            0x80..0x4000 => self.bytes(&[value as u8 | 0x80, (value >> 7) as u8]),
-            _ => self.long_varint(value),
-        }
-    }
-
-    #[inline]
-    fn text(self, text: &Str) -> Self {
-        match (text.as_word(), self.0.last_chunk_mut::<16>()) {
-            // One wide store. What it spills in front of the string is overwritten later.
-            (Some((word, len)), Some(room)) => {
-                *room = ((word << 8 | len as u128) << (8 * (15 - len))).to_le_bytes();
-                self.claim(len + 1).0
-            }
-            _ => self.long_text(text),
-        }
-    }
 }

@@ -22,11 +22,26 @@ pub struct Field<'a> {
     pub(crate) tail: &'a [u8],
 }
 
+/// A field's number and wire type.
+#[derive(Clone, Copy)]
+pub(crate) struct Key([u32; 2]);
+
 impl<'a> Field<'a> {
     /// A length-delimited field with the first `len` bytes of `tail`.
     #[inline]
     pub(crate) fn delimited(number: u32, len: usize, tail: &'a [u8]) -> Field<'a> {
         Field { number, wire_type: LEN, value: len as u64, tail }
+    }
+
+    /// The parts of a field fit in registers, where the whole would go through memory.
+    #[inline(always)]
+    pub(crate) fn into_parts(self) -> (Key, u64, &'a [u8]) {
+        (Key([self.number, self.wire_type.into()]), self.value, self.tail)
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_parts(Key([number, wire_type]): Key, value: u64, tail: &'a [u8]) -> Self {
+        Field { number, wire_type: wire_type as u8, value, tail }
     }
 
     #[inline(always)]
@@ -40,6 +55,12 @@ impl<'a> Field<'a> {
     #[inline(always)]
     pub(crate) fn payload(self) -> Result<&'a [u8]> {
         Ok(&self.tail[..self.expect(LEN)? as usize])
+    }
+
+    /// Whether no field of this number comes right after this length-delimited one.
+    pub(crate) fn ends_run(self) -> bool {
+        let next = try_varint(&self.tail[self.value as usize..]);
+        next.is_none_or(|(key, _)| number_of(key) as u32 != self.number)
     }
 
     /// How many fields in a row have this number and wire type, counting this one.
@@ -117,6 +138,35 @@ pub(crate) fn number_of(key: u64) -> i32 {
 /// field has such a number, so [`check_number`] is needed for unknown ones only.
 #[inline(always)]
 pub(crate) fn next_field(input: &[u8]) -> Result<(Field<'_>, &[u8])> {
+    if let Some(found) = small_field(input) {
+        return Ok(found);
+    }
+    // Taken apart, so that the usual case need not share this result's place in memory.
+    let (Field { number, wire_type, value, tail }, rest) = any_field(input)?;
+    Ok((Field { number, wire_type, value, tail }, rest))
+}
+
+/// Nearly every field has a key of one or two bytes, and a length or a number of one.
+#[inline(always)]
+fn small_field(input: &[u8]) -> Option<(Field<'_>, &[u8])> {
+    let (&[first, second], tail) = input.split_first_chunk()?;
+    // The mask also rules out every wire type but VARINT and LEN.
+    let (key, value, tail) = if u16::from_le_bytes([first, second]) & 0x8085 == 0 {
+        (u32::from(first), second, tail)
+    } else {
+        let (&third, tail) = tail.split_first()?;
+        if first & 0x85 != 0x80 || second | third >= 0x80 {
+            return None;
+        }
+        (u32::from(first & 0x7f) | u32::from(second) << 7, third, tail)
+    };
+    let wire_type = key as u8 & LEN;
+    let rest = if wire_type == LEN { tail.get(value.into()..)? } else { tail };
+    Some((Field { number: key >> 3, wire_type, value: value.into(), tail }, rest))
+}
+
+#[inline(never)]
+fn any_field(input: &[u8]) -> Result<(Field<'_>, &[u8])> {
     let (key, input) = varint(input)?;
     let (number, wire_type) = (number_of(key) as u32, key as u8 & 7);
     let (value, tail, rest) = match wire_type {

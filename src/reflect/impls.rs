@@ -206,7 +206,8 @@ impl<V: Value> AnyMap for Map<V> {
         Ok(cx.new_entry(self, key)?.view_mut())
     }
 
-    fn finish(&mut self) {
+    fn finish(&mut self, cx: &mut Context) {
         self.shrink_to_fit();
+        cx.share_map(self);
     }
 }

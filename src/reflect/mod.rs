@@ -41,7 +41,7 @@ pub trait Described: Reflect + Default + 'static {
 }
 
 /// A type that a field can have.
-pub trait Value: Default {
+pub trait Value: Default + 'static {
     fn view(&self) -> Ref<'_>;
     fn view_mut(&mut self) -> Mut<'_>;
     /// Whether it differs from its zero value. A message counts as set without being looked into.
@@ -116,8 +116,8 @@ pub trait AnyMap {
     fn for_each_mut(&mut self, visit: &mut dyn FnMut(Mut<'_>));
     /// A zero value under `key`, in place of any earlier one.
     fn insert(&mut self, key: Str, cx: &mut Context) -> Result<Mut<'_>>;
-    /// Gives up spare room.
-    fn finish(&mut self);
+    /// Gives up spare room, once the map has been read.
+    fn finish(&mut self, cx: &mut Context);
 }
 
 impl<'a> dyn AnyMap + 'a {

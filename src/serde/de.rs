@@ -221,7 +221,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
                     state.within(filled, || Segment::Key(key.clone()))?;
                 }
                 if is_first_part {
-                    map.finish();
+                    map.finish(&mut state.cx);
                 }
                 state.cx.leave();
                 Ok(())

@@ -3,17 +3,18 @@
 mod entry;
 mod iter;
 mod key;
+mod store;
 #[cfg(test)]
 mod tests;
 mod traits;
 
-use std::collections::BTreeMap;
 use std::mem;
 
 pub use self::entry::{Entry, OccupiedEntry, VacantEntry};
 pub use self::iter::{IntoIter, IntoKeys, IntoValues, Iter, IterMut, Keys, Values, ValuesMut};
 pub use self::key::MapKey;
 use self::key::TreeKey;
+use self::store::{Layout, Store};
 use crate::Str;
 
 /// The most entries that one insertion or removal may have to shift.
@@ -40,14 +41,6 @@ pub struct Map<V> {
     store: Store<V>,
 }
 
-#[derive(Clone)]
-enum Store<V> {
-    Sorted(Vec<(Str, V)>),
-    /// For large maps that are edited out of order, where shifting would take quadratic time.
-    #[allow(clippy::box_collection, reason = "keeps a map as small as a Vec")]
-    Tree(Box<BTreeMap<TreeKey, V>>),
-}
-
 impl<V> Map<V> {
     /// Makes an empty map, without allocating.
     pub const fn new() -> Self {
@@ -57,9 +50,9 @@ impl<V> Map<V> {
     /// Returns the number of entries.
     #[inline]
     pub fn len(&self) -> usize {
-        match &self.store {
-            Store::Sorted(entries) => entries.len(),
-            Store::Tree(tree) => tree.len(),
+        match self.store.view() {
+            Layout::Sorted(entries) => entries.len(),
+            Layout::Tree(tree) => tree.len(),
         }
     }
 
@@ -76,23 +69,23 @@ impl<V> Map<V> {
 
     /// Returns the value of `key`, for changing it.
     pub fn get_mut<K: MapKey + ?Sized>(&mut self, key: &K) -> Option<&mut V> {
-        match &mut self.store {
-            Store::Sorted(entries) => {
+        match self.store.edit() {
+            Layout::Sorted(entries) => {
                 let index = search(entries, key.key_bytes()).ok()?;
                 Some(&mut entries[index].1)
             }
-            Store::Tree(tree) => tree.get_mut(key.key_bytes()),
+            Layout::Tree(tree) => tree.get_mut(key.key_bytes()),
         }
     }
 
     /// Returns the stored key that equals `key`, and its value.
     pub fn get_key_value<K: MapKey + ?Sized>(&self, key: &K) -> Option<(&Str, &V)> {
-        match &self.store {
-            Store::Sorted(entries) => {
+        match self.store.view() {
+            Layout::Sorted(entries) => {
                 let (key, value) = &entries[search(entries, key.key_bytes()).ok()?];
                 Some((key, value))
             }
-            Store::Tree(tree) => {
+            Layout::Tree(tree) => {
                 let (key, value) = tree.get_key_value(key.key_bytes())?;
                 Some((&key.0, value))
             }
@@ -141,17 +134,17 @@ impl<V> Map<V> {
     pub fn remove_entry<K: MapKey + ?Sized>(&mut self, key: &K) -> Option<(Str, V)> {
         let key = key.key_bytes();
         self.prepare_edit(key);
-        match &mut self.store {
-            Store::Sorted(entries) => search(entries, key).ok().map(|index| entries.remove(index)),
-            Store::Tree(tree) => tree.remove_entry(key).map(|(key, value)| (key.0, value)),
+        match self.store.edit() {
+            Layout::Sorted(entries) => search(entries, key).ok().map(|index| entries.remove(index)),
+            Layout::Tree(tree) => tree.remove_entry(key).map(|(key, value)| (key.0, value)),
         }
     }
 
     /// Removes the entries for which `keep` returns false, visiting them in order.
     pub fn retain(&mut self, mut keep: impl FnMut(&Str, &mut V) -> bool) {
-        match &mut self.store {
-            Store::Sorted(entries) => entries.retain_mut(|(key, value)| keep(key, value)),
-            Store::Tree(tree) => tree.retain(|key, value| keep(&key.0, value)),
+        match self.store.edit() {
+            Layout::Sorted(entries) => entries.retain_mut(|(key, value)| keep(key, value)),
+            Layout::Tree(tree) => tree.retain(|key, value| keep(&key.0, value)),
         }
     }
 
@@ -214,13 +207,13 @@ impl<V> Map<V> {
         if !self.sorts_last(&key) {
             return self.slot_out_of_order(key);
         }
-        match &mut self.store {
-            Store::Sorted(entries) => {
+        match self.store.edit() {
+            Layout::Sorted(entries) => {
                 let index = entries.len();
                 entries.push((key, V::default()));
                 (&mut entries[index].1, false)
             }
-            Store::Tree(tree) => (tree.entry(TreeKey(key)).or_default(), false),
+            Layout::Tree(tree) => (tree.entry(TreeKey(key)).or_default(), false),
         }
     }
 
@@ -242,7 +235,18 @@ impl<V> Map<V> {
         match &mut self.store {
             Store::Sorted(entries) if entries.is_empty() => entries.reserve_exact(additional),
             Store::Sorted(entries) => entries.reserve(additional),
-            Store::Tree(_) => {}
+            _ => {}
+        }
+    }
+
+    /// The same map, whose clones will share its entries until they are edited.
+    pub(crate) fn into_shared(self) -> Self
+    where
+        V: Clone,
+    {
+        match self.store {
+            Store::Sorted(entries) => Self { store: Store::shared(entries) },
+            store => Self { store },
         }
     }
 
@@ -283,7 +287,7 @@ impl<V> Map<V> {
 
     /// Moves to a tree if adding or removing `key` would shift too many entries.
     fn prepare_edit(&mut self, key: &[u8]) {
-        if let Store::Sorted(entries) = &mut self.store
+        if let Layout::Sorted(entries) = self.store.edit()
             && let Some(boundary) = entries.len().checked_sub(MAX_SHIFTED + 1)
             && key <= entries[boundary].0.wire_bytes()
         {

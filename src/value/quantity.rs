@@ -103,6 +103,11 @@ impl Quantity {
         &self.text[..self.wire_bytes().len()]
     }
 
+    /// Equal exactly when two quantities have the same spelling and format.
+    pub(crate) fn stored_bytes(&self) -> &[u8] {
+        self.text.wire_bytes()
+    }
+
     /// Returns the family of suffixes that results of arithmetic on this quantity are written with.
     ///
     /// The text does not always show it: `0.5Ki` is written `512`, but twice that is `1Ki`.

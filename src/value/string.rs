@@ -56,9 +56,10 @@ impl Str {
         Str(Repr::from_bytes(bytes))
     }
 
+    /// Takes the value `bytes` if that needs no call, as for most strings. Says whether it did.
     #[inline(always)]
-    pub(crate) fn short_ascii(bytes: &[u8]) -> Option<Str> {
-        Repr::short_ascii(bytes).map(Str)
+    pub(crate) fn set_short_ascii(&mut self, bytes: &[u8]) -> bool {
+        self.0.set_short_ascii(bytes)
     }
 
     /// The text.

@@ -3,7 +3,7 @@
 use std::collections::btree_map;
 use std::{fmt, mem};
 
-use super::{Store, TreeKey, search};
+use super::{Layout, Store, TreeKey, search};
 use crate::Str;
 
 /// The place of one key in a [`Map`](super::Map), from [`Map::entry`](super::Map::entry).
@@ -35,12 +35,12 @@ impl<'a, V> Entry<'a, V> {
     pub(super) fn find(store: &'a mut Store<V>, key: Str) -> Self {
         let occupied = |place| Self::Occupied(OccupiedEntry(place));
         let vacant = |place| Self::Vacant(VacantEntry(place));
-        match store {
-            Store::Sorted(entries) => match search(entries, key.wire_bytes()) {
+        match store.edit() {
+            Layout::Sorted(entries) => match search(entries, key.wire_bytes()) {
                 Ok(index) => occupied(Occupied::Sorted(entries, index)),
                 Err(index) => vacant(Vacant::Sorted(entries, index, key)),
             },
-            Store::Tree(tree) => match tree.entry(TreeKey(key)) {
+            Layout::Tree(tree) => match tree.entry(TreeKey(key)) {
                 btree_map::Entry::Occupied(entry) => occupied(Occupied::Tree(entry)),
                 btree_map::Entry::Vacant(entry) => vacant(Vacant::Tree(entry)),
             },

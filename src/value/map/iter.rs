@@ -4,25 +4,18 @@ use std::collections::btree_map;
 use std::iter::FusedIterator;
 use std::{fmt, slice, vec};
 
-use super::{Map, Store, TreeKey};
+use super::{Layout, Map, Store, TreeKey};
 use crate::Str;
 
-/// An iterator over one kind of store or the other.
-#[derive(Clone)]
-enum Source<S, T> {
-    Sorted(S),
-    Tree(T),
-}
-
-type Shared<'a, V> = Source<slice::Iter<'a, (Str, V)>, btree_map::Iter<'a, TreeKey, V>>;
-type Mutable<'a, V> = Source<slice::IterMut<'a, (Str, V)>, btree_map::IterMut<'a, TreeKey, V>>;
-type Owned<V> = Source<vec::IntoIter<(Str, V)>, btree_map::IntoIter<TreeKey, V>>;
+type Shared<'a, V> = Layout<slice::Iter<'a, (Str, V)>, btree_map::Iter<'a, TreeKey, V>>;
+type Mutable<'a, V> = Layout<slice::IterMut<'a, (Str, V)>, btree_map::IterMut<'a, TreeKey, V>>;
+type Owned<V> = Layout<vec::IntoIter<(Str, V)>, btree_map::IntoIter<TreeKey, V>>;
 
 /// Defines an iterator. The two closures turn an entry of each kind of store into an item.
 macro_rules! iterator {
     (
         $(#[$doc:meta])*
-        $name:ident<$($a:lifetime,)? V>($source:ty) from $store:ty, by $start:ident;
+        $name:ident<$($a:lifetime,)? V>($source:ty) from $store:ty, by $access:ident, $start:ident;
         $item:ty, $from_sorted:expr, $from_tree:expr
     ) => {
         $(#[$doc])*
@@ -32,9 +25,9 @@ macro_rules! iterator {
         impl<$($a,)? V> $name<$($a,)? V> {
             #[inline]
             pub(super) fn new(store: $store) -> Self {
-                Self(match store {
-                    Store::Sorted(entries) => Source::Sorted(entries.$start()),
-                    Store::Tree(tree) => Source::Tree(tree.$start()),
+                Self(match store.$access() {
+                    Layout::Sorted(entries) => Layout::Sorted(entries.$start()),
+                    Layout::Tree(tree) => Layout::Tree(tree.$start()),
                 })
             }
         }
@@ -45,16 +38,16 @@ macro_rules! iterator {
             #[inline]
             fn next(&mut self) -> Option<$item> {
                 match &mut self.0 {
-                    Source::Sorted(entries) => entries.next().map($from_sorted),
-                    Source::Tree(entries) => entries.next().map($from_tree),
+                    Layout::Sorted(entries) => entries.next().map($from_sorted),
+                    Layout::Tree(entries) => entries.next().map($from_tree),
                 }
             }
 
             #[inline]
             fn size_hint(&self) -> (usize, Option<usize>) {
                 match &self.0 {
-                    Source::Sorted(entries) => entries.size_hint(),
-                    Source::Tree(entries) => entries.size_hint(),
+                    Layout::Sorted(entries) => entries.size_hint(),
+                    Layout::Tree(entries) => entries.size_hint(),
                 }
             }
         }
@@ -63,8 +56,8 @@ macro_rules! iterator {
             #[inline]
             fn next_back(&mut self) -> Option<$item> {
                 match &mut self.0 {
-                    Source::Sorted(entries) => entries.next_back().map($from_sorted),
-                    Source::Tree(entries) => entries.next_back().map($from_tree),
+                    Layout::Sorted(entries) => entries.next_back().map($from_sorted),
+                    Layout::Tree(entries) => entries.next_back().map($from_tree),
                 }
             }
         }
@@ -83,49 +76,49 @@ macro_rules! iterator {
 
 iterator! {
     /// The entries of a [`Map`], from [`Map::iter`].
-    Iter<'a, V>(Shared<'a, V>) from &'a Store<V>, by iter;
+    Iter<'a, V>(Shared<'a, V>) from &'a Store<V>, by view, iter;
     (&'a Str, &'a V), |(key, value)| (key, value), |(key, value)| (&key.0, value)
 }
 
 iterator! {
     /// The entries of a [`Map`] with mutable values, from [`Map::iter_mut`].
-    IterMut<'a, V>(Mutable<'a, V>) from &'a mut Store<V>, by iter_mut;
+    IterMut<'a, V>(Mutable<'a, V>) from &'a mut Store<V>, by edit, iter_mut;
     (&'a Str, &'a mut V), |(key, value)| (&*key, value), |(key, value)| (&key.0, value)
 }
 
 iterator! {
     /// The owned entries of a [`Map`], from its [`IntoIterator`] implementation.
-    IntoIter<V>(Owned<V>) from Store<V>, by into_iter;
+    IntoIter<V>(Owned<V>) from Store<V>, by into_owned, into_iter;
     (Str, V), |entry| entry, |(key, value)| (key.0, value)
 }
 
 iterator! {
     /// The keys of a [`Map`], from [`Map::keys`].
-    Keys<'a, V>(Shared<'a, V>) from &'a Store<V>, by iter;
+    Keys<'a, V>(Shared<'a, V>) from &'a Store<V>, by view, iter;
     &'a Str, |(key, _)| key, |(key, _)| &key.0
 }
 
 iterator! {
     /// The owned keys of a [`Map`], from [`Map::into_keys`].
-    IntoKeys<V>(Owned<V>) from Store<V>, by into_iter;
+    IntoKeys<V>(Owned<V>) from Store<V>, by into_owned, into_iter;
     Str, |(key, _)| key, |(key, _)| key.0
 }
 
 iterator! {
     /// The values of a [`Map`], from [`Map::values`].
-    Values<'a, V>(Shared<'a, V>) from &'a Store<V>, by iter;
+    Values<'a, V>(Shared<'a, V>) from &'a Store<V>, by view, iter;
     &'a V, |(_, value)| value, |(_, value)| value
 }
 
 iterator! {
     /// The mutable values of a [`Map`], from [`Map::values_mut`].
-    ValuesMut<'a, V>(Mutable<'a, V>) from &'a mut Store<V>, by iter_mut;
+    ValuesMut<'a, V>(Mutable<'a, V>) from &'a mut Store<V>, by edit, iter_mut;
     &'a mut V, |(_, value)| value, |(_, value)| value
 }
 
 iterator! {
     /// The owned values of a [`Map`], from [`Map::into_values`].
-    IntoValues<V>(Owned<V>) from Store<V>, by into_iter;
+    IntoValues<V>(Owned<V>) from Store<V>, by into_owned, into_iter;
     V, |(_, value)| value, |(_, value)| value
 }
 

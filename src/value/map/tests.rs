@@ -96,3 +96,25 @@ fn the_later_of_two_values_wins() {
     assert_eq!(map, Map::from([("a", 4), ("b", 3), ("c", 5)]));
     assert!(other.is_empty());
 }
+
+#[test]
+fn editing_a_shared_map_leaves_its_clones_alone() {
+    let original = Map::<i32>::from([("a", 1), ("c", 3)]);
+    let shared = original.clone().into_shared();
+    let edits: [fn(&mut Map<i32>); 6] = [
+        |map| _ = map.insert("b", 2),
+        |map| map.put("d".into(), 4),
+        |map| *map.slot("d".into()).0 = 4,
+        |map| _ = map.remove("a"),
+        |map| map.values_mut().for_each(|value| *value += 1),
+        |map| map.retain(|_, value| *value > 1),
+    ];
+    for edit in edits {
+        let (mut edited, mut expected) = (shared.clone(), original.clone());
+        edit(&mut edited);
+        edit(&mut expected);
+        assert_eq!(edited, expected);
+        assert_eq!(shared, original);
+    }
+    assert!(shared.into_iter().eq(original));
+}

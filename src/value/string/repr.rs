@@ -121,15 +121,17 @@ impl Repr {
         }
     }
 
-    /// The common case of [`Repr::from_bytes`].
     #[inline(always)]
-    pub(super) fn short_ascii(bytes: &[u8]) -> Option<Repr> {
-        if bytes.len() > INLINE_CAPACITY {
-            return None;
-        }
+    pub(super) fn set_short_ascii(&mut self, bytes: &[u8]) -> bool {
+        let (Storage::Inline(inline), ..=INLINE_CAPACITY) = (&mut *self.0, bytes.len()) else {
+            return false;
+        };
         let word = load(bytes);
         let is_ascii = (word as u64 | (word >> 64) as u64) & 0x8080_8080_8080_8080 == 0;
-        is_ascii.then(|| Repr::wrap(Storage::Inline(Inline::new(word, bytes.len()))))
+        if is_ascii {
+            *inline = Inline::new(word, bytes.len());
+        }
+        is_ascii
     }
 
     #[inline(always)]
@@ -157,7 +159,7 @@ impl Repr {
     pub(super) fn as_str(&self) -> &str {
         match &*self.0 {
             // SAFETY: the invariant. An `Inline` is empty, or made from a whole `&str`, or made
-            // from bytes without a high bit; and none is changed afterwards.
+            // from bytes without a high bit; and it is only ever replaced whole.
             Storage::Inline(inline) => unsafe { str::from_utf8_unchecked(inline.as_bytes()) },
             Storage::Shared(text) => text,
             Storage::NotUtf8(text) => &text.readable,
