@@ -4,8 +4,7 @@ use std::io;
 use crate::api::runtime::RawExtension;
 use crate::json::text::write_indented;
 use crate::json::write::{Unwritable, Writer};
-use crate::protobuf::envelope::{Enveloped, kind_of};
-use crate::protobuf::sink::Payload;
+use crate::protobuf::envelope::{self, kind_of};
 use crate::{Format, Message, Result};
 
 /// What can be written as a payload. It cannot be implemented outside this crate.
@@ -35,7 +34,7 @@ impl<M: Message> Encode for M {}
 
 impl<M: Message> Encodable for M {
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
-        Enveloped(kind_of(M::table())?.name(), self).append_to(out);
+        envelope::append(out, kind_of(M::table())?.name(), self);
         Ok(())
     }
 

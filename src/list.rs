@@ -3,6 +3,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::message::message;
 use crate::protobuf::codec::{Fields, Wire};
+use crate::protobuf::long_list::{LONG, LongList};
 use crate::protobuf::sink::Sink;
 use crate::protobuf::wire::Field;
 use crate::reflect::{Mut, Ref, Reflect, Value};
@@ -93,6 +94,11 @@ impl<T: Listable> Fields for List<T> {
     #[inline]
     fn put_known<S: Sink>(&self, out: S) -> S {
         self.metadata.put(1, self.items.put(2, out))
+    }
+
+    #[inline]
+    fn as_long_list(&self) -> Option<&dyn LongList> {
+        (self.items.len() >= LONG).then_some(self)
     }
 }
 

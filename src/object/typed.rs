@@ -5,8 +5,7 @@ use std::any::Any;
 use crate::api::meta::v1::ObjectMeta;
 use crate::context::Context;
 use crate::protobuf::codec::Body;
-use crate::protobuf::envelope::Enveloped;
-use crate::protobuf::sink::Payload;
+use crate::protobuf::envelope;
 use crate::reflect::{AnyMessage, Mut, Ref};
 use crate::type_meta::TypeName;
 use crate::{Resource, Result};
@@ -24,7 +23,7 @@ impl<R: Resource> AnyKind for R {
     }
 
     fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>) {
-        Enveloped(name, self).append_to(out);
+        envelope::append(out, name, self);
     }
 
     fn clone_boxed(&self) -> Box<dyn AnyKind> {

@@ -1,5 +1,6 @@
 //! How messages are read and written, and the traits that generated code calls.
 
+use super::long_list::LongList;
 use super::sink::{Payload, Sink};
 use super::wire::{self, Field, LEN, VARINT};
 use crate::context::Context;
@@ -14,6 +15,11 @@ pub trait Fields: Described {
     fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Option<Result<()>>;
     /// Puts the fields by falling number.
     fn put_known<S: Sink>(&self, out: S) -> S;
+
+    #[inline]
+    fn as_long_list(&self) -> Option<&dyn LongList> {
+        None
+    }
 }
 
 /// A type that is a message on the wire.

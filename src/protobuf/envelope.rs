@@ -122,9 +122,34 @@ pub(crate) struct Enveloped<'a, B>(pub(crate) TypeName<'a>, pub(crate) &'a B);
 impl<B: Payload> Payload for Enveloped<'_, B> {
     fn put_into<S: Sink>(&self, out: S) -> S {
         let Enveloped(name, message) = self;
-        let text = |number, text: &str, out: S| out.with_length(text.as_bytes()).key(number, LEN);
-        let out = text(CONTENT_ENCODING, "", text(CONTENT_TYPE, "", out));
-        let out = out.nested(RAW, |out| message.put_into(out));
-        out.nested(TYPE_META, |out| text(1, name.api_version, text(2, name.kind, out))).bytes(MAGIC)
+        let out = out.bytes(END);
+        let end = out.position();
+        let out = message.put_into(out);
+        let len = end - out.position();
+        Start(*name).put_into(out.varint(len as u64))
     }
 }
+
+/// Appends a message in its envelope.
+pub(crate) fn append<M: Fields>(out: &mut Vec<u8>, name: TypeName<'_>, message: &M) {
+    let Some(list) = message.as_long_list() else {
+        return Enveloped(name, message).append_to(out);
+    };
+    Start(name).append_to(out);
+    list.append_with_length(out);
+    out.extend_from_slice(END);
+}
+
+/// All that comes before the length of the message.
+struct Start<'a>(TypeName<'a>);
+
+impl Payload for Start<'_> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        let text = |number, text: &str, out: S| out.with_length(text.as_bytes()).key(number, LEN);
+        let type_meta = |out| text(1, self.0.api_version, text(2, self.0.kind, out));
+        out.key(RAW, LEN).nested(TYPE_META, type_meta).bytes(MAGIC)
+    }
+}
+
+/// All that comes after the message: two fields that are always empty.
+const END: &[u8] = &[(CONTENT_ENCODING as u8) << 3 | LEN, 0, (CONTENT_TYPE as u8) << 3 | LEN, 0];

@@ -17,6 +17,7 @@ pub(crate) mod collections;
 pub(crate) mod de;
 pub(crate) mod envelope;
 mod inspect;
+pub(crate) mod long_list;
 pub(crate) mod prost;
 pub(crate) mod scalars;
 pub(crate) mod sink;
@@ -27,8 +28,6 @@ use std::io;
 
 pub use inspect::{Entry, Inspection, inspect};
 
-use self::envelope::Enveloped;
-use self::sink::Payload;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -75,7 +74,9 @@ pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<
 
 /// Writes an object.
 pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {
-    Enveloped(T::table().type_name().unwrap_or_default(), object).to_vec()
+    let mut out = Vec::new();
+    envelope::append(&mut out, T::table().type_name().unwrap_or_default(), object);
+    out
 }
 
 /// Writes an object to `writer`. An [`Encoder`] can also append to a buffer.

@@ -107,3 +107,13 @@ fn objects_with_equal_quantities_are_equal_and_hash_alike() {
     };
     assert_eq!(HashSet::from([with("1Ki"), with("1024"), with("1k")]).len(), 2);
 }
+
+#[test]
+fn a_long_list_has_the_same_bytes_however_uneven_its_items() {
+    for (count, long_item) in [(63, 0), (64, 0), (64, 1), (200, 199)] {
+        let mut pods: PodList = (0..count).map(|_| Pod::default()).collect();
+        pods.items[long_item].spec.node_name = "n".repeat(3 << 20).into();
+        let expected = crate::support::envelope::<PodList>(&pods.encode_to_vec());
+        assert!(kubewire::protobuf::to_vec(&pods) == expected, "{count} items");
+    }
+}
