@@ -17,6 +17,9 @@ pub enum Allowed {
     QuantityOverflow,
     LowestBinaryQuantity,
     CborInRawJson,
+    /// One of those in `formats/allowed.rs`.
+    #[allow(dead_code, reason = "YAML and CBOR are features")]
+    InFormat(&'static str),
 }
 
 /// Looks for an exponent of five digits or more that is not in the middle of a hexadecimal ID.

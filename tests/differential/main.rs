@@ -10,6 +10,8 @@ mod oracle;
 mod run;
 mod strict;
 
+#[cfg(all(feature = "cbor", feature = "yaml"))]
+mod formats;
 mod generated;
 mod kinds;
 mod mutated;

@@ -1,0 +1,142 @@
+//! The deliberate differences in YAML and CBOR, which `docs/compatibility.md` lists.
+
+use kubewire::{Decoder, Error, ErrorKind, Object};
+use memchr::memmem;
+use serde_json::{Map, Value};
+
+use crate::allowed::Allowed;
+use crate::compare::Agreement;
+
+/// The first of `rules` that is met.
+fn first_of<const N: usize>(rules: [(&'static str, bool); N]) -> Option<Agreement> {
+    let (name, _) = rules.into_iter().find(|(_, is_met)| *is_met)?;
+    Some(Agreement::Allowed(Allowed::InFormat(name)))
+}
+
+fn has(text: &[u8], part: &[u8]) -> bool {
+    memmem::find(text, part).is_some()
+}
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.split(|&byte| byte == b'\n').collect()
+}
+
+/// `ours` is our YAML for `json`. That Go reads it as we do is checked apart from this.
+pub fn yaml_written(json: &[u8], ours: &[u8], theirs: Option<&[u8]>) -> Option<Agreement> {
+    let is_spoiled = |character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
+    let ends_in_separator = |end: &[u8]| has(json, end) && has(json, br"\n");
+    first_of([
+        ("a character that Go spoils", String::from_utf8_lossy(json).contains(is_spoiled)),
+        ("the key `<<`", has(json, br#""\u003c\u003c":"#)),
+        ("the order of odd keys", theirs.is_some_and(|theirs| has_odd_keys_moved(ours, theirs))),
+        (
+            "lines that end in U+2028/9",
+            ends_in_separator(br#"\u2028""#) || ends_in_separator(br#"\u2029""#),
+        ),
+    ])
+}
+
+/// The same lines in another order, from a key with a digit or beyond ASCII.
+fn has_odd_keys_moved(ours: &[u8], theirs: &[u8]) -> bool {
+    let (mut ours, mut theirs) = (lines(ours), lines(theirs));
+    let is_odd = |line: &[u8]| {
+        let key = &line[..memmem::find(line, b": ").unwrap_or(line.len())];
+        key.iter().any(|byte| !byte.is_ascii() || byte.is_ascii_digit())
+    };
+    let first = ours.iter().zip(&theirs).find(|(a, b)| a != b);
+    let starts_at_odd_key = first.is_some_and(|(a, b)| is_odd(a) || is_odd(b));
+    ours.sort_unstable();
+    theirs.sort_unstable();
+    starts_at_odd_key && ours == theirs
+}
+
+/// `go_reads_alike` says whether Go makes of another input what it makes of this one.
+pub fn yaml_refused(
+    input: &[u8],
+    error: &Error,
+    go_reads_alike: impl FnOnce(&[u8]) -> bool,
+) -> Option<Agreement> {
+    let (number, _) = error.line_and_column().filter(|_| error.kind() == ErrorKind::Syntax)?;
+    let mut lines = lines(input);
+    let line = std::mem::replace(lines.get_mut(number - 1)?, b"other: text");
+    let is_bad_character = ["invalid UTF-8", "control character"]
+        .iter()
+        .any(|cause| error.to_string().contains(cause));
+    let is_odd_tag = |word: &[u8]| word.contains(&b'!') && word.iter().any(|b| b",[]".contains(b));
+    first_of([
+        ("a tag with a flow indicator", line.split(|&byte| byte == b' ').any(is_odd_tag)),
+        ("a bad character after the end", is_bad_character && go_reads_alike(&lines.join(&b'\n'))),
+        ("more after an empty root", line.starts_with(b"[]") || line.starts_with(b"{}")),
+    ])
+}
+
+/// Go takes the bytes of a FieldsV1 that is no object for those of the other format.
+pub fn odd_fields_v1(json: &[u8]) -> Option<Agreement> {
+    const KEY: &[u8] = br#""fieldsV1":"#;
+    let is_odd = |at: usize| !matches!(json[at + KEY.len()], b'{' | b'n');
+    first_of([("a FieldsV1 that is no object", memmem::find_iter(json, KEY).any(is_odd))])
+}
+
+/// For CBOR that we read as `json`, which Go reads as we do.
+pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agreement> {
+    let go_says =
+        |reason: &str| difference.starts_with("only Go refuses") && difference.contains(reason);
+    let go_minds_type = |cbor_type: &str, go_type: &str| {
+        go_says(&format!("cannot unmarshal {cbor_type} into"))
+            && go_says(&format!(" type {go_type}"))
+    };
+    let is_type_key_in_other_case = |key: &String| {
+        ["kind", "apiVersion"].iter().any(|name| key != name && key.eq_ignore_ascii_case(name))
+    };
+    let root: Map<String, Value> = serde_json::from_slice(json).unwrap_or_default();
+    let is_number_for_text = ["positive integer", "negative integer", "primitives"]
+        .iter()
+        .any(|number| go_minds_type(number, "string"));
+    let is_other_base = input.windows(2).any(|pair| matches!(pair, [0xd5 | 0xd7, 0x40..=0x5f]));
+    let is_tagged_null = [&b"\xd6\xf6"[..], b"\xd8\x64\xf6", b"\xd9\xd9\xf7\xf6"]
+        .iter()
+        .any(|null| has(input, null));
+    first_of([
+        (
+            "a byte string that is not UTF-8",
+            has(json, br"\ufffd") && difference.contains("differs"),
+        ),
+        ("a tag on a field name", go_says("map key is of type tag")),
+        ("a whole float for an integer", go_minds_type("primitives", "int")),
+        ("a text string for bytes", go_minds_type("UTF-8 text string", "[]uint8")),
+        ("a number for a Quantity", is_number_for_text),
+        (
+            "bytes with tag 21 or 23",
+            is_other_base && difference.contains("not padded standard base64"),
+        ),
+        ("a tag on null", is_tagged_null),
+        ("null in a map", difference.contains("differs") && has_null_in_map(json)),
+        ("kind or apiVersion in another case", root.keys().any(is_type_key_in_other_case)),
+    ])
+    .or_else(|| odd_fields_v1(json))
+    .or_else(|| cbor_untyped(input, difference))
+}
+
+/// Go gives such an entry the value of the one before. Only in a map is any key a known one.
+fn has_null_in_map(json: &[u8]) -> bool {
+    memmem::find_iter(json, b"\":null").any(|end_of_key| {
+        let renamed = [&json[..end_of_key], b"?", &json[end_of_key..]].concat();
+        Decoder::new().strict(true).decode::<Object>(&renamed).is_ok()
+    })
+}
+
+/// For CBOR that stands for no JSON. Go does not look into the fields that it skips.
+pub fn cbor_unconverted(difference: &str, go_refuses_untyped: bool) -> Option<Agreement> {
+    first_of([("a bad value in an unknown field", go_refuses_untyped)])
+        .or_else(|| cbor_untyped(b"", difference))
+}
+
+pub fn cbor_untyped(input: &[u8], difference: &str) -> Option<Agreement> {
+    let is_epoch_time = |pair: &[u8]| matches!(pair, [0xc1, ..0x40 | 0xf9..=0xfb]);
+    let is_time = input.windows(2).any(is_epoch_time) || has(input, b"\xc0\x74");
+    let is_of_values = difference.contains("differs") || difference.contains("time");
+    first_of([
+        ("a key that is no string", difference.contains("a key must be a string")),
+        ("a time tag", is_time && is_of_values),
+    ])
+}

@@ -1,0 +1,93 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fastrand::Rng;
+use kubewire::api::runtime::RawExtension;
+use kubewire::yaml::Documents;
+use kubewire::{Format, Object};
+use serde_json::json;
+
+use super::{allowed, as_json, encode, for_every_kind, small_object, splice_in};
+use crate::compare::{Agreement, Case, Verdict, same_bytes};
+use crate::mutate;
+use crate::oracle::{self, Oracle, to_base64};
+use crate::run::{Run, inputs};
+
+#[rustfmt::skip]
+const PIECES: &[&[u8]] = &[
+    b"yes", b"Off", b"~", b"0644", b"0x1F", b"1_000", b"1e3", b"-.5", b".inf", b"1:30", b"2001-01-01",
+    b"18446744073709551615", b"&a ", b"&a ", b"*a", b"*a ", b"<<: *a\n", b"<<: {x: 1}\n", b"!!str ",
+    b"!!int ", b"!!float ", b"!!binary ", b"!x ", b"|\n  ", b">-\n  ", b"|+2\n", b"# c", b"? ", b"- ", b": ",
+    b"[a, b]", b"{a: 1, a: 2}", b"'", b"\"", b"\"\\u00e9\\x41\\N\"", b"\n", b"\r\n", b"\t", b"  ", b"---\n",
+    b"\n---\n", b"...\n", b"%YAML 1.1\n", b"\xef\xbb\xbf", b"\xc2\x85", b"\xff",
+];
+
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_agrees_on_yaml_of_every_kind() {
+    for_every_kind(Format::Yaml, |run, object, theirs| {
+        let ours = encode(Format::Yaml, object);
+        let verdict = compare_written(&mut run.oracle, object, &ours);
+        run.record(&ours, verdict);
+        for input in [Some(&ours[..]), theirs].into_iter().flatten() {
+            run.check(Case::new(Format::Yaml, input));
+        }
+    });
+}
+
+fn compare_written(oracle: &mut Oracle, object: &Object, ours: &[u8]) -> Verdict {
+    let json = encode(Format::Json, object);
+    let reply = oracle.ask(&json!({"op": "json_to_yaml", "input": to_base64(&json)}));
+    let theirs = reply.and_then(|reply| oracle::bytes_of(&reply));
+    let compared = theirs.clone().and_then(|theirs| same_bytes(Format::Yaml, ours, &theirs));
+    compared.map(|()| Agreement::Equal).or_else(|difference| {
+        allowed::yaml_written(&json, ours, theirs.as_deref().ok()).ok_or(difference)
+    })
+}
+
+/// A typed read is that of the JSON, which has its own runs, so this compares the JSON itself.
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_agrees_on_mutated_yaml() {
+    let mut run = Run::start();
+    for _ in 0..inputs() {
+        let mut input = encode(Format::Yaml, &small_object(&mut run.rng));
+        for _ in 0..run.rng.u8(1..4) {
+            mutate_yaml(&mut input, &mut run.rng);
+        }
+        // Without the comment, kubectl would take a first `{` for JSON.
+        input.splice(..0, *b"#\n");
+        let verdict = compare_read(&mut run.oracle, &input);
+        run.record(&input, verdict);
+    }
+    run.finish();
+}
+
+fn mutate_yaml(input: &mut Vec<u8>, rng: &mut Rng) {
+    if rng.u8(..4) == 0 {
+        return mutate::bytes(input, rng);
+    }
+    let after_space = |&at: &usize| matches!(input[at - 1], b' ' | b'\n');
+    let places: Vec<usize> = (1..=input.len()).filter(after_space).collect();
+    splice_in(input, PIECES, &places, rng);
+}
+
+fn compare_read(oracle: &mut Oracle, input: &[u8]) -> Verdict {
+    let ours: kubewire::Result<Vec<RawExtension>> = Documents::new(input).collect();
+    let mut ask =
+        |input: &[u8]| oracle.ask(&json!({"op": "yaml_documents", "input": to_base64(input)}));
+    match (ours, ask(input)) {
+        (Err(_), Err(_)) => Ok(Agreement::BothRefuse),
+        (Ok(_), Err(reason)) => Err(format!("only Go refuses: {reason}")),
+        (Err(error), reply @ Ok(_)) => {
+            allowed::yaml_refused(input, &error, |other| ask(other) == reply)
+                .ok_or_else(|| format!("only we refuse: {error}"))
+        }
+        (Ok(ours), Ok(reply)) => {
+            let decode = |text: &serde_json::Value| BASE64_STANDARD.decode(text.as_str().unwrap());
+            let theirs = reply["documents"].as_array().unwrap().iter().flat_map(decode);
+            let ours: Vec<Vec<u8>> = ours.into_iter().map(as_json).collect();
+            let theirs: Vec<Vec<u8>> = theirs.collect();
+            let compared = same_bytes(Format::Json, &ours.join(&b'\n'), &theirs.join(&b'\n'));
+            compared.map(|()| Agreement::Equal)
+        }
+    }
+}
