@@ -1,6 +1,6 @@
 //! kubewire beside Kubernetes' Go code, k8s-pb and k8s-openapi, in one run.
 //!
-//!     cargo bench [-- FILTER] [-- --chart FILE]
+//!     cargo bench -p kubewire-bench -- [FILTER] [--chart FILE]
 //!
 //! Prints a Markdown table. In brackets is each peer's figure as a multiple of ours.
 
@@ -11,8 +11,10 @@ mod support;
 
 mod go;
 mod objects;
+mod other_types;
 mod pods;
 mod report;
+mod streams;
 mod timing;
 
 use go::Go;
@@ -59,8 +61,12 @@ fn main() {
     let mut run = Run { go: Go::start(), filter, rows: Vec::new() };
     report::print_heading();
     pods::list(&mut run);
+    streams::conversion(&mut run);
+    other_types::from_protobuf(&mut run);
     objects::single(&mut run);
+    streams::watch(&mut run);
     pods::long_list(&mut run);
+    streams::largest_cluster(&mut run);
 
     if let Some(file) = chart {
         let is_headline = |row: &&Row| {

@@ -11,7 +11,7 @@ use crate::objects::codecs;
 use crate::support::capture;
 use crate::timing::time;
 
-type OpenapiPodList = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
+pub type OpenapiPodList = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
 
 pub const TIME: (&str, usize) = ("µs a pod", 500);
 
@@ -41,6 +41,9 @@ pub fn list(run: &mut Run) {
 pub fn long_list(run: &mut Run) {
     let mut pods: PodList = protobuf::from_slice(&capture("pods-500.pb")).unwrap();
     pods.items = pods.items.iter().cycle().take(5000).cloned().collect();
+    for (index, pod) in pods.items.iter_mut().enumerate() {
+        pod.metadata.uid = format!("{index:036}").into();
+    }
     let body = protobuf::to_vec(&pods);
     drop(pods);
     heap(run, "5,000 pods: heap", &body, 5000);
