@@ -1,4 +1,46 @@
 //! Every Kubernetes API type, in protobuf and JSON, with the same bytes as Kubernetes' Go code.
+//!
+//! ```
+//! # #[cfg(feature = "batch")] {
+//! use kubewire::api::batch::v1::Job;
+//!
+//! let body = br#"{"kind": "Job", "apiVersion": "batch/v1", "status": {"succeeded": 3}}"#;
+//! let mut job: Job = kubewire::from_slice(body)?;
+//! assert_eq!(job.status.succeeded, 3);
+//!
+//! job.metadata.labels.insert("done", "true");
+//! let protobuf = kubewire::protobuf::to_vec(&job);
+//! assert_eq!(kubewire::from_slice::<Job>(&protobuf)?, job);
+//! # }
+//! # Ok::<(), kubewire::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Find a type | [`api`] |
+//! | Read or write one object | [`from_slice`], [`protobuf`], [`json`] |
+//! | Set limits, be strict, or choose the format at run time | [`Decoder`], [`Encoder`] |
+//! | Handle a kind that is not known in advance | [`Object`], [`Kind`] |
+//! | Read or write a watch, or a list item by item | [`stream`] |
+//! | Read protobuf into your own serde types | [`protobuf::deserialize`], [`Serde`] |
+//! | Make an apply body or a patch | [`patch`] |
+//! | Negotiate a content type | [`MediaType`] |
+//!
+//! # Features
+//!
+//! Features only add. The default is every API group that has a stable version.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `core`, `apps`, `batch` and so on | That module of [`api`]: its stable versions, and what they need |
+//! | `beta`, `alpha` | The other versions of the enabled groups |
+//! | `full` | Every version of every group |
+//! | `yaml`, `cbor` | Those formats |
+//! | `json-patch` | JSON Patches for admission responses |
+//! | `tokio` | tokio-util's codec traits for [`stream`] |
+//! | `schemars` | Structural schemas, so that a CRD can embed these types |
+//! | `arbitrary` | Generated objects, for fuzzing and property tests |
+//! | `protojson` | Protobuf's canonical JSON, which an apiserver does not speak |
 
 pub mod api;
 #[cfg(feature = "arbitrary")]
@@ -50,3 +92,7 @@ pub use value::{
     Duration, IntOrString, IrregularIntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson,
     Str, Time, map,
 };
+
+#[cfg(all(doctest, feature = "core"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -47,7 +47,9 @@ pub fn from_protobuf(run: &mut Run) {
     });
     run.row("500 pods: k8s-openapi's types from protobuf, against JSON", TIME, |_| {
         let ours = time(|| protobuf::deserialize::<OpenapiPodList>(&body).unwrap());
-        (ours, [None, None, Some(time(|| serde_json::from_slice::<OpenapiPodList>(&text).unwrap()))])
+        (
+            ours,
+            [None, None, Some(time(|| serde_json::from_slice::<OpenapiPodList>(&text).unwrap()))],
+        )
     });
 }
-
