@@ -26,6 +26,7 @@ pub struct Documents<'a, T> {
     source: Source<'a>,
     decoder: Decoder,
     line: usize,
+    warning: Option<Error>,
     item: PhantomData<fn() -> T>,
 }
 
@@ -37,12 +38,24 @@ impl<'a, T: Decode> Documents<'a, T> {
 
     /// Reads `input` with the options of `decoder`.
     pub fn with_decoder(input: &'a [u8], decoder: Decoder) -> Self {
-        Documents { source: Source::new(input, &decoder), decoder, line: 0, item: PhantomData }
+        Documents {
+            source: Source::new(input, &decoder),
+            decoder,
+            line: 0,
+            warning: None,
+            item: PhantomData,
+        }
     }
 
     /// The line on which the object that was last returned starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Set if the document that was last returned seems to be several without a `---` between
+    /// them. kubectl then keeps one and says nothing, and so does this iterator.
+    pub fn warning(&self) -> Option<&Error> {
+        self.warning.as_ref()
     }
 }
 
@@ -50,11 +63,24 @@ impl<T: Decode> Iterator for Documents<'_, T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
+        self.warning = None;
         Some(self.source.documents.next()?.and_then(|document| {
-            self.line = document.line;
+            (self.line, self.warning) = (document.line, missing_separator(&document));
             self.source.decode(document, &mut self.decoder)
         }))
     }
+}
+
+fn missing_separator(document: &Document) -> Option<Error> {
+    let (sign, line) = match document.ignored_line {
+        Some(line) => ("text after the end of the document is ignored", line),
+        None if document.duplicate_keys.iter().any(|key| key == "kind") => {
+            ("the document has `kind` twice", document.line)
+        }
+        None => return None,
+    };
+    let message = format_args!("{sign}: put a line `---` between objects");
+    Some(Error::new(ErrorKind::Syntax, message).at_line(line, 1))
 }
 
 impl<T: Decode> FusedIterator for Documents<'_, T> {}

@@ -238,3 +238,15 @@ fn each_item_knows_what_it_would_lose() {
     *second.downcast_mut::<Pod>().unwrap() = first.downcast().unwrap();
     assert_eq!(second.fields_lost_in(Format::Json), ["spec.99"]);
 }
+
+#[cfg(feature = "beta")]
+#[test]
+fn typed_items_take_the_version_of_a_v1beta1_list() {
+    let json = String::from_utf8(capture("metadata-list.json")).unwrap();
+    let json = json.replace("meta.k8s.io/v1", "meta.k8s.io/v1beta1");
+    let whole: Object = kubewire::from_slice(json.as_bytes()).unwrap();
+    for body in [Encoder::new(Format::Protobuf).to_vec(&whole).unwrap(), json.into_bytes()] {
+        assert_same_as_whole::<kubewire::api::meta::v1::PartialObjectMetadata>(&[&body]);
+        assert_same_as_whole::<Object>(&[&body]);
+    }
+}

@@ -21,6 +21,14 @@ impl Failure {
         Failure::Input(cause.to_string())
     }
 
+    /// Says which part of the input is bad.
+    pub fn within(self, part: impl Display) -> Failure {
+        match self {
+            Failure::Input(cause) => Failure::Input(format!("{part}: {cause}")),
+            other => other,
+        }
+    }
+
     pub fn temporary_file(error: io::Error) -> Failure {
         Failure::Output(format!("a temporary file in {}", name_of(&std::env::temp_dir())), error)
     }

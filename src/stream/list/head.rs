@@ -65,8 +65,12 @@ pub(super) enum Layout {
 }
 
 impl Layout {
+    pub(super) fn is_v1beta1(self) -> bool {
+        self == Layout::MetadataOnly { is_v1beta1: true }
+    }
+
     pub(super) fn items_number(self) -> u32 {
-        if self == (Layout::MetadataOnly { is_v1beta1: true }) { 1 } else { 2 }
+        if self.is_v1beta1() { 1 } else { 2 }
     }
 
     pub(super) fn metadata_number(self) -> u32 {
@@ -105,9 +109,8 @@ impl ListHead {
 
     pub(super) fn item_type(&self) -> TypeMeta {
         let api_version = match self.layout() {
-            Layout::Plain => self.api_version.clone(),
             Layout::Mixed => Str::new(),
-            Layout::MetadataOnly { .. } => "meta.k8s.io/v1".into(),
+            _ => self.api_version.clone(),
         };
         TypeMeta { api_version, kind: self.kind.strip_suffix("List").unwrap_or_default().into() }
     }

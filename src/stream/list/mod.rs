@@ -116,13 +116,15 @@ impl<T: Decode> ListDecoder<T> {
         &self.list.reading.head
     }
 
+    /// Whether the end of the list has been read, whatever has followed it.
+    pub fn has_ended(&self) -> bool {
+        self.list.is_whole()
+    }
+
     /// Says that the body has ended, and gives the list's own fields. It is an error if the list is
     /// not whole, so do not take the items for all there are until this succeeds.
     pub fn finish(&self) -> Result<ListHead> {
-        // What follows a whole JSON list is an error of its own, and takes nothing from the list.
-        if !(self.list.format == Format::Json && self.list.is_whole()) {
-            self.fuse.check()?;
-        }
+        self.fuse.check()?;
         self.list.finish()
     }
 

@@ -30,7 +30,7 @@ pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tre
         }
     }
     let Composer { values, duplicate_keys, .. } = composer;
-    Ok(root.map(|root| Tree { values, root, duplicate_keys }))
+    Ok(root.map(|root| Tree { values, root, duplicate_keys, end: parser.end }))
 }
 
 /// A complete value, on its way into its parent.

@@ -17,6 +17,8 @@ pub(crate) struct Document {
     pub(crate) line: usize,
     /// Paths of the keys that were set twice. As in Go, overriding a merged key counts.
     pub(crate) duplicate_keys: Vec<String>,
+    /// The line of text after the root, which Go ignores.
+    pub(crate) ignored_line: Option<usize>,
 }
 
 /// The documents of `input` that are neither blank nor null.
@@ -95,6 +97,15 @@ fn convert(chunk: &Chunk<'_>, budget: &mut Budget) -> Result<Option<Document>, F
     Ok(Some(Document {
         json: tree.to_json(budget.memory_limit)?,
         line: chunk.position(tree.root.offset).0,
+        ignored_line: first_content_line(chunk, tree.end),
         duplicate_keys: tree.duplicate_keys,
     }))
+}
+
+fn first_content_line(chunk: &Chunk<'_>, from: usize) -> Option<usize> {
+    let index = chunk.text.get(from..)?.split(|&byte| byte == b'\n').position(|line| {
+        let line = line.strip_prefix(b"...").unwrap_or(line);
+        !matches!(line.trim_ascii_start(), [] | [b'#', ..])
+    })?;
+    Some(chunk.position(from).0 + index)
 }

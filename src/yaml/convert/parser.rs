@@ -24,6 +24,8 @@ pub(super) struct Parser {
     length: usize,
     /// How many `[` and `{` are open.
     flow_depth: usize,
+    /// Where reading stopped, once it has.
+    pub(super) end: usize,
 }
 
 impl Parser {
@@ -40,7 +42,7 @@ impl Parser {
         }
         let mut inner = libyaml_safer::Parser::new();
         inner.set_input(BufReader::with_capacity(READ_SIZE, input));
-        Ok(Self { inner, adaptation, length: text.len(), flow_depth: 0 })
+        Ok(Self { inner, adaptation, length: text.len(), flow_depth: 0, end: 0 })
     }
 
     /// The next event and its offset. As in Go, nothing after the root node's end is read.
@@ -50,7 +52,10 @@ impl Parser {
             let offset = self.offset(parsed.start_mark);
             let event = match parsed.data {
                 EventData::StreamStart { .. } | EventData::DocumentStart { .. } => continue,
-                EventData::StreamEnd | EventData::DocumentEnd { .. } => return Ok(None),
+                EventData::StreamEnd | EventData::DocumentEnd { .. } => {
+                    self.end = offset;
+                    return Ok(None);
+                }
                 EventData::Alias { anchor } => Event::Alias(anchor),
                 EventData::Scalar { anchor, tag, value, style, .. } => {
                     let is_plain = style == ScalarStyle::Plain;

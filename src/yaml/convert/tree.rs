@@ -40,6 +40,8 @@ pub(super) struct Tree {
     pub(super) values: Vec<Value>,
     pub(super) root: Link,
     pub(super) duplicate_keys: Vec<String>,
+    /// The offset of what follows the root.
+    pub(super) end: usize,
 }
 
 impl Tree {

@@ -1,12 +1,9 @@
 //! Objects that are converted whole.
 
-use std::io::Cursor;
-
 use kubewire::api::core::v1::List;
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::DocumentDecoder;
-use kubewire::yaml::Documents;
-use kubewire::{Decoder, Encoder, ErrorKind, Format, Limits, Object, RawJson};
+use kubewire::{Decoder, Encoder, Format, Limits, Object, RawJson};
 
 use super::Converter;
 use crate::envelope::{MAGIC, object_len};
@@ -45,34 +42,7 @@ impl Converter {
         Ok(objects.finish()?)
     }
 
-    pub(super) fn yaml(&mut self, source: &mut Source) -> Result {
-        let text = source.peek(usize::MAX)?;
-        let mut documents = Documents::<Object>::new(text);
-        let mut is_first = true;
-        while let Some(document) = documents.next() {
-            let converted = match document {
-                Ok(object) => self.object(object, Format::Yaml).map_err(|failure| match failure {
-                    Failure::Input(cause) => {
-                        Failure::Input(format!("{cause} (line {})", documents.line()))
-                    }
-                    other => other,
-                }),
-                Err(error) => match is_first && error.kind() == ErrorKind::WrongKind {
-                    true if let Some(events) = events_as_json(text)? => {
-                        source.consume(source.at_hand().len());
-                        return self.watch(&mut Source::new(Cursor::new(events)), Format::Json);
-                    }
-                    _ => Err(error.into()),
-                },
-            };
-            self.report.survive(converted)?;
-            is_first = false;
-        }
-        source.consume(source.at_hand().len());
-        if is_first { Err(Failure::input("the YAML has no document")) } else { Ok(()) }
-    }
-
-    fn object(&mut self, mut object: Object, from: Format) -> Result {
+    pub(super) fn object(&mut self, mut object: Object, from: Format) -> Result {
         if let Some(list) = object.downcast_mut::<List>() {
             list.items.iter_mut().try_for_each(|item| self.open_mixed_item(item))?;
         }
@@ -96,19 +66,4 @@ impl Converter {
         }
         Ok(())
     }
-}
-
-/// The JSON of YAML whose documents are watch events. Each stays on its line, for errors to name.
-fn events_as_json(yaml: &[u8]) -> Result<Option<Vec<u8>>> {
-    let (mut json, mut line) = (Vec::new(), 1);
-    let mut documents = Documents::<RawExtension>::new(yaml);
-    while let Some(document) = documents.next().transpose()? {
-        if json.is_empty() && !document.raw.as_bytes().starts_with(br#"{"object":"#) {
-            return Ok(None);
-        }
-        json.resize(json.len() + documents.line().saturating_sub(line), b'\n');
-        json.extend_from_slice(document.raw.as_bytes());
-        line = documents.line();
-    }
-    Ok(Some(json))
 }

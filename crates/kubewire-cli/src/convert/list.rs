@@ -73,7 +73,7 @@ impl Converter {
         }
         let mut count = 0;
         let mut take = |converter: &mut Converter, mut item: T| {
-            let place = |failure| Failure::input(format_args!("item {count}: {failure}"));
+            let place = |failure: Failure| failure.within(format_args!("item {count}"));
             item.prepare(converter, from).map_err(place)?;
             count += 1;
             match &mut spool {
@@ -92,7 +92,7 @@ impl Converter {
             _ => self.read_json_items(source, &mut decoder, &mut take)?,
         }
 
-        let last = decoder.finish()?;
+        let last = head_of(&decoder)?;
         let is_same_type = (&last.api_version, &last.kind) == (&head.api_version, &head.kind);
         if !is_same_type || spool.is_none() && last.metadata != head.metadata {
             return Err(Failure::input(
@@ -148,7 +148,7 @@ impl Converter {
             self.losses.check_text(Format::Json, chunk, source.offset(), &self.report)?;
             while let Some(item) = decoder.decode(&mut chunk) {
                 match item {
-                    Err(_) if chunk.starts_with(b"{") && decoder.finish().is_ok() => {
+                    Err(_) if chunk.starts_with(b"{") && decoder.has_ended() => {
                         source.consume(source.at_hand().len() - chunk.len());
                         return Ok(());
                     }
@@ -161,6 +161,11 @@ impl Converter {
     }
 }
 
+/// As `finish`, but another document may follow the list.
+fn head_of<T: Decode>(decoder: &ListDecoder<T>) -> kubewire::Result<ListHead> {
+    if decoder.has_ended() { Ok(decoder.head().clone()) } else { decoder.finish() }
+}
+
 /// Reads a JSON list once for its own fields alone.
 fn survey_head(source: &mut Source) -> Result<ListHead> {
     let (mut decoder, mut fatal) = (ListDecoder::<RawExtension>::new(Format::Json), None);
@@ -168,9 +173,9 @@ fn survey_head(source: &mut Source) -> Result<ListHead> {
         let errors =
             std::iter::from_fn(|| decoder.decode(&mut chunk)).filter_map(|item| item.err());
         fatal = errors.filter(|error| error.item().is_none()).last();
-        fatal.is_some() || decoder.finish().is_ok()
+        fatal.is_some() || decoder.has_ended()
     })?;
-    decoder.finish().map_err(|error| fatal.unwrap_or(error).into())
+    head_of(&decoder).map_err(|error| fatal.unwrap_or(error).into())
 }
 
 /// Items that wait in a temporary file for the start of their list.

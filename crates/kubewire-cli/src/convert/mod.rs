@@ -5,6 +5,7 @@ mod list;
 mod losses;
 mod shape;
 mod watch;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 

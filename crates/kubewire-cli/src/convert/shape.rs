@@ -86,7 +86,7 @@ fn of_json(source: &mut Source, brace: usize) -> Result<Shape> {
     let first_key = skip_blanks(source, brace + 1)?;
     let mut probe = ListDecoder::<RawExtension>::new(Format::Json);
     let (mut seen, mut has_items) = (0, false);
-    'first_value: while probe.finish().is_err() && source.peek(seen + 1)?.len() > seen {
+    'first_value: while !probe.has_ended() && source.peek(seen + 1)?.len() > seen {
         let mut chunk = &source.at_hand()[seen..];
         seen += chunk.len();
         while let Some(item) = probe.decode(&mut chunk) {

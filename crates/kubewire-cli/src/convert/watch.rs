@@ -15,7 +15,7 @@ impl Converter {
                 None => return Ok(false),
                 Some(Ok(event)) => {
                     let converted = converter.event(&event, format);
-                    let place = |failure| Failure::input(format_args!("event {count}: {failure}"));
+                    let place = |failure: Failure| failure.within(format_args!("event {count}"));
                     converter.report.survive(converted.map_err(place))?;
                 }
                 Some(Err(error)) => converter.stumble(error)?,

@@ -40,6 +40,30 @@ fn text_saved_in_other_ways_gives_the_same() {
 }
 
 #[test]
+fn no_object_is_lost_for_want_of_a_separator() {
+    let (block, flow) = ("kind: Pod\napiVersion: v1\n", r#"{"kind":"Pod","apiVersion":"v1"}"#);
+    let two = format!("{block}---\n{block}... # end\n\n# more\n");
+    let expected = convert("json", flow.repeat(2).as_bytes()).clean();
+    for line_end in ["\n", "\r", "\r\n"] {
+        assert_eq!(convert("json", two.replace('\n', line_end).as_bytes()).clean(), expected);
+    }
+    convert("json", block.repeat(2).as_bytes()).refused("`kind` twice");
+    convert("json", format!("{block}...\n{block}").as_bytes())
+        .refused("`---` between objects (line 4");
+    convert("json", format!("# é\n{flow}\n{flow}").as_bytes())
+        .refused("`---` between objects (line 3");
+}
+
+#[test]
+fn pasted_text_gets_its_cause() {
+    convert("json", b"```yaml\nkind: Pod\n```").refused("line 1 is a Markdown fence");
+    convert("json", b"// a pod\n{\n  \"kind\": \"Pod\"\n}").refused("line 1 is a comment");
+    convert("json", b"spec:\n\thostname: a").refused("line 2 is indented with a tab");
+    convert("json", "apiVersion:\u{a0}v1\nkind: Pod".as_bytes())
+        .refused("line 1 has a no-break space");
+}
+
+#[test]
 fn damaged_wrappings_are_named() {
     let zipped = gzip(&capture("job.pb"));
     convert("json", &zipped[..zipped.len() / 2]).refused("the gzip ends too early");

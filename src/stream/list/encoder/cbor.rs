@@ -26,6 +26,9 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
+        if self.layout.is_v1beta1() {
+            return crate::cbor::from_json(out, self.json_item(item, scratch)?);
+        }
         if !self.names_items() {
             return item.write_cbor(out);
         }

@@ -73,6 +73,13 @@ impl ListEncoder {
         scratch: &'s mut Vec<u8>,
     ) -> Result<&'s [u8]> {
         item.write_json(scratch)?;
+        if self.layout.is_v1beta1() {
+            // One struct serves both versions, and names the newer.
+            let own_name = json_name("meta.k8s.io/v1", &self.item_type.kind);
+            if scratch.starts_with(&own_name) {
+                scratch.splice(..own_name.len(), self.json_name.iter().copied());
+            }
+        }
         if !self.names_items() {
             return Ok(scratch);
         }

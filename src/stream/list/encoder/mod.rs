@@ -157,7 +157,8 @@ impl ListEncoder {
     }
 
     fn check_item(&self, found: &TypeMeta) -> Result<()> {
-        if *found == self.item_type || self.item_type.kind.is_empty() {
+        let is_same_struct = self.layout.is_v1beta1() && found.kind == self.item_type.kind;
+        if *found == self.item_type || is_same_struct || self.item_type.kind.is_empty() {
             return Ok(());
         }
         let [list, kind, version] =
