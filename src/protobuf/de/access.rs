@@ -140,6 +140,17 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
         }
     }
 
+    /// A visitor that checks the apiVersion or kind fails just after it has read that member.
+    #[cold]
+    pub(super) fn name_type_field(&self, fault: Fault) -> Fault {
+        let error = Error::from(fault);
+        let is_at_type_field = self.frame.position == 0 && self.frame.table.type_name().is_some();
+        match error.path() {
+            None if is_at_type_field => error.within(Segment::field(self.current.json_name)).into(),
+            _ => error.into(),
+        }
+    }
+
     #[cold]
     fn place(&self, fault: Fault) -> Fault {
         let cursor = self.frame.index.cursor(self.current.number);

@@ -48,7 +48,7 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
                 members.open()?;
                 let value = visitor.visit_map(&mut members);
                 members.close();
-                value
+                value.map_err(|fault| members.name_type_field(fault))
             }
             Node::Map(field, cursor) => {
                 visitor.visit_map(Entries::new(self.reader, field, cursor)?)
