@@ -1,7 +1,10 @@
-//! Compiles the enabled packages of `proto/` into `$OUT_DIR/api.rs`.
+//! Compiles the enabled packages of `proto/` into `$OUT_DIR`, and tells dependents where they are.
 
 #[path = "codegen/mod.rs"]
 mod codegen;
+#[cfg(feature = "protojson")]
+#[path = "codegen/protojson.rs"]
+mod protojson;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -9,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use codegen::model::Package;
-use codegen::select;
+use codegen::{Detail, select};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
@@ -32,7 +35,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let packages: Vec<Package> = packages.into_values().collect();
-    fs::write(out.join("api.rs"), codegen::generate(&packages)?)?;
+    let detail = if features.contains(&"schemars") { Detail::WithMerging } else { Detail::Wire };
+    fs::write(out.join("api.rs"), codegen::generate(&packages, detail)?)?;
+    #[cfg(feature = "protojson")]
+    fs::write(out.join("protojson.rs"), protojson::generate(&packages)?)?;
+
+    let extern_paths = out.join("extern_paths.txt");
+    fs::write(&extern_paths, codegen::extern_paths(&packages))?;
+    println!("cargo::metadata=proto_dir={}", root.display());
+    println!("cargo::metadata=extern_paths={}", extern_paths.display());
     Ok(())
 }
 

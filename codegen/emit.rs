@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::model::Options;
 use super::resolve::{Item, Kind, Module, Shape, Struct};
-use super::{docs, names};
+use super::{Detail, docs, names};
 
 macro_rules! line {
     ($out:expr, $($format:tt)*) => {{
@@ -12,7 +13,7 @@ macro_rules! line {
 }
 
 /// `modules` are sorted by path, so the versions of a group are together.
-pub fn api(modules: &[Module<'_>]) -> String {
+pub fn api(modules: &[Module<'_>], detail: Detail) -> String {
     let mut out = String::new();
     for versions in modules.chunk_by(|a, b| a.path[0] == b.path[0]) {
         let (name, package) = (versions[0].path[0], versions[0].package);
@@ -26,10 +27,10 @@ pub fn api(modules: &[Module<'_>]) -> String {
             match module.path.get(1) {
                 Some(version) => {
                     line!(out, "/// The package `{}`.\npub mod {version} {{", module.package.name);
-                    module_body(&mut out, module);
+                    module_body(&mut out, module, detail);
                     line!(out, "}}");
                 }
-                None => module_body(&mut out, module),
+                None => module_body(&mut out, module, detail),
             }
         }
         line!(out, "}}\n");
@@ -45,7 +46,7 @@ fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a
     })
 }
 
-fn module_body(out: &mut String, module: &Module<'_>) {
+fn module_body(out: &mut String, module: &Module<'_>, detail: Detail) {
     for item in &module.items {
         if let Item::Value(name, type_name) = item {
             line!(out, "#[doc(no_inline)]\npub use crate::{type_name} as {name};");
@@ -78,7 +79,7 @@ fn module_body(out: &mut String, module: &Module<'_>) {
         }
     }
     line!(out, "\npub(crate) mod info {{\nuse crate::api::table_prelude::*;");
-    structs(module).for_each(|item| table(out, item));
+    structs(module).for_each(|item| table(out, item, detail));
     line!(out, "}}");
 }
 
@@ -169,7 +170,7 @@ fn protobuf(out: &mut String, item: &Struct<'_>) {
     line!(out, "        out\n    }}\n}}");
 }
 
-fn table(out: &mut String, item: &Struct<'_>) {
+fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
     let name = &item.message.name;
     let form = match item.shape {
         Shape::Object | Shape::ListOf(_) => "Object".to_owned(),
@@ -188,20 +189,45 @@ fn table(out: &mut String, item: &Struct<'_>) {
     let shown = shown.fold(0_u64, |mask, field| mask << 1 | u64::from(field.always_shown));
     line!(out, "pub static {}: MessageInfo = MessageInfo {{", names::table(name));
     line!(out, "    name: {name:?}, form: Form::{form}, always_shown: {shown:#b}, kind: {kind},");
+    if detail == Detail::WithMerging {
+        line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
+    }
     line!(out, "    fields: &[");
     for field in &item.fields {
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
         line!(
             out,
-            "        field({}, {:?}, {:?}, {}, {}, {flags}),",
+            "        field({}, {:?}, {:?}, {}, {}, {flags}){},",
             field.field.number,
             field.name,
             field.field.json_name(),
             field.label,
             field.table_type,
+            if detail == Detail::WithMerging {
+                merging(&field.field.options)
+            } else {
+                String::new()
+            },
         );
     }
     line!(out, "    ],\n}};");
+}
+
+/// The call that gives a field's table its ways of merging, if it has any.
+fn merging(options: &Options) -> String {
+    let mut facts = String::new();
+    for (name, value) in &options.0 {
+        match name.as_str() {
+            "list_map_keys" => {
+                facts += &format!("{name}: &{:?}, ", Vec::from_iter(value.split(',')))
+            }
+            "list_type" | "map_type" | "default_json" => {
+                facts += &format!("{name}: Some({value:?}), ")
+            }
+            _ => {}
+        }
+    }
+    if facts.is_empty() { facts } else { format!(".merged(&Merging {{ {facts}..UNSTATED }})") }
 }
 
 /// A macro that hands every kind, with its table, to another.

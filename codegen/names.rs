@@ -13,6 +13,7 @@ pub fn field(json_name: &str) -> String {
     match json_name {
         "$ref" => "ref_path".to_owned(),
         "jSONSchemas" => "json_schemas".to_owned(),
+        "stubPKCS10Request" => "stub_pkc_s10_request".to_owned(),
         keyword if KEYWORDS.contains(&keyword) => format!("{keyword}_"),
         name => snake_case(&name.trim_start_matches('$').replace("APIV3", "ApiV3")),
     }

@@ -68,6 +68,11 @@ pub fn modules(packages: &[Package]) -> Result<Vec<Module<'_>>, String> {
     Ok(modules)
 }
 
+/// The path of a message's type from the root of the crate.
+pub fn rust_path(package: &str, name: &str) -> String {
+    format!("api::{}::{name}", names::module(package).join("::"))
+}
+
 /// The runtime's type for a message with JSON of its own.
 fn value_type(package: &str, name: &str) -> Option<&'static str> {
     let name = if name == "QuantityValue" { "Quantity" } else { name };

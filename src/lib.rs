@@ -50,6 +50,9 @@ pub mod cbor;
 pub mod json;
 pub mod patch;
 pub mod protobuf;
+// It has no unit tests, and is slow to compile a second time for them.
+#[cfg(all(feature = "protojson", not(test)))]
+pub mod protojson;
 pub mod stream;
 #[cfg(feature = "yaml")]
 pub mod yaml;
@@ -59,6 +62,8 @@ mod decoder;
 mod encoder;
 mod error;
 mod format;
+#[cfg(feature = "schemars")]
+mod json_schema;
 mod limits;
 mod list;
 mod media_type;

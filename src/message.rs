@@ -151,6 +151,8 @@ macro_rules! message {
 
         #[cfg(feature = "arbitrary")]
         $crate::arbitrary::impl_arbitrary!($(<$T: $bound>)? for $type);
+        #[cfg(feature = "schemars")]
+        $crate::json_schema::impl_json_schema!($(<$T: $bound>)? for $type, $package, $name, $table);
         $crate::serde::impl_serde!($(<$T: $bound>)? for $type);
         $crate::protobuf::prost::impl_prost!($(<$T: $bound>)? for $type, $package, $name);
     };

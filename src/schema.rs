@@ -14,6 +14,9 @@ pub struct MessageInfo {
     /// A bit for each field that JSON shows even when it is not set.
     pub always_shown: u64,
     pub kind: Option<KindInfo>,
+    /// Whether a server-side apply replaces it whole.
+    #[cfg(feature = "schemars")]
+    pub is_atomic: bool,
 }
 
 /// How a message looks in JSON.
@@ -71,7 +74,22 @@ pub struct FieldInfo {
     pub label: Label,
     pub type_: Type,
     flags: u8,
+    #[cfg(feature = "schemars")]
+    pub merging: &'static Merging,
 }
+
+/// How a server-side apply merges a field. These are the options of `kubewire/options.proto`.
+#[cfg(feature = "schemars")]
+pub struct Merging {
+    pub list_type: Option<&'static str>,
+    pub list_map_keys: &'static [&'static str],
+    pub map_type: Option<&'static str>,
+    pub default_json: Option<&'static str>,
+}
+
+#[cfg(feature = "schemars")]
+pub const UNSTATED: Merging =
+    Merging { list_type: None, list_map_keys: &[], map_type: None, default_json: None };
 
 /// How many values a field holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,10 +141,24 @@ pub const fn field(
     type_: Type,
     flags: u8,
 ) -> FieldInfo {
-    FieldInfo { number, rust_name, json_name, label, type_, flags }
+    FieldInfo {
+        number,
+        rust_name,
+        json_name,
+        label,
+        type_,
+        flags,
+        #[cfg(feature = "schemars")]
+        merging: &UNSTATED,
+    }
 }
 
 impl FieldInfo {
+    #[cfg(feature = "schemars")]
+    pub const fn merged(self, merging: &'static Merging) -> FieldInfo {
+        FieldInfo { merging, ..self }
+    }
+
     #[inline]
     pub fn has(&self, flag: u8) -> bool {
         self.flags & flag != 0

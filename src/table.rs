@@ -41,6 +41,8 @@ macro_rules! json_only {
             fields: &[$(field($index, stringify!($field), $json, $label, $of, $flags)),*],
             always_shown: 0 $(| (($flags != OMIT_EMPTY) as u64) << $index)*,
             kind: $kind,
+            #[cfg(feature = "schemars")]
+            is_atomic: false,
         };
 
         impl Described for $name {

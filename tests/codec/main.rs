@@ -17,6 +17,8 @@ mod every_kind;
 mod headline;
 mod limits;
 mod nothing_lost;
+#[cfg(feature = "protojson")]
+mod protojson;
 mod regressions;
 mod traits;
 mod upstream_fixtures;

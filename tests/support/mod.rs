@@ -10,6 +10,19 @@ pub fn root() -> &'static Path {
     folders.find(|folder| folder.join("testdata").is_dir()).expect("testdata/ is missing")
 }
 
+/// The files of Kubernetes' schema, as an `import` would name them.
+pub fn schema_files() -> Vec<String> {
+    fn under(path: String) -> Vec<String> {
+        let Ok(entries) = std::fs::read_dir(root().join("proto").join(&path)) else {
+            return vec![path];
+        };
+        entries
+            .flat_map(|entry| under(format!("{path}/{}", entry.unwrap().file_name().display())))
+            .collect()
+    }
+    under("k8s.io".to_owned())
+}
+
 /// A file of `testdata/`, unzipped if it is kept as `NAME.gz`.
 pub fn testdata(name: &str) -> Vec<u8> {
     let path = root().join("testdata").join(name);

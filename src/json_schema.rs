@@ -1,0 +1,234 @@
+//! `JsonSchema` for every type: structural schemas, as a CustomResourceDefinition needs them.
+//!
+//! A schema is whole in itself, without references, since a structural one may have none.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, NEVER_NULL, Type};
+use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
+
+/// Keeps out what would make the whole custom resource fail to decode.
+const QUANTITY: &str = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$";
+const DURATION: &str = r"^[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$";
+/// An apiserver's format `byte` refuses an empty value.
+const BASE64: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$";
+
+macro_rules! impl_json_schema {
+    ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
+        impl$(<$T: $bound>)? ::schemars::JsonSchema for $type {
+            #[inline]
+            fn schema_name() -> ::std::borrow::Cow<'static, str> {
+                $name.into()
+            }
+
+            #[inline]
+            fn schema_id() -> ::std::borrow::Cow<'static, str> {
+                $crate::json_schema::id($package, $name)
+            }
+
+            #[inline]
+            fn json_schema(_: &mut ::schemars::SchemaGenerator) -> ::schemars::Schema {
+                $crate::json_schema::of($crate::schema::Type::Message($table))
+            }
+        }
+    };
+}
+pub(crate) use impl_json_schema;
+
+macro_rules! value_types {
+    ($($type:ident => $variant:ident),*) => {$(
+        impl JsonSchema for $type {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn schema_id() -> Cow<'static, str> {
+                id("kubewire", stringify!($type))
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                of(Type::$variant)
+            }
+        }
+    )*};
+}
+
+value_types! {
+    Duration => Duration, IntOrString => IntOrString, MicroTime => MicroTime, Quantity => Quantity,
+    RawJson => RawJson, Str => String, Time => Time
+}
+
+impl<V: JsonSchema> JsonSchema for Map<V> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Map_of_{}", V::schema_name()).into()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("kubewire.Map<{}>", V::schema_id()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        schemars::json_schema!({
+            "type": "object",
+            "additionalProperties": generator.subschema_for::<V>(),
+        })
+    }
+}
+
+pub(crate) fn id(package: &str, name: &str) -> Cow<'static, str> {
+    format!("{package}.{name}").into()
+}
+
+pub(crate) fn of(type_: Type) -> Schema {
+    Schema::try_from(Builder::default().value(type_)).unwrap_or_default()
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The messages on the way here. One that holds itself is left open where it recurs.
+    ancestors: Vec<&'static MessageInfo>,
+}
+
+impl Builder {
+    fn value(&mut self, type_: Type) -> Value {
+        match type_ {
+            Type::Bool => json!({"type": "boolean"}),
+            Type::Int32 => json!({"type": "integer", "format": "int32"}),
+            Type::Int64 => json!({"type": "integer", "format": "int64"}),
+            Type::Double => json!({"type": "number", "format": "double"}),
+            Type::String => json!({"type": "string"}),
+            Type::Bytes => json!({"type": "string", "pattern": BASE64}),
+            Type::RawJson => any_value(),
+            Type::Time | Type::MicroTime => {
+                json!({"type": ["string", "null"], "format": "date-time"})
+            }
+            Type::Duration => json!({"type": "string", "pattern": DURATION}),
+            Type::Quantity => json!({"x-kubernetes-int-or-string": true, "pattern": QUANTITY}),
+            Type::IntOrString => json!({"x-kubernetes-int-or-string": true}),
+            Type::Message(table) => match table.form {
+                Form::Object => self.object(table),
+                Form::Transparent(index) => self.field(&table.fields[index]),
+                Form::GroupVersion => self.value(Type::String),
+                // A structural schema cannot offer a choice of types.
+                Form::SchemaOrBool | Form::SchemaOrList => any_value(),
+            },
+        }
+    }
+
+    fn object(&mut self, table: &'static MessageInfo) -> Value {
+        if self.ancestors.iter().any(|&ancestor| std::ptr::eq(ancestor, table)) {
+            return json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+        }
+        self.ancestors.push(table);
+        let mut schema = json!({"type": "object", "properties": {}});
+        if table.type_name().is_some() {
+            schema["properties"] =
+                json!({"apiVersion": {"type": "string"}, "kind": {"type": "string"}});
+        }
+        for (field, is_always_shown) in members(table) {
+            let mut property = self.field(field);
+            let may_be_nil = match field.label {
+                Label::Plain => matches!(field.type_, Type::Bytes),
+                _ => !field.has(NEVER_NULL),
+            };
+            if is_always_shown && may_be_nil {
+                allow_null(&mut property);
+            }
+            schema["properties"][field.json_name] = property;
+        }
+        if table.is_atomic {
+            schema["x-kubernetes-map-type"] = "atomic".into();
+        }
+        self.ancestors.pop();
+        schema
+    }
+
+    fn field(&mut self, field: &FieldInfo) -> Value {
+        let value = self.value(field.type_);
+        let mut schema = match field.label {
+            Label::Plain | Label::Optional => value,
+            Label::Mapped => json!({"type": "object", "additionalProperties": value}),
+            Label::Repeated => list(field, value),
+        };
+        if let Some(map_type) = field.merging.map_type.filter(|_| schema["type"] == "object") {
+            schema["x-kubernetes-map-type"] = map_type.into();
+        }
+        schema
+    }
+}
+
+/// The fields of a message's JSON object, and whether it always shows each.
+fn members(table: &'static MessageInfo) -> Vec<(&'static FieldInfo, bool)> {
+    let fields = table.fields.iter().enumerate();
+    let flattened = fields.flat_map(|(index, field)| match field.message() {
+        Some(inner) if field.has(INLINE) => members(inner),
+        _ => vec![(field, table.always_shown >> index & 1 != 0)],
+    });
+    flattened.collect()
+}
+
+fn any_value() -> Value {
+    json!({"x-kubernetes-preserve-unknown-fields": true, "nullable": true})
+}
+
+fn allow_null(schema: &mut Value) {
+    match schema.get_mut("type") {
+        Some(name @ Value::String(_)) => *name = json!([name.take(), "null"]),
+        Some(_) => {}
+        None => schema["nullable"] = true.into(),
+    }
+}
+
+/// A list whose way of merging a CustomResourceDefinition cannot state is atomic.
+fn list(field: &FieldInfo, items: Value) -> Value {
+    let keys = field.merging.list_map_keys;
+    let mut schema = json!({"type": "array", "items": items});
+    let list_type = match (field.merging.list_type, field.message()) {
+        (Some("map"), Some(item)) if let Some(keyed) = with_keys(&schema["items"], item, keys) => {
+            schema["items"] = keyed;
+            schema["x-kubernetes-list-map-keys"] = keys.into();
+            "map"
+        }
+        (Some("set"), None) => "set",
+        (Some(_), _) => "atomic",
+        (None, _) => return schema,
+    };
+    schema["x-kubernetes-list-type"] = list_type.into();
+    schema
+}
+
+/// An apiserver wants each key to be a scalar that is required or has a default.
+fn with_keys(items: &Value, table: &'static MessageInfo, keys: &[&str]) -> Option<Value> {
+    let (mut items, members) = (items.clone(), members(table));
+    let mut required = Vec::new();
+    for &key in keys {
+        let &(field, is_always_shown) = members.iter().find(|(field, _)| field.json_name == key)?;
+        let zero = match field.type_ {
+            Type::String => json!(""),
+            Type::Int32 | Type::Int64 => json!(0),
+            _ => return None,
+        };
+        let property = items.get_mut("properties")?.get_mut(key)?;
+        match (field.merging.default_json, field.label) {
+            (Some(default), _) => property["default"] = serde_json::from_str(default).ok()?,
+            (None, Label::Plain) if is_always_shown => required.push(key),
+            (None, Label::Plain) => property["default"] = zero,
+            _ => return None,
+        }
+    }
+    if !required.is_empty() {
+        items["required"] = required.into();
+    }
+    Some(items)
+}
