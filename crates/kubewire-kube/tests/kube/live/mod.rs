@@ -3,6 +3,7 @@
 mod api;
 mod examples;
 mod proxy;
+mod schemas;
 mod watcher;
 
 use std::any::Any;
