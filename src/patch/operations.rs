@@ -128,6 +128,9 @@ fn items(json: &[u8]) -> Result<Option<Vec<&[u8]>>> {
     Ok(Some(items))
 }
 
+/// What two items must share to be taken for the same one.
+type Likeness = fn(&[u8]) -> Option<&[u8]>;
+
 /// For each item of `after`, the item of `before` that it was made from: an equal one, else one of
 /// the same name, else the next that is left over.
 fn pair_up(before: &[&[u8]], after: &[&[u8]]) -> Vec<Option<usize>> {
@@ -139,7 +142,7 @@ fn pair_up(before: &[&[u8]], after: &[&[u8]]) -> Vec<Option<usize>> {
             (sources[index], is_taken[index]) = (Some(index), true);
         }
     }
-    let likenesses: [fn(&[u8]) -> Option<&[u8]>; 3] = [|item| Some(item), name, |_| Some(b"")];
+    let likenesses: [Likeness; 3] = [|item| Some(item), name, |_| Some(b"")];
     for likeness in likenesses {
         let mut free: HashMap<&[u8], Vec<usize>> = HashMap::new();
         for index in (0..before.len()).rev().filter(|&index| !is_taken[index]) {

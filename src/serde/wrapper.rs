@@ -10,6 +10,7 @@ use super::foreign_json;
 use crate::context::Context;
 use crate::decoder::Decodable;
 use crate::type_meta::TypeMeta;
+use crate::value::string::replace_bad_bytes;
 use crate::{Decode, Error, Result};
 
 /// Any serde type, as the target of a [`Decoder`](crate::Decoder) or a stream: k8s-openapi's
@@ -78,7 +79,9 @@ impl<T: DeserializeOwned> Decodable for Serde<T> {
             true => foreign_json::without_managed_fields(input),
             false => Cow::Borrowed(input),
         };
-        serde_json::from_slice(&json).map(Serde).map_err(|why| foreign_json::explain(&why, &json))
+        let text = replace_bad_bytes(&json);
+        let read = serde_json::from_str(&text);
+        read.map(Serde).map_err(|why| foreign_json::explain(&why, text.as_bytes()))
     }
 }
 

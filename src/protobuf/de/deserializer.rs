@@ -15,7 +15,7 @@ pub(super) struct NodeDeserializer<'r, 'de, 'c> {
     pub(super) node: Node<'de>,
 }
 
-type RawDeserializer<'de> = serde_json::Deserializer<serde_json::de::SliceRead<'de>>;
+type RawDeserializer<'de> = serde_json::Deserializer<serde_json::de::StrRead<'de>>;
 
 impl<'de> NodeDeserializer<'_, 'de, '_> {
     #[inline(always)]
@@ -119,7 +119,9 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
         read: impl FnOnce(&mut RawDeserializer<'de>) -> serde_json::Result<T>,
     ) -> Result<T, Fault> {
         foreign_json::check_depth(json, self.reader.cx).map_err(Error::without_place)?;
-        let mut input = RawDeserializer::from_slice(json);
+        // One check of the whole is cheaper than serde_json's check of each string.
+        let text = str::from_utf8(json).map_err(|why| not_json(&Error::invalid_value(why)))?;
+        let mut input = RawDeserializer::from_str(text);
         let value = read(&mut input).and_then(|value| input.end().map(|()| value));
         value.map_err(|error| raw_fault(&error, json))
     }

@@ -80,7 +80,8 @@ fn assert_same_as_json(body: &[u8]) -> bool {
 
 fn generated(kind: Kind, seed: u64) -> Vec<u8> {
     let object = kind.arbitrary_object(&mut Unstructured::new(&noise(seed))).unwrap();
-    Encoder::new(Format::Protobuf).to_vec(&object).unwrap()
+    // The envelope is made here, since Go leaves that of a WatchEvent without a kind.
+    enveloped(kind, message_of(&Encoder::new(Format::Protobuf).to_vec(&object).unwrap()))
 }
 
 fn kinds() -> impl Iterator<Item = Kind> {

@@ -109,3 +109,12 @@ fn what_is_ignored_is_not_read() {
     assert_eq!(deserialize::<Named<'_>>(&body).unwrap().metadata.name, Name("web"));
     assert_eq!(deserialize::<Value>(&body).unwrap_err().path().unwrap(), "spec");
 }
+
+#[test]
+fn text_that_is_not_utf8_is_repaired_in_both_formats() {
+    let protobuf = envelope::<Pod>(&field(1, &field(1, b"a\xe2\x82")));
+    for body in [&protobuf[..], b"{\"metadata\":{\"name\":\"a\xe2\x82\"}}"] {
+        let pod: kubewire::Serde<Value> = kubewire::from_slice(body).unwrap();
+        assert_eq!(pod["metadata"]["name"], "a\u{fffd}\u{fffd}");
+    }
+}
