@@ -1,6 +1,6 @@
 //! The deliberate differences in YAML and CBOR, which `docs/compatibility.md` lists.
 
-use kubewire::{Decoder, Error, ErrorKind, Object};
+use kubewire::{Decoder, Error, ErrorKind, Format, Object};
 use memchr::memmem;
 use serde_json::{Map, Value};
 
@@ -121,7 +121,9 @@ pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agree
 fn has_null_in_map(json: &[u8]) -> bool {
     memmem::find_iter(json, b"\":null").any(|end_of_key| {
         let renamed = [&json[..end_of_key], b"?", &json[end_of_key..]].concat();
-        Decoder::new().strict(true).decode::<Object>(&renamed).is_ok()
+        let object = Decoder::new().strict(true).decode::<Object>(&renamed);
+        // Raw JSON takes any key too, and keeps its text in protobuf.
+        object.is_ok_and(|object| !has(&super::encode(Format::Protobuf, &object), b"?\":null"))
     })
 }
 
