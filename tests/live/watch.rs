@@ -24,17 +24,14 @@ fn watch<T: Decode>(url: String, wanted: MediaType) -> impl Iterator<Item = Even
 fn live_a_watch_gives_changes_and_bookmarks() {
     let path = new_config_maps("watch", 0);
     let start = get(&path).send().read::<ConfigMapList>().metadata.resource_version;
-    let url = format!("{path}?resourceVersion={start}&allowWatchBookmarks=true&timeoutSeconds=15");
-    let watches = FORMATS.map(|format| watch::<ConfigMap>(url.clone(), format.into()));
-
     let added: ConfigMap = send("POST", &path, &manifest("{metadata: {name: a}, data: {k: v}}"));
     let changed = ConfigMap { immutable: Some(true), ..added.clone() };
     let modified = send("PUT", &format!("{path}/a"), &changed);
     assert_eq!(request("DELETE", &format!("{path}/a")).send().code, 200);
-    // The server sends a bookmark shortly before a watch times out, if it has seen later changes.
-    new_config_maps("watch-later", 1);
 
-    for events in watches {
+    let url = format!("{path}?resourceVersion={start}&allowWatchBookmarks=true");
+    for format in FORMATS {
+        let events = events_up_to_a_bookmark(&url, format).into_iter();
         let (bookmarks, changes): (Vec<_>, Vec<_>) =
             events.partition(|event| matches!(event, Event::Bookmark(_)));
         let [Event::Added(first), Event::Modified(second), Event::Deleted(last)] = &changes[..]
@@ -47,6 +44,18 @@ fn live_a_watch_gives_changes_and_bookmarks() {
         assert!(number(bookmark.resource_version()) >= number(&last.metadata.resource_version));
         assert!(!bookmark.ends_initial_events());
     }
+}
+
+/// The server sends a bookmark shortly before a watch times out, if something that the watch does
+/// not show has changed by then. A slow server gets more time.
+fn events_up_to_a_bookmark(url: &str, format: Format) -> Vec<Event<ConfigMap>> {
+    let attempt = |seconds| {
+        let events = watch(format!("{url}&timeoutSeconds={seconds}"), format.into());
+        new_config_maps("watch-elsewhere", 1);
+        events.collect::<Vec<_>>()
+    };
+    let mut attempts = [5, 10, 20, 80].into_iter().map(attempt);
+    attempts.find(|events| matches!(events.last(), Some(Event::Bookmark(_)))).expect("a bookmark")
 }
 
 /// The objects up to the bookmark that ends the initial events.
