@@ -129,7 +129,7 @@ fn settles(object: &Object, format: Format) {
     }
 }
 
-/// JSON nests deeper than protobuf, writes years past 9999, and does not name a WatchEvent.
+/// JSON nests deeper than protobuf, and writes years past 9999. No format names a WatchEvent.
 fn is_unreadable_in_go_too(object: &Object, error: &Error) -> bool {
     match error.kind() {
         ErrorKind::Limit => true,

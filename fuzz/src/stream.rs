@@ -39,7 +39,7 @@ fn shown<T>(result: Result<T>) -> Result<T, String> {
 }
 
 fn same_in_any_chunks<T: PartialEq + Debug>(input: &[u8], read: impl Fn(Vec<&[u8]>) -> T) {
-    let whole = read(vec![input]);
+    let whole = read(input.chunks(usize::MAX).collect());
     assert_eq!(read(input.chunks(1).collect()), whole);
 
     let mut rng = fastrand::Rng::with_seed(input.iter().copied().map(u64::from).sum());

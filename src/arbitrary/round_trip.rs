@@ -1,14 +1,14 @@
 use std::any::Any;
 use std::fmt::Debug;
 
+use crate::api::meta::v1::WatchEvent;
 use crate::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Object};
 
 /// Checks that `value`, written as protobuf and as JSON, reads back equal and is then written with
 /// the same bytes. Every [generated](self) value passes.
 ///
 /// A format that has no way to name the value is left out: protobuf for a struct that is not a
-/// kind, the other format for an [`Object`] of an unknown kind, and JSON for an [`Object`] that is
-/// a WatchEvent.
+/// kind, and the other format for an [`Object`] of an unknown kind.
 ///
 /// # Panics
 ///
@@ -16,10 +16,13 @@ use crate::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Object};
 /// fields, `Some` of a zero time, raw JSON with spaces, and text that is not UTF-8.
 #[track_caller]
 pub fn assert_round_trip<T: Decode + Encode + PartialEq + Debug + 'static>(value: &T) {
-    assert_survives(value, Format::Protobuf);
-    let typed = (value as &dyn Any).downcast_ref().and_then(Object::typed);
-    if typed.is_none_or(|typed| typed.info().type_name().is_some()) {
-        assert_survives(value, Format::Json);
+    // Its payloads do not say what it is, so it cannot be read back as an `Object`.
+    let event = (value as &dyn Any).downcast_ref().and_then(Object::downcast_ref::<WatchEvent>);
+    for format in [Format::Protobuf, Format::Json] {
+        match event {
+            Some(event) => assert_survives(event, format),
+            None => assert_survives(value, format),
+        }
     }
 }
 
