@@ -60,7 +60,7 @@ func fieldContract(f protofile.Field) map[string]string {
 		"type":      f.Type,
 		"pointer":   cmp.Or(f.Options["pointer"], "false"),
 		"inline":    cmp.Or(f.Options["inline"], "false"),
-		"JSON name": cmp.Or(f.Options["json"], f.Name),
+		"JSON name": f.JSONName(),
 	}
 }
 

@@ -41,15 +41,19 @@ func renderFile(f *file) string {
 	if strings.Contains(body.String(), "(kubewire.") {
 		imports = append(imports, optionsPath)
 	}
+	return renderHead(f.importPath, imports) + body.String()
+}
+
+func renderHead(importPath string, imports []string) string {
 	var head strings.Builder
-	fmt.Fprintf(&head, "%s\nsyntax = \"proto2\";\n\npackage %s;\n\n", generatedHeader, protoPackage(f.importPath))
+	fmt.Fprintf(&head, "%s\nsyntax = \"proto2\";\n\npackage %s;\n\n", generatedHeader, protoPackage(importPath))
 	for _, path := range imports {
 		fmt.Fprintf(&head, "import %q;\n", path)
 	}
 	if len(imports) > 0 {
 		head.WriteString("\n")
 	}
-	return head.String() + body.String()
+	return head.String()
 }
 
 func importedFiles(f *file) []string {

@@ -1,11 +1,7 @@
 // Package schema writes the .proto files of the Kubernetes API from its compiled
 // Go types, adding as options what upstream's own files leave out.
 //
-// After changing the versions in go.mod:
-//
-//	go generate ./schema
-//	go mod tidy
-//	go run . schema ../proto
+// docs/upgrading.md has the steps for a new Kubernetes release.
 package schema
 
 import (
@@ -18,14 +14,22 @@ import (
 	"kubewire/oracle/schema/upstream"
 )
 
-const usage = "usage: oracle schema [--check] [--allow-breaking] DIR"
+const usage = "usage: oracle schema [--check] [--keep-removed] [--allow-breaking] DIR"
+
+// policy says what an update does where upstream is not backward compatible.
+type policy struct {
+	keepRemoved bool
+	breaking    bool
+}
 
 // Run is the `oracle schema` command.
 func Run(args []string) error {
 	flags := flag.NewFlagSet("schema", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	checkOnly := flags.Bool("check", false, "write nothing, and fail if DIR is stale")
-	allowBreaking := flags.Bool("allow-breaking", false, "write even if that removes or retypes a message or field")
+	var allowed policy
+	flags.BoolVar(&allowed.keepRemoved, "keep-removed", false, "keep the messages and fields that upstream has removed")
+	flags.BoolVar(&allowed.breaking, "allow-breaking", false, "write even if that removes or retypes a message or field")
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
 	}
@@ -39,7 +43,7 @@ func Run(args []string) error {
 	if *checkOnly {
 		return check(flags.Arg(0), render(schema))
 	}
-	return update(flags.Arg(0), render(schema), *allowBreaking)
+	return update(flags.Arg(0), render(schema), allowed)
 }
 
 func extract() (*model, error) {
@@ -67,10 +71,13 @@ func check(dir string, wanted tree) error {
 	if err != nil {
 		return err
 	}
+	if wanted, err = carryOver(current, wanted, false); err != nil {
+		return err
+	}
 	return listError(dir+" is stale; `oracle schema` rewrites it", staleFiles(current, wanted))
 }
 
-func update(dir string, wanted tree, allowBreaking bool) error {
+func update(dir string, wanted tree, allowed policy) error {
 	current, err := readTree(dir)
 	if err != nil {
 		return err
@@ -79,12 +86,19 @@ func update(dir string, wanted tree, allowBreaking bool) error {
 	if err := listError(dir+" holds files that `oracle schema` did not write", foreignFiles(current)); err != nil {
 		return err
 	}
-	if !allowBreaking {
+	if wanted, err = carryOver(current, wanted, allowed.keepRemoved); err != nil {
+		return err
+	}
+	if !allowed.breaking {
 		changes, err := breakingChanges(current, wanted)
 		if err != nil {
 			return err
 		}
-		if err := listError("nothing written; these changes need --allow-breaking", changes); err != nil {
+		remedy := "--keep-removed or --allow-breaking"
+		if allowed.keepRemoved {
+			remedy = "--allow-breaking"
+		}
+		if err := listError("nothing written; these changes need "+remedy, changes); err != nil {
 			return err
 		}
 	}

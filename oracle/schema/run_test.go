@@ -106,7 +106,7 @@ func TestEveryBreakingFieldChangeIsListed(t *testing.T) {
 		"optional .p.Widget g = 7 [(kubewire.inline) = true];",
 	)
 	dir := dirWith(t, older)
-	wantError(t, update(dir, newer, false),
+	wantError(t, update(dir, newer, policy{}),
 		"p.Widget.a: field removed",
 		"p.Widget.b: type changes from int32 to int64",
 		"p.Widget.c: label changes from optional to repeated",
@@ -122,7 +122,7 @@ func TestAdditionsAreNotBreaking(t *testing.T) {
 	dir := dirWith(t, widgetTree("optional string a = 1;"))
 	newer := widgetTree("optional string b = 2;", "optional string a = 1 [(kubewire.omit_empty) = true];")
 	maps.Copy(newer, extractedTree(t))
-	if err := update(dir, newer, false); err != nil {
+	if err := update(dir, newer, policy{}); err != nil {
 		t.Fatal(err)
 	}
 	wantTree(t, dir, newer)

@@ -3,6 +3,7 @@
 package protofile
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -27,7 +28,12 @@ type Field struct {
 	Number int
 	// Options holds the kubewire options by short name, strings unquoted.
 	Options map[string]string
+	// Line is the declaration as written, without its indent.
+	Line string
 }
+
+// JSONName is the field's key in JSON, by the extractor's options.
+func (f Field) JSONName() string { return cmp.Or(f.Options["json"], f.Name) }
 
 var (
 	blockComment  = regexp.MustCompile(`(?ms)^/\*.*?\*/`)
@@ -73,7 +79,7 @@ func Parse(text string) (*File, error) {
 }
 
 func parseField(match []string, pkg string) (field Field, err error) {
-	field = Field{Label: match[1], Type: match[2], Name: match[4], Options: map[string]string{}}
+	field = Field{Label: match[1], Type: match[2], Name: match[4], Options: map[string]string{}, Line: match[0]}
 	if mapValue := match[3]; mapValue != "" {
 		field.Label, field.Type = "map", mapValue
 	}
