@@ -23,13 +23,16 @@ func breakingChanges(current, wanted tree) ([]string, error) {
 	}
 	var changes []string
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		fields, ok := after[name]
+		now, ok := after[name]
 		if !ok {
 			changes = append(changes, name+": message removed")
 			continue
 		}
-		for _, old := range before[name] {
-			for _, change := range fieldChanges(old, fields) {
+		for _, change := range contractChanges(messageContract(before[name]), messageContract(now)) {
+			changes = append(changes, name+": "+change)
+		}
+		for _, old := range before[name].fields {
+			for _, change := range fieldChanges(old, now.fields) {
 				changes = append(changes, name+"."+old.Name+": "+change)
 			}
 		}
@@ -42,11 +45,14 @@ func fieldChanges(old protofile.Field, fields []protofile.Field) []string {
 	if index < 0 {
 		return []string{"field removed"}
 	}
+	return contractChanges(fieldContract(old), fieldContract(fields[index]))
+}
+
+func contractChanges(before, after map[string]string) []string {
 	var changes []string
-	before, after := fieldContract(old), fieldContract(fields[index])
 	for _, aspect := range slices.Sorted(maps.Keys(before)) {
 		if before[aspect] != after[aspect] {
-			changes = append(changes, fmt.Sprintf("%s changes from %s to %s", aspect, before[aspect], after[aspect]))
+			changes = append(changes, fmt.Sprintf("%s changes from %s to %s", aspect, before[aspect], cmp.Or(after[aspect], "none")))
 		}
 	}
 	return changes
@@ -64,9 +70,26 @@ func fieldContract(f protofile.Field) map[string]string {
 	}
 }
 
-// parseMessages returns the fields of every message by its full name.
-func parseMessages(files tree) (map[string][]protofile.Field, error) {
-	messages := map[string][]protofile.Field{}
+// messageContract is what decides a type's shape, traits and constants. A
+// message may become a kind or a resource, but not stop being one.
+func messageContract(m parsedMessage) map[string]string {
+	contract := map[string]string{"slice": cmp.Or(m.options["slice"], "false")}
+	for _, name := range []string{"kind", "plural", "scope"} {
+		if value, ok := m.options[name]; ok {
+			contract[name] = value
+		}
+	}
+	return contract
+}
+
+type parsedMessage struct {
+	options map[string]string
+	fields  []protofile.Field
+}
+
+// parseMessages returns every message by its full name.
+func parseMessages(files tree) (map[string]parsedMessage, error) {
+	messages := map[string]parsedMessage{}
 	for _, path := range files.paths() {
 		if path == optionsPath {
 			continue
@@ -76,7 +99,7 @@ func parseMessages(files tree) (map[string][]protofile.Field, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		for name, fields := range parsed.Messages {
-			messages[parsed.Package+"."+name] = fields
+			messages[parsed.Package+"."+name] = parsedMessage{parsed.MessageOptions[name], fields}
 		}
 	}
 	return messages, nil

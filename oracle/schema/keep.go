@@ -87,10 +87,22 @@ func keptFields(oldBlock string, before, after []protofile.Field, all bool) stri
 		}
 		marked := strings.Contains(oldBlock, keptMark+"  "+old.Line)
 		if (all || marked) && !slices.ContainsFunc(after, clashes) {
-			kept.WriteString("  " + keptMark + "  " + old.Line + "\n")
+			kept.WriteString("  " + keptMark + "  " + withOmitEmpty(old) + "\n")
 		}
 	}
 	return kept.String()
+}
+
+// withOmitEmpty keeps an unused field out of JSON, where a server would call it unknown.
+func withOmitEmpty(f protofile.Field) string {
+	const option = "(kubewire.omit_empty) = true];"
+	if f.Options["omit_empty"] != "" || f.Options["inline"] != "" {
+		return f.Line
+	}
+	if start, ok := strings.CutSuffix(f.Line, "];"); ok {
+		return start + ", " + option
+	}
+	return strings.TrimSuffix(f.Line, ";") + " [" + option
 }
 
 // usedImports picks, from the import lines of candidates, those that body needs.

@@ -9,7 +9,7 @@ import (
 const (
 	batchPath = "k8s.io/api/batch/v1/generated.proto"
 	gonePath  = "k8s.io/api/gone/v1/generated.proto"
-	goneField = "  optional .k8s.io.api.gone.v1.Widget widget = 99;\n"
+	goneField = "  optional .k8s.io.api.gone.v1.Widget widget = 99 [(kubewire.omit_empty) = true];\n"
 )
 
 // withRemovals is the schema with one more package, message and field, each with mark above it.
@@ -56,6 +56,22 @@ func TestKeepingChangesNothingWhereNothingIsRemoved(t *testing.T) {
 	files := extractedTree(t)
 	if kept, err := carryOver(files, files, true); err != nil || !maps.Equal(kept, files) {
 		t.Error(err, staleFiles(kept, files))
+	}
+}
+
+func TestAKeptFieldIsLeftOutOfJSONWhenEmpty(t *testing.T) {
+	older := widgetTree("  repeated string a = 1;", "  optional bool b = 2 [(kubewire.pointer) = true];")
+	kept, err := carryOver(older, widgetTree(), true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"a = 1 [(kubewire.omit_empty) = true];",
+		"b = 2 [(kubewire.pointer) = true, (kubewire.omit_empty) = true];",
+	} {
+		if text := kept["p/generated.proto"]; !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
 	}
 }
 

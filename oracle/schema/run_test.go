@@ -118,6 +118,20 @@ func TestEveryBreakingFieldChangeIsListed(t *testing.T) {
 	wantTree(t, dir, older)
 }
 
+func TestAResourceMayAppearButNotChange(t *testing.T) {
+	const kind = "option (kubewire.kind) = true;"
+	resource := widgetTree(kind, `option (kubewire.plural) = "widgets";`, "option (kubewire.scope) = CLUSTER;")
+	dir := dirWith(t, widgetTree(kind))
+	if err := update(dir, resource, policy{}); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, update(dir, widgetTree("option (kubewire.scope) = NAMESPACED;"), policy{}),
+		"p.Widget: kind changes from true to none",
+		"p.Widget: plural changes from widgets to none",
+		"p.Widget: scope changes from CLUSTER to NAMESPACED",
+	)
+}
+
 func TestAdditionsAreNotBreaking(t *testing.T) {
 	dir := dirWith(t, widgetTree("optional string a = 1;"))
 	newer := widgetTree("optional string b = 2;", "optional string a = 1 [(kubewire.omit_empty) = true];")

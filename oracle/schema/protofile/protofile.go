@@ -16,6 +16,8 @@ type File struct {
 	GoPackage string
 	// Messages holds each message's fields, in the order written.
 	Messages map[string][]Field
+	// MessageOptions holds each message's options, in the form of Field.Options.
+	MessageOptions map[string]map[string]string
 }
 
 // Field is one field of a message.
@@ -41,13 +43,13 @@ var (
 	goPackageLine = regexp.MustCompile(`^option go_package = "(.+)";$`)
 	messageLine   = regexp.MustCompile(`^message (\w+) \{$`)
 	fieldLine     = regexp.MustCompile(`^(?:(optional|repeated) ([\w.]+)|map<string, ([\w.]+)>) (\w+) = (\d+)(?: \[(.*)\])?;$`)
-	fieldOption   = regexp.MustCompile(`\(kubewire\.(\w+)\) = ("(?:[^"\\]|\\.)*"|\w+)`)
+	optionPair    = regexp.MustCompile(`\(kubewire\.(\w+)\) = ("(?:[^"\\]|\\.)*"|\w+)`)
 	ignoredLine   = regexp.MustCompile(`^(//|syntax |import |option |$)`)
 )
 
 // Parse reads a file, and fails on any line outside the subset.
 func Parse(text string) (*File, error) {
-	file := &File{Messages: map[string][]Field{}}
+	file := &File{Messages: map[string][]Field{}, MessageOptions: map[string]map[string]string{}}
 	message := ""
 	for line := range strings.Lines(blockComment.ReplaceAllString(text, "")) {
 		line = strings.TrimSpace(line)
@@ -55,11 +57,16 @@ func Parse(text string) (*File, error) {
 			file.Package = m[1]
 		} else if m := goPackageLine.FindStringSubmatch(line); m != nil {
 			file.GoPackage = m[1]
+		} else if strings.HasPrefix(line, "option ") && message != "" {
+			if err := parseOptions(line, file.MessageOptions[message]); err != nil {
+				return nil, fmt.Errorf("%q: %w", line, err)
+			}
 		} else if ignoredLine.MatchString(line) {
 			continue
 		} else if m := messageLine.FindStringSubmatch(line); m != nil && message == "" {
 			message = m[1]
 			file.Messages[message] = nil
+			file.MessageOptions[message] = map[string]string{}
 		} else if m := fieldLine.FindStringSubmatch(line); m != nil && message != "" {
 			field, err := parseField(m, file.Package)
 			if err != nil {
@@ -90,14 +97,18 @@ func parseField(match []string, pkg string) (field Field, err error) {
 	if field.Number, err = strconv.Atoi(match[5]); err != nil {
 		return field, err
 	}
-	for _, option := range fieldOption.FindAllStringSubmatch(match[6], -1) {
+	return field, parseOptions(match[6], field.Options)
+}
+
+func parseOptions(text string, options map[string]string) (err error) {
+	for _, option := range optionPair.FindAllStringSubmatch(text, -1) {
 		value := option[2]
 		if value[0] == '"' {
 			if value, err = strconv.Unquote(value); err != nil {
-				return field, err
+				return err
 			}
 		}
-		field.Options[option[1]] = value
+		options[option[1]] = value
 	}
-	return field, nil
+	return nil
 }
