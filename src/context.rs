@@ -120,13 +120,12 @@ impl Context {
         Ok(())
     }
 
-    /// Makes room for `count` entries in an empty map.
+    /// Makes room for `count` more entries.
     #[inline]
-    pub(crate) fn reserve_entries<V>(&mut self, map: &mut Map<V>, count: usize) {
-        // `new_entry` does the accounting, and stops a count that the limit does not allow.
-        if count.saturating_mul(size_of::<(Str, V)>()) <= self.memory_left {
-            map.reserve(count);
-        }
+    pub(crate) fn reserve_entries<V>(&mut self, map: &mut Map<V>, count: usize) -> Result<()> {
+        self.charge(count.saturating_mul(size_of::<(Str, V)>()))?;
+        map.reserve(count);
+        Ok(())
     }
 
     /// A zero value under `key`, in place of any earlier one.
@@ -136,12 +135,11 @@ impl Context {
         map: &'m mut Map<V>,
         key: Str,
     ) -> Result<&'m mut V> {
-        if map.is_empty() {
-            self.charge(size_of::<(Str, V)>())?;
-            map.reserve(1);
-        } else {
-            // A growing map keeps about as much room again.
-            self.charge(2 * size_of::<(Str, V)>())?;
+        match map.spare_room() {
+            Some(0) => self.reserve_entries(map, map.len().max(1))?,
+            Some(_) => {}
+            // The nodes of a tree, and a shared map's copy, may be half empty.
+            None => self.charge(2 * size_of::<(Str, V)>())?,
         }
         let (value, was_present) = map.slot(key);
         if was_present {

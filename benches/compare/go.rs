@@ -35,7 +35,7 @@ impl Go {
         std::fs::write(&self.payload_file, payload).expect("the payload is saved");
         let format = format.to_string().to_lowercase();
         let request =
-            json!({"op": operation, "file": self.payload_file, "format": format, "budgetMs": 900});
+            json!({"op": operation, "file": self.payload_file, "format": format, "budgetMs": 450});
         writeln!(self.child.stdin.as_ref().expect("piped"), "{request}").expect("the oracle runs");
         let mut line = String::new();
         self.replies.read_line(&mut line).expect("the oracle answers");

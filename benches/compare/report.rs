@@ -18,6 +18,13 @@ pub fn print_heading() {
 }
 
 impl Row {
+    pub fn keep_best(&mut self, other: &Row) {
+        self.ours = self.ours.min(other.ours);
+        for (best, other) in self.peers.iter_mut().zip(other.peers) {
+            *best = best.zip(other).map(|(best, other)| best.min(other));
+        }
+    }
+
     pub fn print(&self) {
         let peer = |figure: Option<f64>| match figure {
             Some(figure) => format!("{} ({:.1}×)", rounded(figure), figure / self.ours),

@@ -4,7 +4,14 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 const BATCHES: usize = 9;
-const BATCH: Duration = Duration::from_millis(100);
+const BATCH: Duration = Duration::from_millis(30);
+
+/// Until glibc has freed one large block, it gives memory back to the kernel after every drop, and
+/// page faults swamp the work. A program that has run for a while is past that, as Go is after its
+/// warm-up.
+pub fn warm_up_allocator() {
+    drop(black_box(vec![0_u8; 31 << 20]));
+}
 
 /// Microseconds for one call, dropping its result included: the median of nine batches, as for Go.
 pub fn time<T>(mut operation: impl FnMut() -> T) -> f64 {

@@ -113,7 +113,7 @@ fn merge_entry<V: Wire>(
 ) -> Result<()> {
     let field = Field::delimited(number, len, tail);
     if map.is_empty() {
-        cx.reserve_entries(map, field.run_length());
+        cx.reserve_entries(map, field.run_length())?;
     }
     let (key_bytes, value) = split_entry(tail, len, &mut |value| check::<V>(value, cx))?;
     let mut key = Str::new();

@@ -10,6 +10,9 @@ use crate::{List, Listable};
 /// The fewest items that are written this way.
 pub(crate) const LONG: usize = 64;
 
+/// A sample can mislead, so a buffer gets larger than this only by growing.
+const LARGEST_ESTIMATE: usize = 64 << 20;
+
 pub trait LongList {
     /// Appends the list's message, with its length in front.
     fn append_with_length(&self, out: &mut Vec<u8>);
@@ -19,7 +22,8 @@ impl<T: Listable> LongList for List<T> {
     fn append_with_length(&self, out: &mut Vec<u8>) {
         // The shortest of a few items, so that one huge item cannot inflate the estimate.
         let sample = self.items.iter().step_by(self.items.len().div_ceil(8).max(1));
-        let estimate = sample.map(Payload::len).min().unwrap_or(0) * self.items.len();
+        let estimate = sample.map(Payload::len).min().unwrap_or(0).saturating_mul(self.items.len());
+        let estimate = estimate.min(LARGEST_ESTIMATE);
         out.reserve(estimate + estimate / 2);
 
         let length_start = out.len();

@@ -229,13 +229,20 @@ impl<V> Map<V> {
         }
     }
 
-    /// Makes room for more entries: exactly at first, and amortised once there are some.
+    /// Makes room for exactly `additional` more entries, where the store has such a notion.
     #[inline]
     pub(crate) fn reserve(&mut self, additional: usize) {
-        match &mut self.store {
-            Store::Sorted(entries) if entries.is_empty() => entries.reserve_exact(additional),
-            Store::Sorted(entries) => entries.reserve(additional),
-            _ => {}
+        if let Store::Sorted(entries) = &mut self.store {
+            entries.reserve_exact(additional);
+        }
+    }
+
+    /// How many more entries fit without allocating, where the store has such a notion.
+    #[inline]
+    pub(crate) fn spare_room(&self) -> Option<usize> {
+        match &self.store {
+            Store::Sorted(entries) => Some(entries.capacity() - entries.len()),
+            _ => None,
         }
     }
 

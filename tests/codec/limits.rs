@@ -114,6 +114,29 @@ fn a_3_mib_body_cannot_take_256_mib() {
 }
 
 #[test]
+fn nested_maps_share_one_memory_limit() {
+    let empty_entries = field(29, b"").repeat(50_000);
+    let schema = (0..20).fold(Vec::new(), |inner, _| {
+        [field(29, &[field(1, b"k"), field(2, &inner)].concat()), empty_entries.clone()].concat()
+    });
+    let crd = [1, 4, 7, 2].iter().fold(schema, |inner, &number| field(number, &inner));
+    let input = envelope::<CustomResourceDefinition>(&crd);
+    let (result, heap) = measure(|| kubewire::from_slice::<CustomResourceDefinition>(&input));
+    assert!(heap.peak < 256 * MIB as isize, "{heap:?}");
+    assert_limit(&result.unwrap_err(), "decoded memory limit");
+}
+
+#[test]
+fn a_few_huge_items_do_not_inflate_the_output_buffer() {
+    let mut maps = vec![ConfigMap::default(); 64_000];
+    let huge = kubewire::Str::from("x".repeat(MIB));
+    maps.iter_mut().step_by(8000).for_each(|map| map.metadata.name = huge.clone());
+    let list: kubewire::List<ConfigMap> = maps.into_iter().collect();
+    let (_, heap) = measure(|| protobuf::to_vec(&list));
+    assert!(heap.peak < 128 * MIB as isize, "{heap:?}");
+}
+
+#[test]
 fn keys_in_falling_order_come_out_sorted() {
     let keys = || (0..200_000).rev().map(|index| format!("{index:06}"));
     // Another field between the entries keeps them from being sorted as one run.

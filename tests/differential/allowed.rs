@@ -16,7 +16,6 @@ pub enum Allowed {
     QuantityRespelled,
     QuantityOverflow,
     LowestBinaryQuantity,
-    CborInRawJson,
     /// One of those in `formats/allowed.rs`.
     #[allow(dead_code, reason = "YAML and CBOR are features")]
     InFormat(&'static str),
@@ -82,12 +81,6 @@ pub fn outputs_differ(
     } else {
         is_equal(ours).then_some(Allowed::NilOrEmpty)
     }
-}
-
-pub fn only_go_writes(input: &[u8], error: &Error) -> Option<Allowed> {
-    let holds_cbor = memchr::memmem::find(input, b"\xd9\xd9\xf7").is_some();
-    (holds_cbor && error.to_string().contains("the raw bytes are not JSON"))
-        .then_some(Allowed::CborInRawJson)
 }
 
 /// For a result of arithmetic, whose value both sides agree on.

@@ -116,23 +116,18 @@ impl<'a> Case<'a> {
         let remaining = self.compare_outputs(&ours, &normalized).err();
         let is_equal = |ours: &Object| self.compare_outputs(ours, &normalized).is_ok();
         allowed::outputs_differ(&ours, &normalized, is_equal)
-            .or_else(|| allowed::only_go_writes(self.input, remaining.as_ref()?.1.as_ref()?))
             .map(Agreement::Allowed)
-            .ok_or(remaining.unwrap_or(difference).0)
+            .ok_or(remaining.unwrap_or(difference))
     }
 
-    /// The first difference, with our error if that is what it is.
-    fn compare_outputs(&self, ours: &Object, reply: &Value) -> Result<(), (String, Option<Error>)> {
+    /// The first difference.
+    fn compare_outputs(&self, ours: &Object, reply: &Value) -> Result<(), String> {
         self.outputs.iter().try_for_each(|&format| {
             match (Encoder::new(format).to_vec(ours), oracle::output(reply, format)) {
-                (Ok(ours), Ok(theirs)) => {
-                    same_bytes(format, &ours, &theirs).map_err(|it| (it, None))
-                }
+                (Ok(ours), Ok(theirs)) => same_bytes(format, &ours, &theirs),
                 (Err(_), Err(_)) => Ok(()),
-                (Ok(_), Err(reason)) => Err((format!("only we write {format}: {reason}"), None)),
-                (Err(error), Ok(_)) => {
-                    Err((format!("only Go writes {format}: {error}"), Some(error)))
-                }
+                (Ok(_), Err(reason)) => Err(format!("only we write {format}: {reason}")),
+                (Err(error), Ok(_)) => Err(format!("only Go writes {format}: {error}")),
             }
         })
     }

@@ -51,7 +51,10 @@ pub fn bytes(input: &mut Vec<u8>, rng: &mut Rng) {
         3 => input[at] = input[at].wrapping_add_signed(pick(&[-1, 1], rng)),
         4 => input.insert(at, pick(b"\0\x01\x7f\x80\xff \t\n\"\\,:-.0e{}[]", rng)),
         5 => drop(input.drain(span)),
-        6 => replace(input, at..at, &input[span].to_vec()),
+        6 => {
+            let copy = input[span].to_vec();
+            replace(input, at..at, &copy);
+        }
         _ => input.truncate(at),
     }
 }

@@ -73,7 +73,9 @@ impl<K: MapKey + ?Sized, V> Index<&K> for Map<V> {
 impl<K: Into<Str>, T: Into<V>, V> Extend<(K, T)> for Map<V> {
     fn extend<I: IntoIterator<Item = (K, T)>>(&mut self, entries: I) {
         let entries = entries.into_iter();
-        self.reserve(entries.size_hint().0);
+        if self.is_empty() {
+            self.reserve(entries.size_hint().0);
+        }
         entries.for_each(|(key, value)| self.put(key.into(), value.into()));
     }
 }
