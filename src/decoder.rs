@@ -12,18 +12,23 @@ pub trait Decode: Decodable {}
 
 /// The caller has begun `cx` on `input`.
 pub trait Decodable: Sized {
+    #[doc(hidden)]
     fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Self>;
+    #[doc(hidden)]
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Self>;
 
     /// A list item, which has no envelope. `item_type` is what the list says its items are.
+    #[doc(hidden)]
     fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Self>;
 
     /// A list item, which need not say what it is.
+    #[doc(hidden)]
     fn read_json_item(input: &[u8], _item_type: &TypeMeta, cx: &mut Context) -> Result<Self> {
         Self::read_json(input, cx)
     }
 
     /// The table of a generated type, to which a list's kind can be held.
+    #[doc(hidden)]
     fn own_table() -> Option<&'static MessageInfo> {
         None
     }
@@ -85,9 +90,10 @@ impl Decoder {
     }
 
     /// A decoder for objects that are kept, as in a controller's cache. It
-    /// [skips managedFields](Decoder::skip_managed_fields) and [shares text](Decoder::share_text).
+    /// [skips managedFields](Decoder::skip_managed_fields) and
+    /// [shares values](Decoder::share_values).
     pub fn for_cache() -> Decoder {
-        Decoder::new().skip_managed_fields(true).share_text(true)
+        Decoder::new().skip_managed_fields(true).share_values(true)
     }
 
     /// Sets the limits.
@@ -118,7 +124,7 @@ impl Decoder {
     ///
     /// Without this, they are shared only within one payload of 64 KiB or more.
     #[must_use]
-    pub fn share_text(mut self, share: bool) -> Decoder {
+    pub fn share_values(mut self, share: bool) -> Decoder {
         self.cx.shares_across_payloads = share;
         self
     }
@@ -166,7 +172,7 @@ impl fmt::Debug for Decoder {
             .field("limits", &self.cx.limits)
             .field("strict", &self.cx.strict)
             .field("skip_managed_fields", &self.cx.skip_managed_fields)
-            .field("share_text", &self.cx.shares_across_payloads)
+            .field("share_values", &self.cx.shares_across_payloads)
             .finish()
     }
 }

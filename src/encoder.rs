@@ -1,5 +1,6 @@
 use std::any::Any;
 use std::io;
+use std::sync::Arc;
 
 use crate::api::runtime::RawExtension;
 use crate::json::text::write_indented;
@@ -8,21 +9,27 @@ use crate::protobuf::envelope::{self, kind_of};
 use crate::{Format, Message, Result};
 
 /// What can be written as a payload. It cannot be implemented outside this crate.
+///
+/// An `Arc` is written as what it holds. For a `Box`, pass `&*boxed`.
 pub trait Encode: Encodable {}
 
 /// Each method appends to `out`.
 pub trait Encodable {
+    #[doc(hidden)]
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()>;
     /// Compact, and without a final newline.
+    #[doc(hidden)]
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
 
     /// Itself, if it is what the mixed List wraps its items in.
+    #[doc(hidden)]
     fn as_extension(&self) -> Option<&RawExtension> {
         None
     }
 
     /// Without the self-described tag.
     #[cfg(feature = "cbor")]
+    #[doc(hidden)]
     fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
         let mut json = Vec::new();
         self.write_json(&mut json)?;
@@ -49,6 +56,28 @@ impl<M: Message> Encodable for M {
     #[cfg(feature = "cbor")]
     fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
         crate::cbor::write_message(out, self, M::table().type_name(), Unwritable::Refuse)
+    }
+}
+
+// `Box` cannot have the same: to coherence, another crate could make a `Box` a `Message`.
+impl<T: Encode> Encode for Arc<T> {}
+
+impl<T: Encode> Encodable for Arc<T> {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_protobuf(self, out)
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_json(self, out)
+    }
+
+    fn as_extension(&self) -> Option<&RawExtension> {
+        T::as_extension(self)
+    }
+
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_cbor(self, out)
     }
 }
 

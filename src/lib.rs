@@ -41,6 +41,12 @@
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
 //! | `arbitrary` | Generated objects, for fuzzing and property tests |
 //! | `protojson` | Protobuf's canonical JSON, which an apiserver does not speak |
+//!
+//! # Stability
+//!
+//! The API is what these pages show. Items that are hidden from them are not API, even where the
+//! compiler lets you reach them, as it does the methods behind [`Message`], [`Decode`] and
+//! [`Encode`]: any release may change them.
 
 pub mod api;
 #[cfg(feature = "arbitrary")]
@@ -94,9 +100,12 @@ pub use object::{Kind, Object};
 pub use resource::{HasMetadata, Resource, Scope};
 pub use unknown::UnknownFields;
 pub use value::{
-    Duration, IntOrString, IrregularIntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson,
-    Str, Time, map,
+    Duration, IntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson, Str, Time, map,
 };
+
+/// The versions whose types and traits are part of this API.
+#[doc(no_inline)]
+pub use {jiff, prost};
 
 #[cfg(all(doctest, feature = "core"))]
 #[doc = include_str!("../README.md")]

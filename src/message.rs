@@ -58,6 +58,7 @@ pub trait Message:
 }
 
 /// What an `Option` holds where Go has a pointer: a box for a message, else the value itself.
+#[doc(hidden)]
 pub trait Pointer: Default + 'static {
     type Target;
     const HEAP_SIZE: usize;

@@ -103,7 +103,7 @@ fn object(format: Format, input: &[u8]) {
             return;
         }
     };
-    match read(Decoder::new().strict(true).share_text(true)) {
+    match read(Decoder::new().strict(true).share_values(true)) {
         Ok(strict) => assert_eq!(strict, object),
         Err(error) => assert_eq!(error.kind(), ErrorKind::Strict, "{error}"),
     }

@@ -41,6 +41,9 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 ///
 /// What the dialect cannot carry is written as a string, as in
 /// [`json::to_vec`](crate::json::to_vec). [`to_writer`] and [`Encoder`] refuse it, as Go does.
+///
+/// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
+/// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
     let mut out = CBOR_PREFIX.to_vec();
     let _nothing_is_refused =

@@ -40,6 +40,9 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// Protobuf can carry three things that JSON cannot: raw JSON that is not JSON, a number that is
 /// not finite, and an IntOrString of an unknown type. This function writes each as a string (the
 /// first in base64). [`to_writer`] and [`Encoder`] refuse them, as Go does.
+///
+/// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
+/// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
     fn write(message: &dyn AnyMessage) -> Vec<u8> {
         let mut out = Vec::with_capacity(1024);

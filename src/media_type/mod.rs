@@ -106,7 +106,7 @@ impl MediaType {
 
     /// Sets whether the body is a stream of watch events.
     #[must_use]
-    pub const fn with_watch(self, watch: bool) -> MediaType {
+    pub const fn watch(self, watch: bool) -> MediaType {
         MediaType { watch, ..self }
     }
 
@@ -135,7 +135,7 @@ impl MediaType {
     /// Custom resources have no protobuf, so put JSON after it.
     pub fn accept(wanted: impl IntoIterator<Item = impl Into<MediaType>>) -> String {
         // The URL asks for a watch, and an apiserver does not know `cbor-seq` in this header.
-        let clause = |wanted: MediaType| wanted.with_watch(false).to_string();
+        let clause = |wanted: MediaType| wanted.watch(false).to_string();
         wanted.into_iter().map(|wanted| clause(wanted.into())).collect::<Vec<_>>().join(",")
     }
 
@@ -182,7 +182,7 @@ impl FromStr for MediaType {
         let representation = Representation::with_parameters(["as", "g", "v"].map(parameter));
         Ok(MediaType::new(format)
             .with_representation(representation.unwrap_or_default())
-            .with_watch(is(CBOR_SEQUENCE) || parameter("stream") == Some("watch")))
+            .watch(is(CBOR_SEQUENCE) || parameter("stream") == Some("watch")))
     }
 }
 

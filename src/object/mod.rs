@@ -7,6 +7,7 @@ pub(crate) mod typed;
 
 use std::any::Any;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 pub use registry::Kind;
@@ -111,12 +112,13 @@ impl Object {
         self.downcast_mut().map(std::mem::take).ok_or(self)
     }
 
-    /// The paths of a known kind's [unknown fields](crate::UnknownFields), at any depth.
+    /// The paths of a known kind's [unknown fields](crate::UnknownFields), at any depth: the
+    /// first 100, as [`Message::unknown_field_paths`](crate::Message::unknown_field_paths) has it.
     pub fn unknown_field_paths(&self) -> Vec<String> {
         self.typed().map_or_else(Vec::new, |typed| reflect::unknown::paths(typed, &|_| true))
     }
 
-    /// The paths of the unknown fields that writing `format` would leave out.
+    /// The paths of the unknown fields that writing `format` would leave out, up to 100.
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
         let typed = self.typed().filter(|_| self.may_have_unknown_fields);
         typed.map_or_else(Vec::new, |typed| reflect::unknown::lost_in(typed, format))
@@ -159,6 +161,16 @@ impl PartialEq for Object {
 }
 
 impl Eq for Object {}
+
+impl Hash for Object {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.api_version(), self.kind()).hash(state);
+        match &self.content {
+            Content::Typed(typed) => reflect::equality::hash(&**typed, state),
+            Content::Opaque { bytes, .. } => bytes.hash(state),
+        }
+    }
+}
 
 impl Clone for Content {
     fn clone(&self) -> Content {

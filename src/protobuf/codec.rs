@@ -12,11 +12,14 @@ use crate::unknown::UnknownFields;
 /// A message's own fields, as the generator implements them.
 pub trait Fields: Described {
     /// `None` if the message has no field of that number.
+    #[doc(hidden)]
     fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Option<Result<()>>;
     /// Puts the fields by falling number.
+    #[doc(hidden)]
     fn put_known<S: Sink>(&self, out: S) -> S;
 
     #[inline]
+    #[doc(hidden)]
     fn as_long_list(&self) -> Option<&dyn LongList> {
         None
     }
@@ -26,15 +29,19 @@ pub trait Fields: Described {
 pub trait Body: Default + 'static {
     /// The field table, if it is a generated message.
     #[inline(always)]
+    #[doc(hidden)]
     fn message_table() -> Option<&'static MessageInfo> {
         None
     }
 
+    #[doc(hidden)]
     fn merge_body(&mut self, input: &[u8], cx: &mut Context) -> Result<()>;
+    #[doc(hidden)]
     fn put_body<S: Sink>(&self, out: S) -> S;
 }
 
 /// A type that a field can have.
+#[doc(hidden)]
 pub trait Wire: Default + 'static {
     /// Lists of varints may come packed.
     const WIRE_TYPE: u8 = LEN;

@@ -73,6 +73,9 @@ pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<
 }
 
 /// Writes an object.
+///
+/// For an [`Object`](crate::Object), use [`Encoder::to_vec`]. A
+/// [`Table`](crate::api::meta::v1::Table) has no protobuf form.
 pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {
     let mut out = Vec::new();
     envelope::append(&mut out, T::table().type_name().unwrap_or_default(), object);

@@ -60,6 +60,7 @@ pub(crate) fn merge_field<B: Body + MergesByField>(
 }
 
 /// Lets a message be read one field at a time.
+#[doc(hidden)]
 pub trait MergesByField {
     /// Puts what must be read again with each field: a time is replaced, not merged.
     fn put_kept(&self, _: &mut Vec<u8>) {}

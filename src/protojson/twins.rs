@@ -8,6 +8,7 @@ use crate::protobuf::codec::Body;
 
 /// A message and its twin have the same protobuf, and are converted through it.
 pub trait HasTwin: Body {
+    #[doc(hidden)]
     type Twin: prost::Message + Default + Serialize + DeserializeOwned;
 }
 

@@ -19,13 +19,17 @@ use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time, Unkn
 
 /// A message, as the generator implements it. Indexes are those of [`MessageInfo::fields`].
 pub trait Reflect {
+    #[doc(hidden)]
     fn field(&self, index: usize) -> Ref<'_>;
+    #[doc(hidden)]
     fn field_mut(&mut self, index: usize) -> Mut<'_>;
     /// A bit for each field that [is set](Value::is_set).
+    #[doc(hidden)]
     fn set_fields(&self) -> u64;
 }
 
 /// What every message has in the same way.
+#[doc(hidden)]
 pub trait AnyMessage: Reflect + Any {
     fn info(&self) -> &'static MessageInfo;
     fn unknown(&self) -> &UnknownFields;
@@ -35,12 +39,16 @@ pub trait AnyMessage: Reflect + Any {
 
 /// The part of a message that a trait object cannot have.
 pub trait Described: Reflect + Default + 'static {
+    #[doc(hidden)]
     fn table() -> &'static MessageInfo;
+    #[doc(hidden)]
     fn unknown_fields(&self) -> &UnknownFields;
+    #[doc(hidden)]
     fn unknown_fields_mut(&mut self) -> &mut UnknownFields;
 }
 
 /// A type that a field can have.
+#[doc(hidden)]
 pub trait Value: Default + 'static {
     fn view(&self) -> Ref<'_>;
     fn view_mut(&mut self) -> Mut<'_>;

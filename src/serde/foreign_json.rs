@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::memmem;
+use serde::de::DeserializeOwned;
 
 use crate::Str;
 use crate::api::meta::v1::Status;
@@ -11,9 +12,15 @@ use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::json::scan::{Scanner, Token};
 use crate::json::type_meta::{decode, probe};
+use crate::value::string::replace_bad_bytes;
 
 /// serde_json refuses this many levels.
 const SERDE_JSON_DEPTH: usize = 128;
+
+pub(crate) fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    let text = replace_bad_bytes(json);
+    serde_json::from_str(&text).map_err(|why| explain(&why, text.as_bytes()))
+}
 
 /// Holds `json` to the depth limit, where that is lower than serde_json's own.
 pub(crate) fn check_depth(json: &[u8], cx: &Context) -> Result<()> {

@@ -7,6 +7,7 @@
 pub(crate) mod de;
 pub(crate) mod foreign_json;
 pub(crate) mod json_text;
+mod object;
 pub(crate) mod ser;
 pub(crate) mod wrapper;
 

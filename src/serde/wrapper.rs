@@ -1,17 +1,18 @@
-//! Lets the decoders fill other crates' types.
+//! Lets the decoders fill, and the encoders write, other crates' types.
 
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor, value};
-use serde::{Deserialize, forward_to_deserialize_any};
+use serde::{Deserialize, Serialize, forward_to_deserialize_any};
 
 use super::foreign_json;
 use crate::context::Context;
 use crate::decoder::Decodable;
+use crate::encoder::Encodable;
+use crate::json::text::write_compact;
 use crate::type_meta::TypeMeta;
-use crate::value::string::replace_bad_bytes;
-use crate::{Decode, Error, Result};
+use crate::{Decode, Encode, Error, ErrorKind, RawJson, Result};
 
 /// Any serde type, as the target of a [`Decoder`](crate::Decoder) or a stream: k8s-openapi's
 /// types, `serde_json::Value`, or a struct of just the fields that you need.
@@ -31,8 +32,11 @@ use crate::{Decode, Error, Result};
 ///
 /// Protobuf is read as [`protobuf::deserialize`](crate::protobuf::deserialize) reads it, and JSON
 /// by serde_json, to at most 127 levels. Checking the apiVersion and kind is left to `T`, as are
-/// unknown fields and sharing text. A Status is an error that [holds it](Error::status), unless
+/// unknown fields and sharing values. A Status is an error that [holds it](Error::status), unless
 /// `T` is a struct named `Status`.
+///
+/// An [`Encoder`](crate::Encoder) writes it in JSON, YAML or CBOR, with the shape that serde_json
+/// gives it. Protobuf is an [error](ErrorKind::Unsupported).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Serde<T>(pub T);
 
@@ -79,9 +83,22 @@ impl<T: DeserializeOwned> Decodable for Serde<T> {
             true => foreign_json::without_managed_fields(input),
             false => Cow::Borrowed(input),
         };
-        let text = replace_bad_bytes(&json);
-        let read = serde_json::from_str(&text);
-        read.map(Serde).map_err(|why| foreign_json::explain(&why, text.as_bytes()))
+        foreign_json::read(&json).map(Serde)
+    }
+}
+
+impl<T: Serialize> Encode for Serde<T> {}
+
+impl<T: Serialize> Encodable for Serde<T> {
+    fn write_protobuf(&self, _: &mut Vec<u8>) -> Result<()> {
+        let name = short_name::<T>();
+        let message = format_args!("the serde type {name} has no protobuf field numbers: use JSON");
+        Err(Error::new(ErrorKind::Unsupported, message))
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        write_compact(out, RawJson::from_value(&self.0)?.as_json());
+        Ok(())
     }
 }
 

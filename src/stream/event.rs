@@ -45,6 +45,14 @@ impl<T> Event<T> {
             Event::Bookmark(_) | Event::Error(_) => None,
         }
     }
+
+    /// Takes the object that was added, modified or deleted.
+    pub fn into_object(self) -> Option<T> {
+        match self {
+            Event::Added(object) | Event::Modified(object) | Event::Deleted(object) => Some(object),
+            Event::Bookmark(_) | Event::Error(_) => None,
+        }
+    }
 }
 
 /// A BOOKMARK: an otherwise empty object of the watched kind, with a resourceVersion and perhaps

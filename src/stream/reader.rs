@@ -16,7 +16,7 @@ use crate::{Decode, Result};
 /// let body = br#"{"items":[{},{}],"metadata":{"resourceVersion":"7"}}"#;
 /// let mut items = ListDecoder::<PartialObjectMetadata>::new(Format::Json).read(&body[..]);
 /// assert_eq!(items.by_ref().collect::<Result<Vec<_>, _>>()?.len(), 2);
-/// assert_eq!(items.into_inner().finish()?.metadata.resource_version, "7");
+/// assert_eq!(items.decoder().finish()?.metadata.resource_version, "7");
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 #[derive(Debug)]
@@ -27,9 +27,14 @@ pub struct Reader<D, R> {
 }
 
 impl<D, R: Read> Reader<D, R> {
-    /// Gives the decoder back.
-    pub fn into_inner(self) -> D {
-        self.decoder
+    /// The decoder, which has a list's own fields once the items have been read.
+    pub fn decoder(&self) -> &D {
+        &self.decoder
+    }
+
+    /// Gives back the decoder, and the reader with the bytes that the decoder has not yet taken.
+    pub fn into_parts(self) -> (D, BufReader<R>) {
+        (self.decoder, self.reader)
     }
 
     fn next_with<T>(

@@ -4,6 +4,10 @@ use super::Str;
 
 /// A number or a string, such as a port (`8080`, `"http"`) or a budget (`1`, `"25%"`).
 ///
+/// [`as_int`](IntOrString::as_int) and [`as_str`](IntOrString::as_str) cover every case, so prefer
+/// them to a `match`. Protobuf can set both fields at once, which is neither variant, and they then
+/// give the one that Go would use. Both give `None` only if it names a type that Go does not know.
+///
 /// ```
 /// use kubewire::IntOrString;
 ///
@@ -12,6 +16,7 @@ use super::Str;
 /// assert_eq!(IntOrString::from("http").to_string(), "http");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum IntOrString {
     /// A number.
     Int(i32),
@@ -19,11 +24,13 @@ pub enum IntOrString {
     String(Str),
     /// Protobuf that holds both a number and a string, or names an unknown type. An apiserver
     /// writes neither, but accepts them.
+    #[doc(hidden)]
     Irregular(Box<IrregularIntOrString>),
 }
 
 /// The protobuf fields of an [`IntOrString::Irregular`], kept so that they are written back.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[doc(hidden)]
 pub struct IrregularIntOrString {
     type_: i64,
     int: i32,

@@ -41,6 +41,13 @@ pub struct Map<V> {
     store: Store<V>,
 }
 
+impl Map<Str> {
+    /// Returns the value of `key` as a `&str`, so that it compares with `Some("web")`.
+    pub fn get_str<K: MapKey + ?Sized>(&self, key: &K) -> Option<&str> {
+        self.get(key).map(Str::as_str)
+    }
+}
+
 impl<V> Map<V> {
     /// Makes an empty map, without allocating.
     pub const fn new() -> Self {

@@ -9,7 +9,7 @@ pub(crate) mod string;
 mod time;
 
 pub use duration::Duration;
-pub use int_or_string::{IntOrString, IrregularIntOrString};
+pub use int_or_string::IntOrString;
 pub use map::Map;
 pub use quantity::{Quantity, QuantityFormat};
 pub use raw_json::RawJson;

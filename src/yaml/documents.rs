@@ -14,6 +14,9 @@ use crate::{Decode, Decoder};
 /// An error in one document does not end the iteration, unless a limit or a bad `---` line leaves
 /// the rest unreadable.
 ///
+/// A document that seems to be several objects without a `---` between them is an error, where
+/// kubectl keeps one and says nothing. The signs are a second `kind`, and text after its end.
+///
 /// ```
 /// use kubewire::{Object, yaml::Documents};
 ///
@@ -26,7 +29,6 @@ pub struct Documents<'a, T> {
     source: Source<'a>,
     decoder: Decoder,
     line: usize,
-    warning: Option<Error>,
     item: PhantomData<fn() -> T>,
 }
 
@@ -38,24 +40,12 @@ impl<'a, T: Decode> Documents<'a, T> {
 
     /// Reads `input` with the options of `decoder`.
     pub fn with_decoder(input: &'a [u8], decoder: Decoder) -> Self {
-        Documents {
-            source: Source::new(input, &decoder),
-            decoder,
-            line: 0,
-            warning: None,
-            item: PhantomData,
-        }
+        Documents { source: Source::new(input, &decoder), decoder, line: 0, item: PhantomData }
     }
 
     /// The line on which the object that was last returned starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
-    }
-
-    /// Set if the document that was last returned seems to be several without a `---` between
-    /// them. kubectl then keeps one and says nothing, and so does this iterator.
-    pub fn warning(&self) -> Option<&Error> {
-        self.warning.as_ref()
     }
 }
 
@@ -63,24 +53,24 @@ impl<T: Decode> Iterator for Documents<'_, T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
-        self.warning = None;
         Some(self.source.documents.next()?.and_then(|document| {
-            (self.line, self.warning) = (document.line, missing_separator(&document));
+            self.line = document.line;
+            check_is_one_object(&document)?;
             self.source.decode(document, &mut self.decoder)
         }))
     }
 }
 
-fn missing_separator(document: &Document) -> Option<Error> {
+fn check_is_one_object(document: &Document) -> Result<()> {
     let (sign, line) = match document.ignored_line {
         Some(line) => ("text after the end of the document is ignored", line),
         None if document.duplicate_keys.iter().any(|key| key == "kind") => {
             ("the document has `kind` twice", document.line)
         }
-        None => return None,
+        None => return Ok(()),
     };
     let message = format_args!("{sign}: put a line `---` between objects");
-    Some(Error::new(ErrorKind::Syntax, message).at_line(line, 1))
+    Err(Error::new(ErrorKind::Syntax, message).at_line(line, 1))
 }
 
 impl<T: Decode> FusedIterator for Documents<'_, T> {}

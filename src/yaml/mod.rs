@@ -37,6 +37,9 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 ///
 /// What JSON cannot carry is written as [`json::to_vec`](crate::json::to_vec) writes it.
 /// [`to_writer`] and [`Encoder`] refuse it, as Go does.
+///
+/// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
+/// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
     let (json, mut out) = (crate::json::to_vec(object), Vec::new());
     // What nests too deeply to be indented stays JSON, which is YAML too.

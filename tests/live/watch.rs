@@ -13,7 +13,7 @@ const STREAMING_LIST: &str =
 
 fn watch<T: Decode>(url: String, wanted: MediaType) -> impl Iterator<Item = Event<T>> {
     let stream = get(&format!("{url}&watch=true")).accept(wanted).open();
-    let content_type = MediaType::new(wanted.format()).with_watch(true).to_string();
+    let content_type = MediaType::new(wanted.format()).watch(true).to_string();
     assert_eq!((stream.code, &stream.content_type), (200, &content_type));
     let format = stream.content_type.parse::<MediaType>().unwrap().format();
     WatchDecoder::new(format).read(stream).map(Result::unwrap)

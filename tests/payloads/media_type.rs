@@ -12,9 +12,9 @@ fn content_types_are_read_and_written() {
     let table = MediaType::new(Json).with_representation(Representation::Table);
     for (text, media_type) in [
         (PROTOBUF, Protobuf.into()),
-        (&format!("{PROTOBUF};stream=watch"), MediaType::new(Protobuf).with_watch(true)),
+        (&format!("{PROTOBUF};stream=watch"), MediaType::new(Protobuf).watch(true)),
         ("application/yaml", Yaml.into()),
-        ("application/cbor-seq", MediaType::new(Cbor).with_watch(true)),
+        ("application/cbor-seq", MediaType::new(Cbor).watch(true)),
         ("application/json;as=Table;g=meta.k8s.io;v=v1", table),
     ] {
         assert_eq!(text.parse::<MediaType>().unwrap(), media_type);
@@ -31,7 +31,7 @@ fn content_types_are_read_and_written() {
 fn accept_lists_what_a_client_wants() {
     let metadata = MediaType::new(Protobuf).with_representation(Representation::Metadata);
     assert_eq!(
-        MediaType::accept([metadata.with_watch(true), MediaType::new(Cbor).with_watch(true)]),
+        MediaType::accept([metadata.watch(true), MediaType::new(Cbor).watch(true)]),
         format!("{PROTOBUF};as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/cbor"),
     );
 }
@@ -61,7 +61,7 @@ fn a_server_chooses_as_an_apiserver_does() {
 
 #[test]
 fn an_offer_keeps_its_representation_and_stream() {
-    let watch = |format| MediaType::new(format).with_watch(true);
+    let watch = |format| MediaType::new(format).watch(true);
     let metadata = watch(Protobuf).with_representation(Representation::Metadata);
     let offers = [watch(Yaml), watch(Json), metadata];
     assert_eq!(MediaType::negotiate("", offers), Some(watch(Json)));

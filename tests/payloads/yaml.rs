@@ -87,6 +87,19 @@ fn documents_go_on_after_a_bad_one() {
 }
 
 #[test]
+fn documents_without_a_separator_are_an_error() {
+    let block = "kind: ConfigMap\ndata: {a: b}\n";
+    for (joined, line) in [(block.repeat(2), 1), (format!("{block}...\n{block}"), 4)] {
+        let file = format!("{joined}---\ndata: {{c: d}}\n");
+        let mut documents = Documents::<ConfigMap>::new(file.as_bytes());
+        let error = documents.next().unwrap().unwrap_err();
+        assert!(error.to_string().contains("put a line `---` between objects"), "{error}");
+        assert_eq!(error.line_and_column(), Some((line, 1)));
+        assert_eq!(documents.next().unwrap().unwrap().data.get_str("c"), Some("d"));
+    }
+}
+
+#[test]
 fn each_of_many_bad_documents_has_its_line() {
     let file = "data: 1\n---\n".repeat(20_000);
     let errors = Documents::<ConfigMap>::new(file.as_bytes()).map(Result::unwrap_err);

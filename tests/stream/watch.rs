@@ -196,7 +196,7 @@ fn the_decoders_options_hold_and_it_comes_back() {
     let mut watch = WatchDecoder::<ConfigMap>::with_decoder(Format::Json, Decoder::for_cache());
     let event = watch.decode(&mut &capture("watch-changes.json")[..]).unwrap().unwrap();
     assert!(event.object().unwrap().metadata.managed_fields.is_empty());
-    assert!(format!("{:?}", watch.into_decoder()).contains("share_text: true"));
+    assert!(format!("{:?}", watch.into_decoder()).contains("share_values: true"));
 }
 
 /// Scanning from the start at each byte, or to the end at each event, would take hours.

@@ -128,7 +128,7 @@ impl<T: Decode> ListDecoder<T> {
         self.list.finish()
     }
 
-    /// Gives the [`Decoder`] back, so that the next page or watch shares text with this one.
+    /// Gives the [`Decoder`] back, so that the next page or watch shares values with this one.
     pub fn into_decoder(self) -> Decoder {
         self.list.reading.decoder
     }

@@ -84,7 +84,7 @@ impl<T: Decode> WatchDecoder<T> {
         self.events.input.check_between_pieces("event", self.events.count)
     }
 
-    /// Gives the [`Decoder`] back, so that the next list or watch shares text with this one.
+    /// Gives the [`Decoder`] back, so that the next list or watch shares values with this one.
     pub fn into_decoder(self) -> Decoder {
         self.events.decoder
     }

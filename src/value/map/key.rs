@@ -14,6 +14,7 @@ impl<K: sealed::KeyBytes + ?Sized> MapKey for K {}
 
 mod sealed {
     pub trait KeyBytes {
+        #[doc(hidden)]
         fn key_bytes(&self) -> &[u8];
     }
 }

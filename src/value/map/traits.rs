@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::Index;
 
@@ -108,7 +108,22 @@ impl<K: Into<Str>, T: Into<V>, V, S> From<HashMap<K, T, S>> for Map<V> {
 
 impl<V: Into<T>, T> From<Map<V>> for BTreeMap<String, T> {
     fn from(map: Map<V>) -> Self {
-        map.into_iter().map(|(key, value)| (key.as_str().to_owned(), value.into())).collect()
+        map.into_owned_entries().collect()
+    }
+}
+
+impl<V: Into<T>, T, S: BuildHasher + Default> From<Map<V>> for HashMap<String, T, S> {
+    fn from(map: Map<V>) -> Self {
+        map.into_owned_entries().collect()
+    }
+}
+
+impl<V> Map<V> {
+    fn into_owned_entries<T>(self) -> impl Iterator<Item = (String, T)>
+    where
+        V: Into<T>,
+    {
+        self.into_iter().map(|(key, value)| (key.as_str().to_owned(), value.into()))
     }
 }
 

@@ -23,12 +23,11 @@ impl Converter {
         let mut documents = Documents::<Object>::new(&text);
         let mut is_first = true;
         while let Some(document) = documents.next() {
-            let converted = match (document, documents.warning()) {
-                (_, Some(warning)) => Err(Failure::input(warning)),
-                (Ok(object), _) => self
+            let converted = match document {
+                Ok(object) => self
                     .object(object, Format::Yaml)
                     .map_err(|failure| failure.within(format_args!("line {}", documents.line()))),
-                (Err(error), _) => {
+                Err(error) => {
                     if is_first
                         && error.kind() == ErrorKind::WrongKind
                         && let Some(events) = events_as_json(&text)?
