@@ -1,20 +1,23 @@
 //! The crate's one error type.
 
+mod failed_item;
 mod path;
 
 use std::{fmt, io};
 
+pub use failed_item::FailedItem;
 pub(crate) use path::{Path, Segment};
 
 use crate::api::meta::v1::Status;
-use crate::stream::FailedItem;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a payload could not be read or written, and where.
 ///
-/// Messages never quote the value of a string or bytes field, so they are safe to log.
+/// Messages never quote the value of a string or bytes field, so they are safe to log. The
+/// exception is a Status that came in place of an object: the first 320 bytes of its reason and of
+/// its message are shown, escaped, and a server may repeat there a value that it refused.
 ///
 /// ```
 /// use kubewire::{ErrorKind, api::meta::v1::Status};
@@ -151,8 +154,10 @@ impl Error {
     #[cold]
     pub(crate) fn from_status(status: Status, expected_kind: &str) -> Error {
         let message = format!(
-            "expected {expected_kind}, found a Status: code {}, reason {:?}, message {:?}",
-            status.code, status.reason, status.message
+            "expected {expected_kind}, found a Status: code {}, reason {}, message {}",
+            status.code,
+            quote(status.reason.wire_bytes()),
+            quote(status.message.wire_bytes())
         );
         Error::with_detail(ErrorKind::Status, message, Detail::Status(Box::new(status)))
     }

@@ -42,11 +42,14 @@ pub trait Message:
 {
     /// The paths of the [unknown fields](crate::UnknownFields) at any depth. One that came in
     /// protobuf ends in its number, as in `spec.containers[0].99`.
+    ///
+    /// It stops at 100 paths. A field that is repeated is named once, and a path of over 36 steps
+    /// has ` ... ` for its middle.
     fn unknown_field_paths(&self) -> Vec<String> {
         reflect::unknown::paths(self, &|_| true)
     }
 
-    /// The paths of the unknown fields that writing `format` would leave out.
+    /// The paths of the unknown fields that writing `format` would leave out, up to 100.
     fn fields_lost_in(&self, format: Format) -> Vec<String> {
         reflect::unknown::lost_in(self, format)
     }

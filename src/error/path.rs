@@ -38,7 +38,7 @@ impl Path {
     }
 
     /// The path without its middle, if it is too long to read.
-    pub(super) fn abridged(&self) -> String {
+    pub(crate) fn abridged(&self) -> String {
         const EACH_END: usize = 12;
         let segments = &self.innermost_first;
         if segments.len() <= 3 * EACH_END {

@@ -16,6 +16,7 @@
 
 pub(crate) mod base64;
 mod field_set;
+mod member;
 pub(crate) mod read;
 pub(crate) mod scan;
 pub(crate) mod strict;
@@ -26,6 +27,7 @@ pub(crate) mod write;
 
 use std::io;
 
+pub(crate) use self::member::member;
 use self::write::{Unwritable, Writer};
 use crate::reflect::AnyMessage;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};

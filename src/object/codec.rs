@@ -7,8 +7,8 @@ use crate::context::Context;
 use crate::decoder::Decodable;
 use crate::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, quote};
+use crate::json::member;
 use crate::json::read::read_value;
-use crate::json::scan::{Scanner, Token};
 use crate::json::text::write_compact;
 use crate::json::type_meta::{decode, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
@@ -149,19 +149,6 @@ fn guess_metadata(
     // A list has a ListMeta there, which has no UID. A kind that merely ends in `List` has one.
     let is_named_like_list = type_meta.kind.ends_with("List") || type_meta.kind == "Table";
     (!is_named_like_list || !metadata.uid.is_empty()).then_some(metadata)
-}
-
-pub(crate) fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
-    let mut scanner = Scanner::new(object);
-    let mut more = scanner.peek().ok()? == Token::Object && scanner.open_object();
-    while more {
-        let (key, value) = (scanner.key().ok()?, scanner.any_value().ok()?);
-        if *key == *name {
-            return Some(value);
-        }
-        more = scanner.more_members().ok()?;
-    }
-    None
 }
 
 impl Encode for Object {}

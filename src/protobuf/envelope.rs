@@ -18,6 +18,14 @@ pub(crate) const RAW: u32 = 2;
 pub(crate) const CONTENT_ENCODING: u32 = 3;
 pub(crate) const CONTENT_TYPE: u32 = 4;
 
+/// The content of a RawExtension, which is how a watch event or a mixed List holds an envelope.
+pub(crate) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
+    wire::fields(extension).try_fold(None, |raw, field| match field? {
+        field if field.number == 1 => field.payload().map(Some),
+        _ => Ok(raw),
+    })
+}
+
 /// An envelope that has been opened.
 pub(crate) struct Envelope<'a> {
     pub(crate) type_meta: TypeMeta,

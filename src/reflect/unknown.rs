@@ -1,11 +1,16 @@
 //! Finding and discarding unknown fields at any depth.
 
+use std::collections::BTreeSet;
+
 use super::{AnyMessage, Mut, Ref, indexes};
 use crate::context::Context;
 use crate::error::{Path, Segment};
 use crate::json::scan::members;
 use crate::protobuf::wire::fields;
-use crate::{Format, Str};
+use crate::{Format, Str, UnknownFields};
+
+/// A path can be far longer than the field that it names, so their number needs a bound.
+pub(crate) const MOST_PATHS: usize = 100;
 
 /// The paths of the unknown fields that `wanted` picks by the format they came in.
 pub(crate) fn paths(message: &dyn AnyMessage, wanted: &dyn Fn(Format) -> bool) -> Vec<String> {
@@ -33,6 +38,9 @@ enum Step<'a> {
 
 impl<'a> Search<'a> {
     fn message(&mut self, message: &'a dyn AnyMessage) {
+        if self.found.len() == MOST_PATHS {
+            return;
+        }
         let info = message.info();
         for index in indexes(message.set_fields()) {
             let field = &info.fields[index];
@@ -41,16 +49,22 @@ impl<'a> Search<'a> {
                 self.value(step, message.field(index));
             }
         }
-        let unknown = message.unknown();
-        if !unknown.is_empty() && (self.wanted)(Format::Protobuf) {
-            for field in fields(unknown.protobuf()).flatten() {
-                self.report(field.number.to_string().into());
-            }
+        if !message.unknown().is_empty() {
+            self.own_fields(message.unknown());
         }
-        if !unknown.is_empty() && (self.wanted)(Format::Json) {
-            for (name, _) in members(unknown.json()) {
-                self.report(Str::from_wire(&name));
-            }
+    }
+
+    fn own_fields(&mut self, unknown: &UnknownFields) {
+        let if_wanted = |format, bytes| if (self.wanted)(format) { bytes } else { &[][..] };
+        let numbers = fields(if_wanted(Format::Protobuf, unknown.protobuf())).flatten();
+        let keys = members(if_wanted(Format::Json, unknown.json()));
+        let names = numbers
+            .map(|field| Str::from(field.number.to_string()))
+            .chain(keys.map(|(name, _)| Str::from_wire(&name)));
+        let mut seen = BTreeSet::new();
+        let room = MOST_PATHS - self.found.len();
+        for name in names.filter(|name| seen.insert(name.clone())).take(room) {
+            self.report(name);
         }
     }
 
@@ -80,7 +94,7 @@ impl<'a> Search<'a> {
                 Step::Key(key) => Segment::Key(key.clone()),
             });
         }
-        self.found.push(path.to_string());
+        self.found.push(path.abridged());
     }
 }
 

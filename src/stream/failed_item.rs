@@ -1,31 +1,11 @@
-use std::fmt;
+//! Finds the name of an object that could not be read.
 
-use crate::error::quote;
+use crate::error::FailedItem;
+use crate::json::member;
 use crate::json::scan::{Scanner, Token};
-use crate::object::codec::member;
 use crate::protobuf::envelope::MAGIC;
 use crate::protobuf::wire::fields;
 use crate::{Format, Str};
-
-/// What could be read of a watch event or list item that failed. See
-/// [`Error::item`](crate::Error::item).
-///
-/// A controller can resume its watch after the `resource_version`, and knows from the name which
-/// entry of its cache is now stale.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FailedItem {
-    /// How many events or items came before it.
-    pub index: usize,
-    /// The event's type, such as `DELETED`. `None` outside a watch.
-    pub event_type: Option<Str>,
-    /// The object's name.
-    pub name: Option<Str>,
-    /// The object's namespace.
-    pub namespace: Option<Str>,
-    /// The object's resourceVersion.
-    pub resource_version: Option<Str>,
-    pub(super) is_in_list: bool,
-}
 
 impl FailedItem {
     /// Reads what it can of `object`: JSON, CBOR, or protobuf with or without its envelope.
@@ -72,26 +52,4 @@ fn json_string(value: &[u8]) -> Option<Str> {
     let mut scanner = Scanner::new(value);
     scanner.peek().ok().filter(|token| *token == Token::String)?;
     Some(Str::from_wire(&scanner.string().ok()?))
-}
-
-impl fmt::Display for FailedItem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = match self.event_type {
-            Some(_) => "event",
-            None if self.is_in_list => "item",
-            None => "object",
-        };
-        write!(f, "{noun} {}", self.index)?;
-        let known = [
-            ("name", &self.name),
-            ("namespace", &self.namespace),
-            ("resourceVersion", &self.resource_version),
-        ];
-        for (label, text) in known {
-            if let Some(text) = text {
-                write!(f, ", {label} {}", quote(text.wire_bytes()))?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -30,7 +30,8 @@ mod watch;
 
 pub use documents::DocumentDecoder;
 pub use event::{Bookmark, Event};
-pub use failed_item::FailedItem;
 pub use list::{ListDecoder, ListEncoder, ListHead};
 pub use reader::Reader;
 pub use watch::{WatchDecoder, WatchEncoder};
+
+pub use crate::error::FailedItem;

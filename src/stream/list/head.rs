@@ -2,6 +2,7 @@ use std::fmt;
 
 use crate::api::meta::v1::ListMeta;
 use crate::error::{Error, ErrorKind, Result, quote};
+use crate::reflect::unknown::MOST_PATHS;
 use crate::schema::MessageInfo;
 use crate::type_meta::TypeMeta;
 use crate::{Format, Listable, Message, Str, UnknownFields};
@@ -89,12 +90,12 @@ impl ListHead {
         ListHead::new(T::API_VERSION, T::LIST_KIND)
     }
 
-    /// The list's own unknown fields that writing `format` would leave out.
+    /// The list's own unknown fields that writing `format` would leave out, up to 100.
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
         let holder = ListMeta { unknown_fields: self.unknown_fields.clone(), ..Default::default() };
         let in_metadata = self.metadata.fields_lost_in(format).into_iter();
         let in_metadata = in_metadata.map(|path| format!("metadata.{path}"));
-        in_metadata.chain(holder.fields_lost_in(format)).collect()
+        in_metadata.chain(holder.fields_lost_in(format)).take(MOST_PATHS).collect()
     }
 
     pub(super) fn layout(&self) -> Layout {

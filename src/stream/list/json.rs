@@ -6,6 +6,7 @@ use crate::api::meta::v1::Status;
 use crate::error::{Error, ErrorKind, FieldProblem, Path, Result, Segment};
 use crate::json::read::{read, read_value};
 use crate::json::scan::{Scanner, whole_value};
+use crate::json::strict::MOST_PROBLEMS;
 use crate::json::text::write_member;
 use crate::json::type_meta::TypeKey;
 use crate::reflect::Mut;
@@ -143,6 +144,7 @@ impl Place {
         let key = self.key.wire_bytes();
         reading.begin_field(key.len() + value.len(), value)?;
         let (head, cx) = (&mut reading.head, &mut reading.decoder.cx);
+        let room = MOST_PROBLEMS - self.problems.len();
         match (TypeKey::of(key), key) {
             (Some(TypeKey::Kind), _) => read_value(value, Mut::String(&mut head.kind), cx),
             (Some(TypeKey::ApiVersion), _) => {
@@ -152,7 +154,7 @@ impl Place {
                 let (_, mut findings) = read(value, &mut head.metadata, cx)?;
                 findings.prepend_since(0, &Segment::field("metadata"));
                 if let Err(error) = findings.into_result() {
-                    self.problems.extend_from_slice(error.field_problems());
+                    self.problems.extend(error.field_problems().iter().take(room).cloned());
                 }
                 Ok(())
             }
@@ -161,7 +163,7 @@ impl Place {
             _ => {
                 let checked = Scanner::new(value).value(cx.depth_left(), &|| cx.too_deep());
                 head.unknown_fields.push_json(key, checked.and_then(|_| whole_value(value))?);
-                if cx.strict {
+                if cx.strict && room > 0 {
                     let mut path = Path::default();
                     path.prepend(Segment::Field(self.key.clone()));
                     self.problems.push(FieldProblem::Unknown(path.to_string()));
@@ -183,7 +185,6 @@ impl Place {
         if self.problems.is_empty() {
             return Ok(());
         }
-        self.problems.truncate(100);
         Err(Error::from_field_problems(std::mem::take(&mut self.problems)))
     }
 }

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::LENGTH_SIZE;
 use crate::api::meta::v1::Status;
 use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::json::member;
 use crate::json::scan::{Scanner, Token};
-use crate::object::codec::member;
+use crate::protobuf::envelope::raw_of;
 use crate::protobuf::wire::fields;
 use crate::stream::FailedItem;
 use crate::stream::input::Piece;
@@ -103,14 +104,6 @@ impl<'a> Frame<'a> {
         let event_type = Some(Str::from_wire(&self.event_type));
         FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) }
     }
-}
-
-/// The content of a RawExtension.
-pub(in crate::stream) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
-    fields(extension).try_fold(None, |raw, field| match field? {
-        field if field.number == 1 => field.payload().map(Some),
-        _ => Ok(raw),
-    })
 }
 
 /// The body of a request that was refused, in place of a watch.

@@ -1,7 +1,7 @@
 //! Reads and writes a watch.
 
 mod encoder;
-pub(super) mod frame;
+mod frame;
 
 use std::fmt;
 use std::marker::PhantomData;
