@@ -20,5 +20,7 @@ mod nothing_lost;
 #[cfg(feature = "protojson")]
 mod protojson;
 mod regressions;
+mod reports;
+mod through_serde;
 mod traits;
 mod upstream_fixtures;

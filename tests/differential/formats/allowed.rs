@@ -66,6 +66,7 @@ pub fn yaml_refused(
     first_of([
         ("a tag with a flow indicator", line.split(|&byte| byte == b' ').any(is_odd_tag)),
         ("a bad character after the end", is_bad_character && go_reads_alike(&lines.join(&b'\n'))),
+        ("objects without a separator", error.to_string().contains("`---` between objects")),
         ("more after an empty root", line.starts_with(b"[]") || line.starts_with(b"{}")),
     ])
 }
