@@ -22,7 +22,7 @@ const MAX_SHIFTED: usize = 128;
 
 /// A map with string keys, sorted by key as Kubernetes writes them.
 ///
-/// It has the usual methods of a [`BTreeMap`], but the small maps that fill Kubernetes objects take
+/// It has the usual methods of a `BTreeMap`, but the small maps that fill Kubernetes objects take
 /// a single allocation. Lookups, insertions and removals take amortised logarithmic time.
 ///
 /// ```
