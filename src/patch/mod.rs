@@ -14,13 +14,14 @@
 //! a client that wants a value.
 
 mod apply;
+mod loss;
 mod merge;
 #[cfg(feature = "json-patch")]
 mod operations;
 mod tree;
 
 use crate::json::write::{Unwritable, Writer};
-use crate::reflect::AnyMessage;
+use crate::reflect::{AnyMessage, Ref};
 use crate::{Message, RawJson, Result};
 
 /// The body of a server-side apply: the apiVersion, the kind, and the fields that are set.
@@ -89,8 +90,14 @@ pub fn apply_with<T: Message>(object: &T, explicit: &[&str]) -> Result<RawJson> 
 ///
 /// To have the server refuse the patch if the object has changed, clear the resourceVersion of
 /// `before`. That of `after` is then part of the patch.
+///
+/// It is an error if a list that the patch sends holds [unknown fields](crate::UnknownFields) that
+/// came as protobuf, since JSON cannot carry them and the server would drop them. To accept that,
+/// call [`Message::discard_unknown_fields`] on `after`.
 pub fn merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
-    merge::write(&json_of(before)?, &json_of(after)?, T::table())
+    let patch = merge::write(&json_of(before)?, &json_of(after)?, T::table())?;
+    loss::check(Ref::Message(after), patch.as_bytes())?;
+    Ok(patch)
 }
 
 /// The JSON Patch (RFC 6902) that makes your changes to the object of an admission request.
