@@ -11,7 +11,8 @@ use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, NEVER_NULL, Typ
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
 /// Keeps out what would make the whole custom resource fail to decode.
-const QUANTITY: &str = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$";
+const QUANTITY: &str =
+    r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$";
 const DURATION: &str = r"^[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$";
 /// An apiserver's format `byte` refuses an empty value.
 const BASE64: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$";
@@ -115,7 +116,9 @@ impl Builder {
             }
             Type::Duration => json!({"type": "string", "pattern": DURATION}),
             Type::Quantity => json!({"x-kubernetes-int-or-string": true, "pattern": QUANTITY}),
-            Type::IntOrString => json!({"x-kubernetes-int-or-string": true}),
+            Type::IntOrString => {
+                json!({"x-kubernetes-int-or-string": true, "minimum": i32::MIN, "maximum": i32::MAX})
+            }
             Type::Message(table) => match table.form {
                 Form::Object => self.object(table),
                 Form::Transparent(index) => self.field(&table.fields[index]),

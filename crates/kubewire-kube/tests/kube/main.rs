@@ -2,6 +2,7 @@
 
 mod live;
 mod mock;
+mod schemas;
 mod shared;
 
 #[allow(dead_code, reason = "the tests stand in for each `main`")]

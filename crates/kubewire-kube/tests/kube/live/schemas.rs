@@ -59,7 +59,12 @@ async fn live_a_custom_resource_embeds_our_types() {
     assert_eq!(seen.try_next().await.unwrap().unwrap(), replaced);
     assert_eq!(workloads.metadata_only().get("web").await.unwrap().metadata, replaced.metadata);
 
-    for bad in [json!({"storage": "lots"}), json!({"template": {"spec": {"hostPID": "yes"}}})] {
+    for bad in [
+        json!({"storage": "lots"}),
+        json!({"storage": "1e9999999999"}),
+        json!({"surge": 1_i64 << 31}),
+        json!({"template": {"spec": {"hostPID": "yes"}}}),
+    ] {
         let bad = Patch::Merge(json!({"spec": bad}));
         assert_eq!(code(workloads.patch("web", &PatchParams::default(), &bad).await), 422);
     }
