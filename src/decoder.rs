@@ -103,6 +103,11 @@ impl Decoder {
         self
     }
 
+    /// The limits that are in force.
+    pub fn current_limits(&self) -> Limits {
+        self.cx.limits
+    }
+
     /// Makes unknown and duplicate fields an [error](crate::Error::field_problems), as the
     /// apiserver's field validation does. Protobuf has no such check.
     #[must_use]

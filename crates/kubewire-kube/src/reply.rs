@@ -18,10 +18,13 @@ const LONGEST_QUOTE: usize = 1024;
 pub(crate) struct Reply {
     pub(crate) format: Format,
     body: Body,
+    /// The most bytes of the body that may be held at once.
+    limit: usize,
+    kept: usize,
 }
 
 impl Reply {
-    pub(crate) async fn check(response: Response<Body>) -> kube::Result<Reply> {
+    pub(crate) async fn check(response: Response<Body>, limit: usize) -> kube::Result<Reply> {
         let (head, body) = response.into_parts();
         if !head.status.is_success() {
             // The code is worth reporting even if the body does not arrive.
@@ -37,7 +40,7 @@ impl Reply {
             // kube takes it for JSON, and the mocks in users' tests rely on that.
             None => Format::Json,
         };
-        Ok(Reply { format, body })
+        Ok(Reply { format, body, limit, kept: 0 })
     }
 
     /// The next piece of the body, or `None` at its end.
@@ -50,8 +53,25 @@ impl Reply {
         Ok(None)
     }
 
-    pub(crate) async fn bytes(self) -> kube::Result<Bytes> {
-        self.body.collect_bytes().await
+    /// The next piece of a body that is held whole, and so must stay within the limit.
+    pub(crate) async fn chunk_to_keep(&mut self) -> kube::Result<Option<Bytes>> {
+        let chunk = self.chunk().await?;
+        self.kept = self.kept.saturating_add(chunk.as_ref().map_or(0, Bytes::len));
+        if self.kept > self.limit {
+            let limit = self.limit;
+            return Err(malformed(format!(
+                "the reply is over the input size limit of {limit} bytes"
+            )));
+        }
+        Ok(chunk)
+    }
+
+    pub(crate) async fn bytes(mut self) -> kube::Result<Bytes> {
+        let mut chunks = Vec::new();
+        while let Some(chunk) = self.chunk_to_keep().await? {
+            chunks.push(chunk);
+        }
+        Ok(chunks.concat().into())
     }
 
     pub(crate) async fn decode<T: Decode>(self, decoder: &Decoder) -> kube::Result<T> {

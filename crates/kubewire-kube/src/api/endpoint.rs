@@ -73,7 +73,8 @@ impl Endpoint {
         let accept = HeaderValue::try_from(self.accept(verb)).expect("media types are ASCII");
         request.headers_mut().insert(ACCEPT, accept);
         request.extensions_mut().insert(verb.name());
-        Reply::check(self.client.send(request.map(Into::into)).await?).await
+        let response = self.client.send(request.map(Into::into)).await?;
+        Reply::check(response, self.decoder.current_limits().input_size()).await
     }
 
     fn accept(&self, verb: Verb) -> String {

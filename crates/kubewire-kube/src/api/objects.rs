@@ -4,9 +4,10 @@ use either::Either;
 use futures_util::{Stream, TryStreamExt, stream};
 use kube::Result;
 use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams};
+use kube::core::request::Error::Validation;
 use kube::core::{ObjectList, Status, TypeMeta};
 use kubewire::api::meta::v1 as meta;
-use kubewire::{Decoder, Format, HasMetadata};
+use kubewire::{Decoder, Format, HasMetadata, Scope};
 use serde::Serialize;
 
 use super::Api;
@@ -141,6 +142,9 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
 }
 
 /// Patches that are made from kubewire's objects.
+///
+/// They go to the object of that name and namespace. It is an error if the object and the API name
+/// different namespaces, or if a namespaced kind has one from neither.
 impl<K: HasMetadata> Api<K> {
     /// Server-side apply of [the fields that are set](kubewire::patch::apply). `params` must name
     /// a field manager.
@@ -158,13 +162,28 @@ impl<K: HasMetadata> Api<K> {
     /// ```
     pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
         let patch = kubewire::patch::apply(object).map_err(unwritable)?;
-        self.patch(&object.metadata().name, params, &Patch::Apply(patch)).await
+        self.home_of(object)?.patch(&object.metadata().name, params, &Patch::Apply(patch)).await
     }
 
     /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`.
     pub async fn patch_changes(&self, before: &K, after: &K, params: &PatchParams) -> Result<K> {
         let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
-        self.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
+        self.home_of(before)?.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
+    }
+
+    /// The API of the namespace that `object` is in.
+    fn home_of(&self, object: &K) -> Result<Api<K>> {
+        let problem = match (self.namespace(), object.metadata().namespace.as_str()) {
+            _ if !matches!(K::SCOPE, Some(Scope::Namespaced)) => return Ok(self.clone()),
+            (None, "") => "neither the object nor the API has a namespace".to_owned(),
+            (None, own) => {
+                let api = Api::native(self.endpoint.client.clone(), Some(own));
+                return Ok(api.with_decoder(self.endpoint.decoder.clone()));
+            }
+            (Some(ours), own) if own.is_empty() || own == ours => return Ok(self.clone()),
+            (Some(ours), own) => format!("the object is in namespace {own:?}, the API in {ours:?}"),
+        };
+        Err(kube::Error::BuildRequest(Validation(problem)))
     }
 }
 

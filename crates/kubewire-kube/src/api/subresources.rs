@@ -7,7 +7,7 @@ use kubewire::Decoder;
 use serde::Serialize;
 
 use super::Api;
-use super::endpoint::{Verb, check_subresource, in_format};
+use super::endpoint::{Verb, Wanted, check_subresource, in_format};
 use crate::reply::to_kube;
 use crate::{Family, Reads, Writes};
 
@@ -21,7 +21,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self
             .endpoint
             .request(|urls| urls.get_subresource(check_subresource(subresource)?, name))?;
-        self.call(Verb::Get, request).await
+        self.for_subresource(subresource).call(Verb::Get, request).await
     }
 
     /// Posts to a subresource.
@@ -39,7 +39,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| {
             urls.create_subresource(check_subresource(subresource)?, name, params, body)
         })?;
-        self.call(Verb::Create, in_format(request, format)).await
+        self.for_subresource(subresource).call(Verb::Create, in_format(request, format)).await
     }
 
     /// Replaces a subresource.
@@ -57,7 +57,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| {
             urls.replace_subresource(check_subresource(subresource)?, name, params, body)
         })?;
-        self.call(Verb::Replace, in_format(request, format)).await
+        self.for_subresource(subresource).call(Verb::Replace, in_format(request, format)).await
     }
 
     /// Patches a subresource.
@@ -74,7 +74,17 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| {
             urls.patch_subresource(check_subresource(subresource)?, name, params, patch)
         })?;
-        self.call(Verb::Patch, request).await
+        self.for_subresource(subresource).call(Verb::Patch, request).await
+    }
+
+    /// Only `status` is sure to answer with the API's own kind. Of a Scale or a TokenRequest, the
+    /// metadata alone would be of no use.
+    fn for_subresource(&self, subresource: &str) -> Api<K, F> {
+        let mut api = self.clone();
+        if api.endpoint.wanted == Wanted::Metadata && subresource != "status" {
+            api.endpoint.wanted = Wanted::Json;
+        }
+        api
     }
 }
 
@@ -140,7 +150,7 @@ impl<K, F: Family> Api<K, F> {
     /// Evicts a pod, if its disruption budget allows.
     pub async fn evict(&self, name: &str, params: &EvictParams) -> Result<Status> {
         let request = self.endpoint.request(|urls| urls.evict(name, params))?;
-        let reply = self.endpoint.send(Verb::Create, request).await?;
+        let reply = self.for_subresource("eviction").endpoint.send(Verb::Create, request).await?;
         Ok(*to_kube(&reply.decode(&Decoder::new()).await?))
     }
 

@@ -20,6 +20,8 @@ use crate::reply::Reply;
 
 /// What kube asks for when `Config::timeout` is not set.
 const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
+/// What the server allows itself for a list, whatever the timeout of watches.
+const LIST_TIMEOUT_SECONDS: u32 = 60;
 const TIMEOUT_MARGIN: Duration = Duration::from_secs(5);
 /// A watch that ends sooner, having said nothing, has failed.
 const SHORTEST_WATCH: Duration = Duration::from_secs(1);
@@ -59,10 +61,10 @@ impl Server {
             }
             Ok(request)
         })?;
-        let patience = self.patience();
+        let patience = self.patience(LIST_TIMEOUT_SECONDS);
         let mut reply = patience.wait(self.endpoint.send(Verb::List, request)).await?;
         let mut chunks = VecDeque::new();
-        while let Some(chunk) = patience.wait(reply.chunk()).await? {
+        while let Some(chunk) = patience.wait(reply.chunk_to_keep()).await? {
             chunks.push_back(chunk);
         }
         Ok(Page::new(reply.format, chunks, &self.endpoint.decoder))
@@ -95,7 +97,7 @@ impl Server {
         let mut request = self.endpoint.request(|urls| urls.watch(params, version))?;
         // A compressed watch is a series of gzip members, of which kube unpacks only the first.
         request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
-        let (patience, asked_at) = (self.patience(), Instant::now());
+        let (patience, asked_at) = (self.patience(0), Instant::now());
         let reply = patience.wait(self.endpoint.send(Verb::Watch, request)).await?;
         let decoder = WatchDecoder::with_decoder(reply.format, self.endpoint.decoder.clone());
         Ok(Watch { reply, chunk: Bytes::new(), decoder, patience, asked_at, has_spoken: false })
@@ -105,9 +107,10 @@ impl Server {
         self.config.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)
     }
 
-    fn patience(&self) -> Patience {
+    fn patience(&self, least_seconds: u32) -> Patience {
         let seconds = self.timeout_seconds();
-        Patience((seconds > 0).then(|| Duration::from_secs(seconds.into()) + TIMEOUT_MARGIN))
+        let limit = Duration::from_secs(seconds.max(least_seconds).into()) + TIMEOUT_MARGIN;
+        Patience((seconds > 0).then_some(limit))
     }
 }
 

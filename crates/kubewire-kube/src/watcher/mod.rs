@@ -4,16 +4,21 @@ mod connection;
 
 use std::collections::VecDeque;
 use std::io;
+use std::time::Duration;
 
 use connection::{Freshness, Next, Server, Watch};
 use futures_util::{Stream, stream};
 use kube::core::Status;
 use kube::runtime::watcher::{Config, Error, Event, InitialListStrategy, ListSemantic, Result};
 use kubewire::stream::Event as Wire;
+use tokio::time::Instant;
 
 use crate::api::page::Page;
 use crate::reply::{malformed, to_kube, unreadable};
 use crate::{IntoApi, Watches};
+
+/// The least time between reports of unreadable events, since a backoff sleeps for each.
+const REPORT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// Watches a collection over protobuf, in place of `kube::runtime::watcher`.
 ///
@@ -39,8 +44,8 @@ use crate::{IntoApi, Watches};
 /// ```
 ///
 /// An object that does not decode is passed over and reported as `Error::WatchFailed`: once for a
-/// whole list, and once for each later event. A cache keeps the last version that did decode, until
-/// the object is deleted or listed again.
+/// whole list, and at most once a minute for later events, with their count. A cache keeps the last
+/// version that did decode, until the object is deleted or listed again.
 pub fn watcher<K, F>(
     api: impl IntoApi<Object = K, Family = F>,
     config: Config,
@@ -49,13 +54,14 @@ where
     F: Watches<K>,
 {
     let watcher = Watcher::<K, F> {
-        streams_lists: config.initial_list_strategy == InitialListStrategy::StreamingList,
+        has_turned_to_paging: false,
         freshness: match config.list_semantic {
             ListSemantic::MostRecent => Freshness::Latest,
             ListSemantic::Any => Freshness::Any,
         },
         server: Server { endpoint: api.into_api().endpoint, config },
         skipped: None,
+        reported_at: None,
         output: VecDeque::new(),
     };
     stream::unfold((watcher, State::Unsynced), |(mut watcher, mut state)| async {
@@ -70,10 +76,12 @@ where
 
 struct Watcher<K, F: Watches<K>> {
     server: Server,
-    streams_lists: bool,
+    has_turned_to_paging: bool,
     freshness: Freshness,
-    /// The first unreadable object of the current list, and how many there are.
+    /// The first unreadable object that is yet to be reported, and how many there are.
     skipped: Option<(kubewire::Error, usize)>,
+    /// When unreadable events were last reported.
+    reported_at: Option<Instant>,
     output: VecDeque<Result<Event<F::Watched>>>,
 }
 
@@ -89,7 +97,7 @@ enum State<T> {
 impl<K, F: Watches<K>> Watcher<K, F> {
     async fn step(&mut self, state: State<F::Decoded>) -> State<F::Decoded> {
         match state {
-            State::Unsynced if self.streams_lists => {
+            State::Unsynced if self.streams_lists() => {
                 match self.server.stream_list(self.freshness).await {
                     Ok(watch) => State::Streaming { watch: Box::new(watch), has_begun: false },
                     Err(kube::Error::Api(status)) if !is_passing(&status) => self.turn_to_paging(),
@@ -101,12 +109,12 @@ impl<K, F: Watches<K>> Watcher<K, F> {
                     self.begin_list();
                     State::Paging(Box::new(page))
                 }
-                Err(error) => self.start_over(Error::InitialListFailed(error)),
+                Err(error) => self.paging_failed(Error::InitialListFailed(error)),
             },
             State::BetweenPages { continue_token } => {
                 match self.server.page(Freshness::Latest, Some(continue_token)).await {
                     Ok(page) => State::Paging(Box::new(page)),
-                    Err(error) => self.start_over(Error::InitialListFailed(error)),
+                    Err(error) => self.paging_failed(Error::InitialListFailed(error)),
                 }
             }
             State::Paging(page) => self.read_page(page),
@@ -125,7 +133,9 @@ impl<K, F: Watches<K>> Watcher<K, F> {
             },
             State::Watching { mut watch, version } => {
                 let next = watch.next().await;
-                self.read_change(next, watch, version)
+                let state = self.read_change(next, watch, version);
+                self.report_skipped_events();
+                state
             }
         }
     }
@@ -135,16 +145,16 @@ impl<K, F: Watches<K>> Watcher<K, F> {
             Some(Ok(object)) => self.emit(Event::InitApply(F::object(object).into())),
             Some(Err(error)) if error.item().is_some() => self.skip(error),
             Some(Err(error)) => {
-                return self.start_over(Error::InitialListFailed(unreadable(error)));
+                return self.paging_failed(Error::InitialListFailed(unreadable(error)));
             }
             None => {
                 return match page.finish().map(|head| head.metadata) {
-                    Err(error) => self.start_over(Error::InitialListFailed(unreadable(error))),
+                    Err(error) => self.paging_failed(Error::InitialListFailed(unreadable(error))),
                     Ok(meta) if !meta.continue_.is_empty() => {
                         State::BetweenPages { continue_token: meta.continue_.into() }
                     }
                     Ok(meta) if meta.resource_version.is_empty() => {
-                        self.start_over(Error::NoResourceVersion)
+                        self.paging_failed(Error::NoResourceVersion)
                     }
                     Ok(meta) => {
                         self.end_list();
@@ -222,14 +232,12 @@ impl<K, F: Watches<K>> Watcher<K, F> {
             }
             Next::Unreadable(error) => {
                 // Resuming would meet broken framing again, and only a list can undo a deletion.
-                let state = match error.item().filter(|_| !hides_deletion(&error)) {
-                    Some(item) => {
-                        let version = item.resource_version.as_ref().map_or(version, String::from);
-                        State::Watching { watch, version }
-                    }
-                    None => State::Unsynced,
+                let Some(item) = error.item().filter(|_| !hides_deletion(&error)) else {
+                    return self.start_over(Error::WatchFailed(unreadable(error)));
                 };
-                return self.report(Error::WatchFailed(unreadable(error)), state);
+                let version = item.resource_version.as_ref().map_or(version, String::from);
+                self.skip(error);
+                return State::Watching { watch, version };
             }
             Next::Closed | Next::Lost(_) if !watch.was_futile() => {
                 return State::Synced { version };
@@ -262,20 +270,43 @@ impl<K, F: Watches<K>> Watcher<K, F> {
         self.skipped.get_or_insert((error, 0)).1 += 1;
     }
 
-    fn end_list(&mut self) {
-        // One error for all, or a backoff would sleep for each.
+    /// One error for all, or a backoff would sleep for each.
+    fn report_skipped(&mut self, what: &str) {
         if let Some((first, count)) = self.skipped.take() {
-            let cause = format_args!("skipped {count} of the listed objects, first {first}");
+            let cause = format_args!("skipped {count} of the {what}, first {first}");
             self.output.push_back(Err(Error::WatchFailed(malformed(cause))));
         }
+    }
+
+    fn report_skipped_events(&mut self) {
+        let is_long_ago = |then: Instant| then.elapsed() >= REPORT_INTERVAL;
+        if self.skipped.is_some() && self.reported_at.is_none_or(is_long_ago) {
+            self.reported_at = Some(Instant::now());
+            self.report_skipped("events");
+        }
+    }
+
+    fn end_list(&mut self) {
+        self.report_skipped("listed objects");
         self.emit(Event::InitDone);
         // A later list must not take the cache back in time.
         self.freshness = Freshness::Latest;
     }
 
+    fn streams_lists(&self) -> bool {
+        self.server.config.initial_list_strategy == InitialListStrategy::StreamingList
+            && !self.has_turned_to_paging
+    }
+
     fn turn_to_paging(&mut self) -> State<F::Decoded> {
-        self.streams_lists = false;
+        self.has_turned_to_paging = true;
         State::Unsynced
+    }
+
+    /// If pages fail too, what stopped a streaming list need not have been a lack of support.
+    fn paging_failed(&mut self, error: Error) -> State<F::Decoded> {
+        self.has_turned_to_paging = false;
+        self.start_over(error)
     }
 
     fn emit(&mut self, event: Event<F::Watched>) {

@@ -1,7 +1,9 @@
+use futures_util::StreamExt;
 use k8s_openapi::api::core::v1 as openapi;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, PostParams};
 use kube::core::Status;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
+use kubewire::{Decoder, Limits};
 use kubewire_kube::{Api, SerdeApi};
 use serde_json::json;
 
@@ -133,5 +135,40 @@ async fn a_secret_stays_out_of_errors() {
     ] {
         assert!(matches!(error, kube::Error::SerdeError(_)));
         assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_metadata_api_asks_for_a_whole_scale_and_token() {
+    let scale = json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "spec": {"replicas": 3}});
+    let mock = Mock::new([Reply::json(scale)]);
+    let api = Api::<Pod>::default_namespaced(mock.client.clone()).metadata_only();
+    let (scale, post) = (api.get_scale("a").await.unwrap(), PostParams::default());
+    assert_eq!(scale.spec.as_ref().unwrap().replicas, Some(3));
+    api.replace_scale("a", &post, &scale).await.unwrap_err();
+    api.patch_scale("a", &Default::default(), &kube::api::Patch::Merge(())).await.unwrap_err();
+    api.create_token_request("a", &post, &Default::default()).await.unwrap_err();
+    api.get_status("a").await.unwrap_err();
+    let accepted = mock.headers("accept");
+    assert_eq!(accepted[..4], [JSON; 4]);
+    assert!(accepted[4].contains("as=PartialObjectMetadata"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_is_given_up_once_it_is_too_large() {
+    let endless = || Reply::new(200, JSON, " ".repeat(101)).then(End::Silence);
+    let fitting = Reply::new(200, JSON, format!("{:100}", "{}"));
+    let mock = Mock::new([fitting, endless(), endless(), endless(), endless()]);
+    let decoder = Decoder::new().limits(Limits::new().with_input_size(100));
+    let pods = Api::<Pod>::default_namespaced(mock.client).with_decoder(decoder);
+    pods.get("a").await.unwrap();
+    let mut events = kubewire_kube::watcher(pods.clone(), Default::default()).boxed();
+    for error in [
+        pods.get("a").await.unwrap_err().to_string(),
+        pods.list(&ListParams::default()).await.unwrap_err().to_string(),
+        pods.delete("a", &Default::default()).await.unwrap_err().to_string(),
+        events.next().await.unwrap().unwrap_err().to_string(),
+    ] {
+        assert!(error.contains("input size limit of 100 bytes"), "{error}");
     }
 }

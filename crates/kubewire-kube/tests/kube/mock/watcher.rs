@@ -1,6 +1,7 @@
 //! Time is paused, so a wait for silence takes none.
 
 use std::pin::pin;
+use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use kube::ResourceExt;
@@ -10,6 +11,7 @@ use kubewire::Decoder;
 use kubewire::api::core::v1::{ConfigMap, Pod};
 use kubewire_kube::Api;
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::{End, JSON, Mock, PROTOBUF, Reply, capture, status};
 
@@ -208,7 +210,7 @@ async fn a_timeout_of_zero_waits_for_ever() {
     let mock = Mock::new([list("5"), events(&[]).then(End::Silence)]);
     let watch =
         transcript(kubewire_kube::watcher(Api::<Pod>::all(mock.client), paging().timeout(0)));
-    assert!(tokio::time::timeout(std::time::Duration::from_secs(86_400), watch).await.is_err());
+    assert!(tokio::time::timeout(Duration::from_secs(86_400), watch).await.is_err());
 }
 
 #[tokio::test(start_paused = true)]
@@ -220,7 +222,7 @@ async fn bad_objects_are_reported_and_passed() {
             events(&[("MODIFIED", bad_pod("a", "8"))]),
         ]
     };
-    let expected = "Init InitApply(a) WatchFailed InitDone WatchFailed Apply(b) WatchFailed";
+    let expected = "Init InitApply(a) WatchFailed InitDone WatchFailed Apply(b)";
     check(paging(), replies, expected, "list watch@5 watch@7 watch@8").await;
 
     let events = kubewire_kube::watcher(Api::<Pod>::all(Mock::new(replies()).client), paging());
@@ -312,5 +314,48 @@ async fn the_decoder_applies_to_lists_and_events() {
         let pods = kubewire_kube::watcher(api, paging()).applied_objects();
         let counts = pods.take(2).map(|pod| pod.unwrap().metadata.managed_fields.len());
         assert_eq!(counts.collect::<Vec<_>>().await, [entries; 2]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn bad_events_do_not_stall_a_backoff() {
+    let mut changes = vec![("MODIFIED", bad_pod("x", "6")); 50];
+    changes.push(("ADDED", pod("a", "7")));
+    let mock = Mock::new([list("5"), events(&changes).then(End::Silence)]);
+    let events = kubewire_kube::watcher(Api::<Pod>::all(mock.client), paging());
+    let (mut pods, start) = (pin!(events.default_backoff().applied_objects()), Instant::now());
+    assert!(pods.next().await.unwrap().unwrap_err().to_string().contains("skipped 1 of"));
+    assert_eq!(pods.next().await.unwrap().unwrap().metadata.name, "a");
+    assert!(start.elapsed() < Duration::from_secs(5));
+    assert!(pods.next().await.unwrap().unwrap_err().to_string().contains("skipped 49 of"));
+    assert!(start.elapsed() >= Duration::from_secs(60));
+}
+
+#[tokio::test(start_paused = true)]
+async fn it_streams_again_when_pages_fail_too() {
+    let replies = || {
+        let (refused, failed) = (|| Reply::failure(403), || Reply::failure(500));
+        [
+            refused(),
+            refused(),
+            events(&[]),
+            page("5", "t", &[]),
+            failed(),
+            events(&[end_of_list("5")]),
+        ]
+    };
+    let expected = "ListFailed(403) Init ListFailed(500) Init InitDone";
+    check(streaming(), replies, expected, "stream list stream list list>t stream watch@5").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_page_has_at_least_a_minute() {
+    for (timeout, expected) in [(1, Some(65)), (100, Some(105)), (0, None)] {
+        let mock = Mock::new([list("5").then(End::NoAnswer)]);
+        let events =
+            kubewire_kube::watcher(Api::<Pod>::all(mock.client), paging().timeout(timeout));
+        let (mut events, start) = (pin!(events), Instant::now());
+        let first = tokio::time::timeout(Duration::from_secs(86_400), events.next()).await;
+        assert_eq!(first.ok().map(|_| start.elapsed().as_secs()), expected);
     }
 }

@@ -1,0 +1,69 @@
+use kube::api::PatchParams;
+use kubewire::Message;
+use kubewire::api::core::v1::{Node, Pod};
+use kubewire_kube::Api;
+
+use super::Mock;
+use crate::object;
+
+#[tokio::test]
+async fn a_patch_goes_to_the_namespace_of_its_object() {
+    let params = PatchParams::apply("me");
+    for (of_api, of_object, expected) in [
+        (None, "a", Some("a")),
+        (Some("a"), "a", Some("a")),
+        (Some("a"), "", Some("a")),
+        (Some("b"), "a", None),
+        (None, "", None),
+        (None, "a/secrets", None),
+    ] {
+        let mock = Mock::new([]);
+        let pods: Api<Pod> = match of_api {
+            Some(namespace) => Api::namespaced(mock.client.clone(), namespace),
+            None => Api::all(mock.client.clone()),
+        };
+        let pod: Pod = object!("metadata": {"name": "web", "namespace": of_object});
+        for result in
+            [pods.apply(&params, &pod).await, pods.patch_changes(&pod, &pod, &params).await]
+        {
+            assert_eq!(matches!(result, Err(kube::Error::BuildRequest(_))), expected.is_none());
+        }
+        let uri = expected.map(|it| format!("/api/v1/namespaces/{it}/pods/web?&fieldManager=me"));
+        assert_eq!(mock.uris(), uri.map_or_else(Vec::new, |uri| vec![uri; 2]));
+    }
+
+    let mock = Mock::new([]);
+    let node: Node = object!("metadata": {"name": "n", "namespace": "stray"});
+    Api::all(mock.client.clone()).apply(&params, &node).await.unwrap_err();
+    assert_eq!(mock.uris(), ["/api/v1/nodes/n?&fieldManager=me"]);
+}
+
+/// A pod with an unknown field 99 in its spec, and another deep in its second container.
+fn newer_pod() -> Pod {
+    let field = |number: u8, body: &[u8]| [&[number << 3 | 2, body.len() as u8], body].concat();
+    let unknown = vec![0x98, 0x06, 1];
+    let containers = [field(2, &field(1, b"first")), field(2, &field(7, &unknown))];
+    let pod = [field(1, &field(1, b"web")), field(2, &[containers.concat(), unknown].concat())];
+    let type_meta = field(1, &[field(1, b"v1"), field(2, b"Pod")].concat());
+    kubewire::from_slice(&[b"k8s\0".to_vec(), type_meta, field(2, &pod.concat())].concat()).unwrap()
+}
+
+#[tokio::test]
+async fn a_list_is_not_sent_without_its_unknown_fields() {
+    let mock = Mock::new([]);
+    let (pods, params) = (Api::default_namespaced(mock.client.clone()), PatchParams::default());
+    let (before, mut after) = (newer_pod(), newer_pod());
+    after.spec.node_name = "n".into();
+    after.spec.tolerations.push(Default::default());
+    let elsewhere = kubewire::patch::merge(&before, &after).unwrap();
+    assert_eq!(elsewhere.as_bytes(), br#"{"spec":{"nodeName":"n","tolerations":[{}]}}"#);
+
+    after.spec.containers[0].image = "new".into();
+    let error = pods.patch_changes(&before, &after, &params).await.unwrap_err().to_string();
+    assert!(error.contains("spec.containers[1]: ") && error.contains("discard_unknown"), "{error}");
+    assert!(mock.uris().is_empty());
+
+    after.discard_unknown_fields();
+    pods.patch_changes(&before, &after, &params).await.unwrap_err();
+    assert_eq!(mock.uris().len(), 1);
+}
