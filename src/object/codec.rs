@@ -8,7 +8,7 @@ use crate::decoder::Decodable;
 use crate::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::json::member;
-use crate::json::read::read_value;
+use crate::json::read::{read, read_value};
 use crate::json::text::write_compact;
 use crate::json::type_meta::{decode, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
@@ -18,7 +18,7 @@ use crate::protobuf::sink::{Encoded, Payload};
 use crate::protobuf::wire::fields;
 use crate::reflect::{AnyMessage, Mut};
 use crate::type_meta::{TypeMeta, TypeName};
-use crate::{Decode, Encode, Format};
+use crate::{Decode, Encode, Format, Str};
 
 impl Decode for Object {}
 
@@ -30,7 +30,7 @@ impl Decodable for Object {
 
     #[inline]
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Object> {
-        read_json(Kind::all(), input, None, cx)
+        read_json(Kind::all(), input, cx)
     }
 
     #[inline]
@@ -40,7 +40,7 @@ impl Decodable for Object {
 
     #[inline]
     fn read_json_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Object> {
-        read_json(Kind::all(), input, Some(item_type), cx)
+        read_json_item(Kind::all(), input, item_type, cx)
     }
 }
 
@@ -92,19 +92,45 @@ fn read_protobuf_item(
     Ok(Object::from_protobuf(type_meta, Content::Typed(typed), cx))
 }
 
-fn read_json(
+fn read_json(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
+    match cx.attempt(|cx| read_json_once(kinds, input, cx)) {
+        Some(object) => Ok(object),
+        None => read_json_as(kinds, input, probe(input, cx)?, cx),
+    }
+}
+
+fn read_json_item(
     kinds: &[Kind],
     input: &[u8],
-    item_type: Option<&TypeMeta>,
+    item_type: &TypeMeta,
     cx: &mut Context,
 ) -> Result<Object> {
-    if let Some(object) = cx.attempt(|cx| read_json_once(kinds, input, item_type, cx)) {
-        return Ok(object);
+    if item_type.kind.is_empty() {
+        // Like `{}`, `null` lacks only a kind, which the list may yet name.
+        return read_json(kinds, if input == b"null" { b"{}" } else { input }, cx);
     }
-    let mut type_meta = probe(input, cx)?;
-    if let Some(item_type) = item_type.filter(|_| type_meta == TypeMeta::default()) {
-        type_meta = item_type.clone();
+    let mut type_meta = item_type.clone();
+    if let Ok(Some(kind)) = find(kinds, &mut type_meta, Format::Json) {
+        // As in Go, the list decides, whatever the item says that it is.
+        let mut typed = kind.new_message();
+        let (_, findings) = read(input, &mut *typed, cx)?;
+        findings.into_result()?;
+        return Ok(Object::new(type_meta, Content::Typed(typed)));
     }
+    let own = probe(input, cx)?;
+    let or_lists = |own: Str, lists| if own.is_empty() { lists } else { own };
+    let api_version = or_lists(own.api_version, type_meta.api_version);
+    let kind = or_lists(own.kind, type_meta.kind);
+    read_json_as(kinds, input, TypeMeta { api_version, kind }, cx)
+}
+
+/// The syntax of `input` has been checked.
+fn read_json_as(
+    kinds: &[Kind],
+    input: &[u8],
+    mut type_meta: TypeMeta,
+    cx: &mut Context,
+) -> Result<Object> {
     let content = match find(kinds, &mut type_meta, Format::Json)? {
         Some(kind) => {
             let mut typed = kind.new_message();
@@ -124,19 +150,12 @@ fn read_json(
     Ok(Object::new(type_meta, content))
 }
 
-/// Reads a sound object of a known kind in one pass, as the kind that its list or its start names.
-fn read_json_once(
-    kinds: &[Kind],
-    input: &[u8],
-    item_type: Option<&TypeMeta>,
-    cx: &mut Context,
-) -> Option<Object> {
-    let item_type = item_type.filter(|item_type| !item_type.kind.is_empty());
-    let mut type_meta = item_type.cloned().or_else(|| probe_start(input, cx).ok())?;
+/// Reads a sound object of a known kind in one pass, as the kind that its start names.
+fn read_json_once(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Option<Object> {
+    let mut type_meta = probe_start(input, cx).ok()?;
     let mut typed = find(kinds, &mut type_meta, Format::Json).ok()??.new_message();
     let found = decode(input, &mut *typed, cx).ok()?;
-    let is_unnamed_item = || found == TypeMeta::default() && input.starts_with(b"{");
-    (found == type_meta || is_unnamed_item()).then(|| Object::new(type_meta, Content::Typed(typed)))
+    (found == type_meta).then(|| Object::new(type_meta, Content::Typed(typed)))
 }
 
 /// The metadata of an unknown kind, if it is where it is in nearly every kind, and can be read.

@@ -122,6 +122,25 @@ fn the_mixed_list_holds_objects_of_any_kind() {
 }
 
 #[test]
+fn a_known_list_decides_the_kind_of_its_items() {
+    let odd = r#""items":[null,{"kind":"Pod"},{"kind":"Service","apiVersion":"v1"}]"#;
+    let named_first = format!(r#"{{"kind":"PodList","apiVersion":"v1",{odd}}}"#);
+    let named_last = format!(r#"{{"apiVersion":"v1",{odd},"kind":"PodList"}}"#);
+    for body in [named_first, named_last] {
+        assert_same_as_whole::<Object>(&[body.as_bytes()]);
+    }
+}
+
+#[test]
+fn a_custom_list_fills_in_what_its_items_leave_out() {
+    let body = br#"{"kind":"CatList","apiVersion":"a.io/v1",
+        "items":[{},{"kind":"Lion"},{"apiVersion":"a.io/v2"}]}"#;
+    let (cats, _) = items(ListDecoder::<Object>::new(Format::Json), &[body]);
+    let names: Vec<_> = cats.iter().flatten().map(|cat| (cat.api_version(), cat.kind())).collect();
+    assert_eq!(names, [("a.io/v1", "Cat"), ("a.io/v1", "Lion"), ("a.io/v2", "Cat")]);
+}
+
+#[test]
 fn a_list_that_is_told_its_kind_holds_no_item_back() {
     let start = br#"{"items":[{},"#;
     assert!(ListDecoder::<Object>::new(Format::Json).decode(&mut &start[..]).is_none());

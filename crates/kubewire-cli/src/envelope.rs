@@ -1,5 +1,7 @@
 //! Finds where a protobuf object ends, which its bytes do not say.
 
+use kubewire::Format;
+
 use crate::failure::Result;
 use crate::source::Source;
 
@@ -32,14 +34,28 @@ pub fn message_end(input: &[u8]) -> Option<usize> {
 pub fn object_len(source: &mut Source, mut end: usize) -> Result<usize> {
     while let Some(rest) = source.peek(end.saturating_add(LOOKAHEAD))?.get(end..) {
         let next = &rest[line_end_len(rest)..];
-        if next.trim_ascii().is_empty() && rest.len() < LOOKAHEAD
-            || FOLLOWERS.iter().any(|follower| next.starts_with(follower))
-        {
+        if next.trim_ascii().is_empty() && rest.len() < LOOKAHEAD || starts_value(next) {
             return Ok(end);
         }
         end = field_len(rest).map_or(usize::MAX, |len| end.saturating_add(len));
     }
     Ok(source.at_hand().len())
+}
+
+/// Whether `input` starts with a value of etcd, or with its key.
+pub fn starts_value(input: &[u8]) -> bool {
+    FOLLOWERS.iter().any(|follower| input.starts_with(follower))
+}
+
+/// Whether an etcd key, or a value that is not in `format`, follows the blanks at hand. It does not
+/// wait for input if they are all there is.
+pub fn other_value_follows(source: &mut Source, format: Format) -> Result<bool> {
+    let next = source.at_hand().trim_ascii_start();
+    let blank = source.at_hand().len() - next.len();
+    Ok(match (format, next) {
+        (_, []) | (Format::Json, [b'{', ..]) | (Format::Cbor, [0xd9, ..]) => false,
+        _ => starts_value(&source.peek(blank + LOOKAHEAD)?[blank..]),
+    })
 }
 
 pub fn line_end_len(input: &[u8]) -> usize {

@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
+use std::iter::from_fn;
 
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{ListDecoder, ListEncoder, ListHead};
 use kubewire::{Decode, Encode, Format, Kind, Object};
 
-use super::Converter;
 use super::shape::is_known_list;
-use crate::envelope::{message_end, object_len};
+use super::{Converter, strict};
+use crate::envelope::{message_end, object_len, other_value_follows};
 use crate::failure::{Failure, Result};
 use crate::output::BATCH_SIZE;
 use crate::source::Source;
@@ -73,7 +74,8 @@ impl Converter {
         }
         let mut count = 0;
         let mut take = |converter: &mut Converter, mut item: T| {
-            let place = |failure: Failure| failure.within(format_args!("item {count}"));
+            let index = count;
+            let place = |failure: Failure| failure.within(format_args!("item {index}"));
             item.prepare(converter, from).map_err(place)?;
             count += 1;
             match &mut spool {
@@ -82,7 +84,9 @@ impl Converter {
                     spool.flush_if_full()
                 }
                 None => {
+                    let start = converter.output.buffer.len();
                     encoder.append_item(&mut converter.output.buffer, &item)?;
+                    converter.check_written(&item, from, start).map_err(place)?;
                     converter.output.flush_if_full()
                 }
             }
@@ -143,22 +147,38 @@ impl Converter {
         decoder: &mut ListDecoder<T>,
         take: &mut impl FnMut(&mut Converter, T) -> Result,
     ) -> Result {
+        // Reading a big list twice is too slow to do for a mere warning.
+        let ListHead { api_version, kind, .. } = decoder.head().clone();
+        let mut again = self.losses.is_strict.then(|| {
+            ListDecoder::<T>::with_decoder(Format::Json, strict::decoder())
+                .assume(api_version, kind)
+        });
         while !source.peek(1)?.is_empty() {
-            let mut chunk = source.at_hand();
-            self.losses.check_text(Format::Json, chunk, source.offset(), &self.report)?;
-            while let Some(item) = decoder.decode(&mut chunk) {
-                match item {
-                    Err(_) if chunk.starts_with(b"{") && decoder.has_ended() => {
-                        source.consume(source.at_hand().len() - chunk.len());
-                        return Ok(());
-                    }
-                    item => take(self, item?)?,
-                }
+            let mut rest = source.at_hand();
+            let item = decoder.decode(&mut rest);
+            let mut taken = source.up_to(rest);
+            let len = taken.len();
+            self.losses.check_text(Format::Json, taken, source.offset(), &self.report)?;
+            if let Some(again) = &mut again {
+                let duplicates = strict::duplicates(from_fn(|| again.decode(&mut taken)));
+                let place = |failure: Failure| {
+                    failure.within(format_args!("before byte {}", source.offset() + len as u64))
+                };
+                self.losses.check_keys(duplicates, &self.report).map_err(place)?;
             }
-            source.consume(source.at_hand().len());
+            source.consume(len);
+            match item {
+                None => {}
+                Some(Err(_)) if decoder.has_ended() && document_follows(source)? => break,
+                Some(item) => take(self, item?)?,
+            }
         }
         Ok(())
     }
+}
+
+fn document_follows(source: &mut Source) -> Result<bool> {
+    Ok(source.at_hand().starts_with(b"{") || other_value_follows(source, Format::Json)?)
 }
 
 /// As `finish`, but another document may follow the list.
@@ -170,8 +190,7 @@ fn head_of<T: Decode>(decoder: &ListDecoder<T>) -> kubewire::Result<ListHead> {
 fn survey_head(source: &mut Source) -> Result<ListHead> {
     let (mut decoder, mut fatal) = (ListDecoder::<RawExtension>::new(Format::Json), None);
     source.survey(|mut chunk| {
-        let errors =
-            std::iter::from_fn(|| decoder.decode(&mut chunk)).filter_map(|item| item.err());
+        let errors = from_fn(|| decoder.decode(&mut chunk)).filter_map(|item| item.err());
         fatal = errors.filter(|error| error.item().is_none()).last();
         fatal.is_some() || decoder.has_ended()
     })?;

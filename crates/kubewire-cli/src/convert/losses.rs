@@ -2,19 +2,23 @@
 
 use std::collections::HashSet;
 
-use kubewire::{Format, Object};
+use kubewire::{Encode, Encoder, FieldProblem, Format, Object};
+use memchr::memmem;
 
 use crate::failure::{Failure, Report, Result};
 
 /// The most fields that are named for one file.
 const MOST_NAMED: usize = 20;
 
+const BAD_BYTE_IN_JSON: &str = r"\ufffd";
+
 pub struct Losses {
     to: Format,
-    is_strict: bool,
-    /// The fields that have been warned of, without their indexes.
+    pub is_strict: bool,
+    /// The warnings about fields so far, without their indexes.
     named: HashSet<String>,
     text: Text,
+    has_bad_string: bool,
 }
 
 /// How far JSON has been checked for being UTF-8.
@@ -28,7 +32,13 @@ struct Text {
 
 impl Losses {
     pub fn new(to: Format, is_strict: bool) -> Losses {
-        Losses { to, is_strict, named: HashSet::new(), text: Text::default() }
+        Losses {
+            to,
+            is_strict,
+            named: HashSet::new(),
+            text: Text::default(),
+            has_bad_string: false,
+        }
     }
 
     pub fn next_file(&mut self) {
@@ -52,15 +62,56 @@ impl Losses {
             return Err(Failure::input(message));
         }
         for path in paths {
-            if self.named.len() <= MOST_NAMED && self.named.insert(without_indexes(&path)) {
-                match self.named.len() {
-                    ..=MOST_NAMED => {
-                        report.warn(format_args!("{to} drops the unknown field {path}"))
-                    }
-                    _ => report.warn(format_args!("{to} drops more unknown fields")),
-                }
+            self.warn_once(format!("{to} drops the unknown field {path}"), report);
+        }
+        Ok(())
+    }
+
+    /// Warns once of each of these keys, whose values no format gets, or refuses them.
+    pub fn check_keys(&mut self, problems: Vec<FieldProblem>, report: &Report) -> Result {
+        for problem in problems {
+            if self.is_strict {
+                return Err(Failure::input(format_args!("{problem}: a value would be lost")));
+            }
+            self.warn_once(format!("{problem}: a value is lost"), report);
+        }
+        Ok(())
+    }
+
+    fn warn_once(&mut self, message: String, report: &Report) {
+        if self.named.len() <= MOST_NAMED && self.named.insert(without_indexes(&message)) {
+            match self.named.len() {
+                ..=MOST_NAMED => report.warn(message),
+                _ => report.warn("more fields are dropped"),
             }
         }
+    }
+
+    /// A string in protobuf may be any bytes. `written` is `object` in the format `to`.
+    pub fn check_strings(
+        &mut self,
+        object: &impl Encode,
+        to: Format,
+        written: &[u8],
+        report: &Report,
+    ) -> Result {
+        let replacement = match to {
+            Format::Json => BAD_BYTE_IN_JSON,
+            Format::Yaml => "\u{fffd}",
+            _ => return Ok(()),
+        };
+        if self.has_bad_string
+            || memmem::find(written, replacement.as_bytes()).is_none()
+            || !has_bad_string(object)?
+        {
+            return Ok(());
+        }
+        let message = "a string is not UTF-8";
+        if self.is_strict {
+            return Err(Failure::input(format_args!("{message}, which {to} cannot hold")));
+        }
+        self.has_bad_string = true;
+        report.warn(format_args!("{message}: in {to} its bad bytes become U+FFFD"));
         Ok(())
     }
 
@@ -105,6 +156,14 @@ impl Text {
         self.cut = rest.to_vec();
         self.is_bad.then(|| self.checked_to - rest.len() as u64)
     }
+}
+
+/// Whether the JSON has more escapes for bad bytes than the object itself spells out.
+fn has_bad_string(object: &impl Encode) -> Result<bool> {
+    let escapes = |format| -> Result<usize> {
+        Ok(memmem::find_iter(&Encoder::new(format).to_vec(object)?, BAD_BYTE_IN_JSON).count())
+    };
+    Ok(escapes(Format::Json)? > escapes(Format::Protobuf)?)
 }
 
 fn without_indexes(path: &str) -> String {

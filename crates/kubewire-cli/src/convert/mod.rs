@@ -4,16 +4,17 @@ mod documents;
 mod list;
 mod losses;
 mod shape;
+mod strict;
 mod watch;
 mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use kubewire::{Encoder, Format};
+use kubewire::{Encode, Encoder, Format};
 
 use self::losses::Losses;
 use self::shape::Shape;
-use crate::envelope::{line_end_len, skip_to_value};
+use crate::envelope::skip_to_value;
 use crate::failure::{Failure, Report, Result, tell};
 use crate::output::Output;
 use crate::source::{Source, input_name};
@@ -32,7 +33,7 @@ pub struct Options {
     #[arg(long)]
     pretty: bool,
 
-    /// Fail where the conversion would lose anything, such as unknown fields
+    /// Fail on unknown fields that would be dropped, duplicate keys, and text that is not UTF-8
     #[arg(long)]
     strict: bool,
 
@@ -125,28 +126,24 @@ impl Converter {
         Encoder::new(self.format).pretty(self.pretty)
     }
 
-    /// Gives all that is left of `source` to `take`, which reads one result from a chunk and says
-    /// whether there was one. What has been converted is written before waiting for more.
-    fn feed(
-        &mut self,
-        source: &mut Source,
-        format: Format,
-        mut take: impl FnMut(&mut Converter, &mut &[u8]) -> Result<bool>,
-    ) -> Result {
-        let mut is_between = false;
-        while !source.peek(1)?.is_empty() {
-            let mut chunk = source.at_hand();
-            self.losses.check_text(format, chunk, source.offset(), &self.report)?;
-            while !chunk.is_empty() {
-                if is_between && format != Format::Json {
-                    chunk = &chunk[line_end_len(chunk)..];
-                }
-                is_between = take(self, &mut chunk)?;
-            }
-            source.consume(source.at_hand().len());
+    /// Says whether input is left. What has been converted is written before waiting for more.
+    fn wait_for_input(&mut self, source: &mut Source) -> Result<bool> {
+        if source.at_hand().is_empty() {
             self.output.flush()?;
         }
-        Ok(())
+        Ok(!source.peek(1)?.is_empty())
+    }
+
+    /// Checks the strings of `object`, which is the output from `start` on, and takes that back if
+    /// they are refused.
+    fn check_written(&mut self, object: &impl Encode, from: Format, start: usize) -> Result {
+        if from != Format::Protobuf {
+            return Ok(());
+        }
+        let buffer = &mut self.output.buffer;
+        let checked =
+            self.losses.check_strings(object, self.format, &buffer[start..], &self.report);
+        checked.inspect_err(|_| buffer.truncate(start))
     }
 
     /// Reports an error that a stream goes on after, and passes any other up.

@@ -4,7 +4,7 @@ use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{ListDecoder, ListHead};
 use kubewire::{Format, Kind};
 
-use crate::envelope::{MAGIC, message_end};
+use crate::envelope::{MAGIC, message_end, starts_value};
 use crate::failure::{Failure, Result};
 use crate::source::Source;
 
@@ -102,7 +102,10 @@ fn of_json(source: &mut Source, brace: usize) -> Result<Shape> {
     let text = &source.at_hand()[first_key..];
     let starts_as_event = text.starts_with(br#""type""#) || text.starts_with(br#""object""#);
     let has_bare_key = text.first().is_some_and(u8::is_ascii_alphabetic);
-    Ok(if has_bare_key || text.windows(4).any(|window| window == b"\n---") {
+    // A later value of etcd may hold any bytes.
+    let is_same_text = |line: &&[u8]| line.starts_with(b"{") || !starts_value(line);
+    let mut lines = text.split(|&byte| byte == b'\n').skip(1).take_while(is_same_text);
+    Ok(if has_bare_key || lines.any(|line| line.starts_with(b"---")) {
         Shape::Documents(Format::Yaml)
     } else if starts_as_event && probe.head().kind.is_empty() {
         Shape::Watch(Format::Json)

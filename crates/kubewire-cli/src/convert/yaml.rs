@@ -6,7 +6,7 @@ use kubewire::api::runtime::RawExtension;
 use kubewire::yaml::Documents;
 use kubewire::{Error, ErrorKind, Format, Object};
 
-use super::Converter;
+use super::{Converter, strict};
 use crate::failure::{Failure, Result};
 use crate::source::Source;
 
@@ -21,17 +21,23 @@ impl Converter {
             }
         }
         let mut documents = Documents::<Object>::new(&text);
+        let mut again = Documents::<RawExtension>::with_decoder(&text, strict::decoder());
         let mut is_first = true;
         while let Some(document) = documents.next() {
+            let duplicates = strict::duplicates(again.next());
             let converted = match document {
                 Ok(object) => self
-                    .object(object, Format::Yaml)
+                    .losses
+                    .check_keys(duplicates, &self.report)
+                    .and_then(|()| self.object(object, Format::Yaml))
                     .map_err(|failure| failure.within(format_args!("line {}", documents.line()))),
                 Err(error) => {
                     if is_first
                         && error.kind() == ErrorKind::WrongKind
                         && let Some(events) = events_as_json(&text)?
                     {
+                        let duplicates = [duplicates, strict::duplicates(again)].concat();
+                        self.losses.check_keys(duplicates, &self.report)?;
                         return self.watch(&mut Source::new(Cursor::new(events)), Format::Json);
                     }
                     Err(explain(&error, &text))

@@ -55,6 +55,11 @@ impl Source {
         &self.buffer[self.start..self.end]
     }
 
+    /// What is at hand in front of `rest`, which is the end of it.
+    pub fn up_to(&self, rest: &[u8]) -> &[u8] {
+        &self.buffer[self.start..self.end - rest.len()]
+    }
+
     /// How much has been consumed.
     pub fn offset(&self) -> u64 {
         self.offset

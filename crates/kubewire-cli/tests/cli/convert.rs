@@ -36,6 +36,31 @@ fn values_from_etcd_convert() {
 }
 
 #[test]
+fn values_from_etcd_may_each_have_their_own_format() {
+    let cat = b"{\"apiVersion\":\"a.io/v1\",\"kind\":\"Cat\"}\n".to_vec();
+    let manifests = br#"{"kind":"ConfigMap","apiVersion":"v1","data":{"a":"b\n---\nc"}}"#;
+    let [cbor, protobuf] = ["cbor", "protobuf"].map(|format| convert(format, manifests).clean());
+    let job = capture("etcd-job.bin");
+    let values = [&cat, &cat, &protobuf, &cat, &job, &cbor, &cbor, &cat, &cbor, &job];
+    let expected = values.map(|value| convert("json", value).clean()).concat();
+    for key in ["/registry/a\n", ""] {
+        let dump = values.map(|value| [key.as_bytes(), value, b"\n"].concat()).concat();
+        assert_eq!(text(convert("json", &dump).clean()), text(expected.clone()));
+    }
+    let outcome = convert("json", &[&cat, &b"k8s:enc:aescbc:v1:key1:\xfe\n"[..]].concat());
+    assert!(outcome.stdout == cat && outcome.stderr.contains("encrypted"), "{}", outcome.stderr);
+
+    // Wherever a read ends near the key.
+    for before_end in 0..12 {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        let blanks = vec![b'\n'; (128 << 10) - cat.len() - before_end];
+        file.write_all(&[&cat[..], &blanks, b"/registry/a\n", &cat].concat()).unwrap();
+        let output = run(&["convert", "--to", "json", file.path().to_str().unwrap()], b"");
+        assert_eq!(output.clean(), cat.repeat(2));
+    }
+}
+
+#[test]
 fn watches_convert_both_ways() {
     for name in ["watch-changes", "watch-error"] {
         let [json, protobuf] = ["json", "pb"].map(|suffix| capture(&format!("{name}.{suffix}")));
@@ -120,6 +145,49 @@ fn dropping_unknown_fields_warns_or_fails() {
 
     let newer = b"k8s\0\n\x09\n\x02v1\x12\x03Pod\x12\x02\x78\x01";
     run(&["convert", "--to", "json", "--strict"], newer).refused("unknown fields: 15");
+}
+
+#[track_caller]
+fn assert_loses(format: &str, input: &[u8], loss: &str) {
+    let outcome = convert(format, input);
+    assert!(outcome.code == 0 && !outcome.stdout.is_empty(), "{}", outcome.stderr);
+    assert_eq!(outcome.stderr.matches(loss).count(), 1, "{}", outcome.stderr);
+    run(&["convert", "--to", format, "--strict"], input).refused(loss);
+}
+
+#[test]
+fn duplicate_keys_warn_or_fail() {
+    let json = r#"{"kind":"ConfigMap","apiVersion":"v1","new":1,"data":{"a":"1","a":"2"}}"#;
+    let yaml = "kind: ConfigMap\napiVersion: v1\ndata:\n  a: x\n  a: z\n";
+    let event = format!(r#"{{"type":"ADDED","object":{json}}}"#);
+    for input in [json, yaml, &event, &format!("type: ADDED\nobject: {json}\n")] {
+        assert_loses("json", input.as_bytes(), "duplicate field");
+    }
+}
+
+#[test]
+fn extra_members_of_an_event_warn_or_fail() {
+    let json = format!(r#"{{"type":"ADDED","object":{POD},"surplus":1}}"#);
+    for input in [json, format!("type: ADDED\nobject: {POD}\nsurplus: 1\n")] {
+        assert_loses("json", input.as_bytes(), "surplus");
+    }
+}
+
+#[test]
+fn strings_that_are_not_utf8_warn_or_fail() {
+    let pod = POD.replace(r#""a""#, r#""~~ \\ufffd \ufffd""#);
+    let event = format!(r#"{{"type":"ADDED","object":{pod}}}"#);
+    for json in [pod, event] {
+        let mut protobuf = convert("protobuf", json.as_bytes()).clean();
+        for format in FORMATS {
+            convert(format, &protobuf).clean();
+        }
+        let at = protobuf.windows(2).position(|pair| pair == b"~~").unwrap();
+        protobuf[at] = 0xff;
+        assert_loses("json", &protobuf, "a string is not UTF-8");
+        assert_loses("yaml", &protobuf, "a string is not UTF-8");
+        assert!(convert("cbor", &protobuf).clean().windows(2).any(|pair| pair == b"\xff~"));
+    }
 }
 
 #[test]

@@ -78,3 +78,35 @@ fn a_bad_item_fails_the_list() {
     let bad = list.replace("]}", r#",{"metadata":{"name":"z"},"data":1}]}"#);
     convert("cbor", bad.as_bytes()).refused(r#"item 150, name "z": data: expected an object"#);
 }
+
+fn config_maps(first: &str) -> String {
+    let items = items("").replacen('[', &format!("[{first},"), 1);
+    format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1",{items}}}"#)
+}
+
+#[test]
+fn the_list_decides_the_kind_of_its_items() {
+    let expected = convert("json", config_maps("{}").as_bytes()).clean();
+    for item in ["null", r#"{"kind":"ConfigMap"}"#, r#"{"kind":"Service","apiVersion":"v1"}"#] {
+        assert!(convert("json", config_maps(item).as_bytes()).clean() == expected, "{item}");
+    }
+}
+
+#[test]
+fn a_value_of_etcd_may_follow_a_list() {
+    let (list, job) = (config_maps("{}").into_bytes(), capture("etcd-job.bin"));
+    let expected = [&list, &job].map(|value| convert("json", value).clean()).concat();
+    assert!(convert("json", &[&list, &b"\n/registry/a\n"[..], &job].concat()).clean() == expected);
+}
+
+#[test]
+fn strict_finds_the_losses_of_items() {
+    let twice = config_maps(r#"{"data":{"a":"1","a":"2"}}"#);
+    run(&["convert", "--to", "cbor", "--strict"], twice.as_bytes()).refused("duplicate field");
+
+    let mut protobuf = convert("protobuf", config_maps("{}").as_bytes()).clean();
+    let at = protobuf.windows(2).position(|pair| pair == "é".as_bytes()).unwrap();
+    protobuf[at] = 0xff;
+    let outcome = run(&["convert", "--to", "json", "--strict"], &protobuf);
+    assert!(outcome.code == 1 && outcome.stderr.contains("item 1: a string is not UTF-8"));
+}
