@@ -127,12 +127,12 @@ fn a_wrong_first_guess_costs_no_memory() {
 }
 
 #[test]
-fn list_items_take_the_kind_of_their_list_unless_they_name_one() {
+fn list_items_have_the_kind_of_their_list_as_in_go() {
     let list =
         br#"{"kind":"PodList","apiVersion":"v1","items":[{},{"kind":"Secret","apiVersion":"v1"}]}"#;
     let items = ListDecoder::<Object>::new(Format::Json).read(&list[..]);
     let kinds: Vec<String> = items.map(|item| item.unwrap().kind().to_owned()).collect();
-    assert_eq!(kinds, ["Pod", "Secret"]);
+    assert_eq!(kinds, ["Pod", "Pod"]);
 }
 
 #[test]
