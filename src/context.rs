@@ -18,6 +18,8 @@ pub struct Context {
     pub(crate) has_kept_unknown_protobuf: bool,
     pub(crate) shares_across_payloads: bool,
     sharing: Option<Box<Sharing>>,
+    /// How far the last number of a packed field ran past that field's end.
+    pub(crate) packed_overrun: Option<usize>,
     input_address: usize,
     input_len: usize,
     depth_left: usize,

@@ -266,7 +266,10 @@ impl<'a> Reader<'a, '_> {
             self.cx.charge(1)?;
             bytes.push(match self.scanner.peek()? {
                 Token::Number => unsigned_byte(self.scanner.number()?)?,
-                Token::Null => self.scanner.null().map(|()| 0)?,
+                // Like a list, this is read over what an earlier key of the same name gave.
+                Token::Null => {
+                    self.scanner.null().map(|()| *target.get(bytes.len()).unwrap_or(&0))?
+                }
                 token => return Err(token.unexpected("a number from 0 to 255")),
             });
             more = self.scanner.more_items()?;

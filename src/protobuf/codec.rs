@@ -81,10 +81,10 @@ impl<M: Fields> Body for M {
                 Some(merged) => merged,
                 None => keep_unknown(self.unknown_fields_mut(), input, cx),
             };
-            if let Err(error) = merged {
-                return Err(name_field(error, M::table(), input, cx));
-            }
-            input = rest;
+            input = match merged {
+                Ok(()) => rest,
+                Err(error) => &rest[recover(error, M::table(), input, cx)?..],
+            };
         }
         cx.leave();
         Ok(())
@@ -146,6 +146,12 @@ fn keep_unknown(unknown: &mut UnknownFields, input: &[u8], cx: &mut Context) -> 
     unknown.push_protobuf(bytes);
     cx.has_kept_unknown_protobuf = true;
     Ok(())
+}
+
+/// How many bytes to pass over, if the error is only that of a packed field that ran past its end.
+#[cold]
+fn recover(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Result<usize> {
+    cx.packed_overrun.take().ok_or_else(|| name_field(error, table, input, cx))
 }
 
 /// Adds the first field of `input` to an error's path.

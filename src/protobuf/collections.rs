@@ -71,7 +71,8 @@ fn push<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) -> Resul
     }
 }
 
-/// As in Go, the last number may run past the payload, to the end of the parent.
+/// As in Go, the last number may run past the payload, and the message then goes on after it. That
+/// is reported as an error, which the message takes back, so that other fields pay nothing for it.
 fn merge_packed<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) -> Result<()> {
     let after_payload = field.tail.len() - field.payload()?.len();
     let mut input = field.tail;
@@ -79,6 +80,10 @@ fn merge_packed<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) 
         let (value, rest) = wire::varint(input)?;
         push(list, Field { wire_type: VARINT, value, tail: &[], ..field }, cx)?;
         input = rest;
+    }
+    if input.len() < after_payload {
+        cx.packed_overrun = Some(after_payload - input.len());
+        return Err(wire::packed_overrun());
     }
     Ok(())
 }

@@ -272,6 +272,11 @@ pub(crate) fn cut_short(wanted: u64, left: usize) -> Error {
 }
 
 #[cold]
+pub(crate) fn packed_overrun() -> Error {
+    syntax("a packed number runs past the end of its field")
+}
+
+#[cold]
 fn syntax(message: impl fmt::Display) -> Error {
     Error::new(ErrorKind::Syntax, message)
 }

@@ -66,3 +66,22 @@ fn strict_decoding_does_not_look_inside_a_schema_union() {
     let error = decoder.decode::<JSONSchemaProps>(json).unwrap_err();
     assert_eq!(error.field_problems(), [FieldProblem::Unknown("not.b".into())]);
 }
+
+#[test]
+fn a_message_goes_on_after_a_packed_number_that_overran() {
+    let read = |message: &[u8]| {
+        let body = crate::support::envelope::<core::v1::PodPortForwardOptions>(message);
+        let as_value = kubewire::protobuf::deserialize::<Value>(&body);
+        assert!(as_value.unwrap_err().to_string().contains("runs past the end"));
+        kubewire::from_slice::<core::v1::PodPortForwardOptions>(&body).map(|it| it.ports)
+    };
+    assert_eq!(read(b"\x0a\x01\x81\x01\x08\x07").unwrap(), [129, 7]);
+    assert_eq!(read(b"\x0a\x02\xff\xfe\x08A").unwrap_err().kind(), ErrorKind::Truncated);
+}
+
+#[test]
+fn null_in_an_array_of_bytes_keeps_the_earlier_byte() {
+    let json = r#"{"kind":"CertificateSigningRequest","apiVersion":"certificates.k8s.io/v1",
+        "spec":{"request":"YWJj","request":[null,120]}}"#;
+    assert!(rewritten(json).contains(r#""request":"YXg=""#));
+}

@@ -209,7 +209,6 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
         self.reader.value(self.field.type_, Some(item), self.field.item_naming()).map(Some)
     }
 
-    /// As in Go, the last number of a packed field may run past its payload.
     #[inline(always)]
     fn next_field(&mut self) -> Result<Option<Field<'de>>> {
         loop {

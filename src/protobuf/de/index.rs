@@ -1,10 +1,11 @@
 //! Finds a message's fields by number, without copying or allocating.
 
+use super::node::is_varint;
 use crate::context::Context;
 use crate::error::Result;
 use crate::protobuf::codec::locate;
 use crate::protobuf::wire::{self, Field, LEN};
-use crate::schema::MessageInfo;
+use crate::schema::{FieldInfo, Label, MessageInfo};
 
 /// The generator refuses field numbers from here on.
 const NUMBERS: usize = u64::BITS as usize;
@@ -77,6 +78,9 @@ impl<'de> Index<'de> {
                 Ok(next) => next,
                 Err(error) => return Err(locate(error, table, input, cx)),
             };
+            if ends_inside_packed_number(field, table) {
+                return Err(locate(wire::packed_overrun(), table, input, cx));
+            }
             let number = field.number as usize;
             if number < previous {
                 self.is_regular = false;
@@ -189,4 +193,13 @@ impl<'de> Occurrences<'de> for Cursor<'de> {
         }
         None
     }
+}
+
+/// Go reads on into the next field there, which would move every field after it.
+#[inline(always)]
+fn ends_inside_packed_number(field: Field<'_>, table: &MessageInfo) -> bool {
+    let is_packed = |info: &FieldInfo| info.label == Label::Repeated && is_varint(info.type_);
+    field.wire_type == LEN
+        && matches!(field.payload(), Ok([.., 0x80..=0xff]))
+        && table.field_by_number(field.number).is_some_and(is_packed)
 }
