@@ -5,7 +5,7 @@ use crate::api::meta::v1::WatchEvent;
 use crate::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Object};
 
 /// Checks that `value`, written as protobuf and as JSON, reads back equal and is then written with
-/// the same bytes. Every [generated](self) value passes.
+/// the same bytes. Every [generated](crate::arbitrary) value passes.
 ///
 /// A format that has no way to name the value is left out: protobuf for a struct that is not a
 /// kind, and the other format for an [`Object`] of an unknown kind.
