@@ -1,6 +1,6 @@
 //! Reads the part of proto2 that the extractor writes: one declaration a line.
 //!
-//! protox reads all of protobuf, but takes longer to compile than this whole crate. A test holds
+//! protox reads all of protobuf, but would about double the build time of one group. A test holds
 //! the two to the same result on every file of `proto/`.
 
 use super::model::{Cardinality, Field, Message, Options, Package};
