@@ -86,7 +86,7 @@ impl Context {
 
     #[cold]
     pub(crate) fn too_deep(&self) -> Error {
-        limits::exceeded("nesting depth", self.limits.depth(), "levels")
+        limits::too_deep(self.limits.depth())
     }
 
     /// Accounts for memory, before it is allocated.
@@ -106,7 +106,7 @@ impl Context {
 
     #[cold]
     fn out_of_memory(&self) -> Error {
-        limits::exceeded("decoded memory", self.limits.memory(self.input_len), "bytes")
+        limits::out_of_memory(self.limits.memory(self.input_len))
     }
 
     /// Makes room for `wanted` more items: exactly in an empty list, else by at least doubling.
@@ -183,6 +183,11 @@ impl Context {
     pub(crate) fn read_bytes(&mut self, bytes: &[u8]) -> Result<Bytes> {
         self.charge(bytes.len())?;
         Ok(Bytes::copy_from_slice(bytes))
+    }
+
+    #[inline]
+    pub(crate) fn shares(&self) -> bool {
+        self.sharing.is_some()
     }
 
     /// Takes a map that has been read whole.

@@ -99,3 +99,18 @@ impl Default for Limits {
 pub(crate) fn exceeded(name: &str, limit: usize, unit: &str) -> Error {
     Error::new(ErrorKind::Limit, format_args!("over the {name} limit of {limit} {unit}"))
 }
+
+#[cold]
+pub(crate) fn too_deep(levels: usize) -> Error {
+    exceeded("nesting depth", levels, "levels")
+}
+
+#[cold]
+pub(crate) fn out_of_memory(bytes: usize) -> Error {
+    exceeded("decoded memory", bytes, "bytes")
+}
+
+#[cold]
+pub(crate) fn frame_too_large(bytes: usize) -> Error {
+    exceeded("frame size", bytes, "bytes")
+}

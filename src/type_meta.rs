@@ -1,6 +1,6 @@
 //! A payload's `apiVersion` and `kind`, and whether they are the expected ones.
 
-use crate::error::{Error, ErrorKind, quote};
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::schema::{FieldInfo, KindInfo, MessageInfo, TYPED_ITEMS, V1BETA1_ITEMS};
 use crate::{Format, Str};
 
@@ -83,7 +83,35 @@ pub(crate) fn split_api_version(api_version: &str) -> Option<(&str, &str)> {
     }
 }
 
+/// Finds a kind among anything that has its table.
+pub(crate) fn find_by_table<K: Copy>(
+    kinds: &[K],
+    table: impl Fn(K) -> &'static MessageInfo,
+    api_version: &str,
+    name: &str,
+) -> Option<K> {
+    let (group, version) = split_api_version(api_version)?;
+    let info = |kind: K| table(kind).kind.as_ref();
+    let is_in_version = |&kind: &K| info(kind).is_some_and(|is| is.is_in(group, version));
+    let is_shared = |&kind: &K| info(kind).is_some_and(|is| is.in_every_group);
+    let named = || kinds.iter().copied().filter(|&kind| table(kind).name == name);
+    // A custom resource may well be called Status, so its group must be one of ours.
+    let shared = || named().find(is_shared).filter(|_| kinds.iter().any(is_in_version));
+    named().find(is_in_version).or_else(shared)
+}
+
 impl TypeMeta {
+    /// Go refuses a payload that does not say what it is, where no target type can fill the gap.
+    pub(crate) fn check_complete(&self, format: Format) -> Result<()> {
+        let missing = match split_api_version(&self.api_version) {
+            _ if self.kind.is_empty() => "kind",
+            Some((_, "")) | None => "valid apiVersion",
+            Some(_) => return Ok(()),
+        };
+        let message = format_args!("the {format} object has no {missing}");
+        Err(Error::new(ErrorKind::WrongKind, message))
+    }
+
     /// Whether this names `expected`, once that has filled the gaps as it does in Go.
     pub(crate) fn names(&self, expected: &KindInfo, format: Format) -> bool {
         if !self.kind.is_empty() && self.kind != expected.kind {

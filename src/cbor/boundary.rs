@@ -37,7 +37,7 @@ impl Boundary {
             };
             if lacks != Some(0) {
                 if self.open.len() == DEPTH_LIMIT {
-                    return Err(limits::exceeded("nesting depth", DEPTH_LIMIT, "levels").at(start));
+                    return Err(limits::too_deep(DEPTH_LIMIT).at(start));
                 }
                 self.open.push(lacks);
             } else if self.finish_item() {

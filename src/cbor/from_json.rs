@@ -38,9 +38,7 @@ fn scalar(mut out: Out<'_>, scanner: &mut Scanner<'_>, token: Token) -> Result<(
             }
             Ok(())
         }
-        Token::Array | Token::Object => {
-            Err(limits::exceeded("nesting depth", DEPTH_LIMIT, "levels"))
-        }
+        Token::Array | Token::Object => Err(limits::too_deep(DEPTH_LIMIT)),
     }
 }
 

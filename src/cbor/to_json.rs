@@ -79,7 +79,7 @@ impl<'a> Converter<'a> {
         let start = self.position;
         let converted = match self.untagged(&mut spelling)? {
             Head::Array(_) | Head::Map(_) if depth == self.depth_limit => {
-                Err(limits::exceeded("nesting depth", self.depth_limit, "levels"))
+                Err(limits::too_deep(self.depth_limit))
             }
             Head::Array(len) => self.array(len, depth + 1, spelling),
             Head::Map(len) => self.map(len, depth + 1, spelling),
@@ -90,7 +90,7 @@ impl<'a> Converter<'a> {
 
     fn check_memory(&self, members: usize) -> Result<()> {
         if self.out.len() + members * size_of::<Member<'_>>() > self.memory_limit {
-            return Err(limits::exceeded("decoded memory", self.memory_limit, "bytes"));
+            return Err(limits::out_of_memory(self.memory_limit));
         }
         Ok(())
     }

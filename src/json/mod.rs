@@ -17,6 +17,7 @@
 pub(crate) mod base64;
 mod field_set;
 mod member;
+mod raw;
 pub(crate) mod read;
 pub(crate) mod scan;
 pub(crate) mod strict;

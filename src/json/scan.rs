@@ -328,9 +328,14 @@ impl<'a> Scanner<'a> {
         len.is_some()
     }
 
+    /// [`Scanner::value`] outside any decoder, where `depth` is the whole limit.
+    pub(crate) fn value_within(&mut self, depth: usize) -> Result<&'a [u8]> {
+        self.value(depth, &|| limits::too_deep(depth))
+    }
+
     /// [`Scanner::value`] with Go's limit on depth.
     pub(crate) fn any_value(&mut self) -> Result<&'a [u8]> {
-        self.value(GO_DEPTH_LIMIT, &|| limits::exceeded("nesting depth", GO_DEPTH_LIMIT, "levels"))
+        self.value_within(GO_DEPTH_LIMIT)
     }
 
     #[cold]

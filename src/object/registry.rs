@@ -7,10 +7,10 @@ use std::fmt;
 
 use super::typed::{AnyKind, new_boxed};
 use super::{Content, Object};
+use crate::Scope;
 use crate::api::with_every_kind;
 use crate::schema::{KindInfo, MessageInfo};
-use crate::type_meta::{TypeMeta, split_api_version};
-use crate::{Format, Scope};
+use crate::type_meta::{TypeMeta, find_by_table};
 
 /// One of the kinds that the enabled features provide, list kinds included.
 ///
@@ -96,36 +96,6 @@ impl Kind {
 
 pub(crate) fn find_in(kinds: &[Kind], api_version: &str, name: &str) -> Option<Kind> {
     find_by_table(kinds, |kind| kind.table, api_version, name)
-}
-
-/// Finds a kind among anything that has its table.
-pub(crate) fn find_by_table<K: Copy>(
-    kinds: &[K],
-    table: impl Fn(K) -> &'static MessageInfo,
-    api_version: &str,
-    name: &str,
-) -> Option<K> {
-    let (group, version) = split_api_version(api_version)?;
-    let info = |kind: K| table(kind).kind.as_ref();
-    let is_in_version = |&kind: &K| info(kind).is_some_and(|is| is.is_in(group, version));
-    let is_shared = |&kind: &K| info(kind).is_some_and(|is| is.in_every_group);
-    let named = || kinds.iter().copied().filter(|&kind| table(kind).name == name);
-    // A custom resource may well be called Status, so its group must be one of ours.
-    let shared = || named().find(is_shared).filter(|_| kinds.iter().any(is_in_version));
-    named().find(is_in_version).or_else(shared)
-}
-
-impl TypeMeta {
-    /// Go refuses a payload that does not say what it is, where no target type can fill the gap.
-    pub(crate) fn check_complete(&self, format: Format) -> crate::Result<()> {
-        let missing = match split_api_version(&self.api_version) {
-            _ if self.kind.is_empty() => "kind",
-            Some((_, "")) | None => "valid apiVersion",
-            Some(_) => return Ok(()),
-        };
-        let message = format_args!("the {format} object has no {missing}");
-        Err(crate::Error::new(crate::ErrorKind::WrongKind, message))
-    }
 }
 
 impl PartialEq for Kind {

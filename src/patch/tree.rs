@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::error::Result;
+use crate::Limits;
+use crate::error::{Error, Result};
 use crate::json::scan::{Scanner, Token};
 use crate::value::string::replace_bad_bytes;
-use crate::{Limits, limits};
 
 pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
 
@@ -35,7 +35,5 @@ pub(super) fn are_alike(ours: &[u8], theirs: &[u8]) -> bool {
 
 /// Raw JSON can be nested deeper than a comparison, which recurses, has stack for.
 pub(super) fn check_depth(json: &[u8]) -> Result<()> {
-    let depth = Limits::new().depth();
-    let too_deep = || limits::exceeded("nesting depth", depth, "levels");
-    Scanner::new(json).value(depth, &too_deep).map(drop).map_err(crate::Error::without_place)
+    Scanner::new(json).value_within(Limits::new().depth()).map(drop).map_err(Error::without_place)
 }

@@ -125,10 +125,7 @@ impl<B: Body> Wire for B {
 
 #[inline(never)]
 fn put_with_length<B: Body, S: Sink>(body: &B, out: S) -> S {
-    let end = out.position();
-    let out = body.put_body(out);
-    let len = end - out.position();
-    out.varint(len as u64)
+    out.delimited(|out| body.put_body(out))
 }
 
 #[cold]

@@ -127,7 +127,7 @@ fn merge_entry<V: Wire>(
     if let Some(Err(error)) = value.map(|value| target.merge(value, cx)) {
         return Err(error.within(Segment::Key(Str::from_wire(key_bytes))));
     }
-    if field.ends_run() {
+    if cx.shares() && field.ends_run() {
         cx.share_map(map);
     }
     Ok(())

@@ -130,11 +130,7 @@ pub(crate) struct Enveloped<'a, B>(pub(crate) TypeName<'a>, pub(crate) &'a B);
 impl<B: Payload> Payload for Enveloped<'_, B> {
     fn put_into<S: Sink>(&self, out: S) -> S {
         let Enveloped(name, message) = self;
-        let out = out.bytes(END);
-        let end = out.position();
-        let out = message.put_into(out);
-        let len = end - out.position();
-        Start(*name).put_into(out.varint(len as u64))
+        Start(*name).put_into(out.bytes(END).delimited(|out| message.put_into(out)))
     }
 }
 
@@ -149,7 +145,7 @@ pub(crate) fn append<M: Fields>(out: &mut Vec<u8>, name: TypeName<'_>, message: 
 }
 
 /// All that comes before the length of the message.
-struct Start<'a>(TypeName<'a>);
+pub(crate) struct Start<'a>(pub(crate) TypeName<'a>);
 
 impl Payload for Start<'_> {
     fn put_into<S: Sink>(&self, out: S) -> S {
@@ -160,4 +156,5 @@ impl Payload for Start<'_> {
 }
 
 /// All that comes after the message: two fields that are always empty.
-const END: &[u8] = &[(CONTENT_ENCODING as u8) << 3 | LEN, 0, (CONTENT_TYPE as u8) << 3 | LEN, 0];
+pub(crate) const END: &[u8] =
+    &[(CONTENT_ENCODING as u8) << 3 | LEN, 0, (CONTENT_TYPE as u8) << 3 | LEN, 0];

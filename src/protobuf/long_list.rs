@@ -3,8 +3,7 @@
 //! Measuring a whole list and then writing it would fetch every item from memory twice. Here each
 //! item is measured just before it is written, while it is in the processor's cache.
 
-use super::codec::{Body, Wire};
-use super::sink::{Encoded, Payload, Sink};
+use super::sink::{Encoded, Length, Nested, Payload};
 use crate::{List, Listable};
 
 /// The fewest items that are written this way.
@@ -29,30 +28,14 @@ impl<T: Listable> LongList for List<T> {
         let length_start = out.len();
         Length(estimate).append_to(out);
         let start = out.len();
-        Numbered(1, &self.metadata).append_to(out);
+        Nested(1, &self.metadata).append_to(out);
         for item in &self.items {
-            Numbered(2, item).append_to(out);
+            Nested(2, item).append_to(out);
         }
         Encoded(self.unknown_fields.protobuf()).append_to(out);
 
         // This moves the items only if the true length needs another number of bytes.
         let length = Length(out.len() - start).to_vec();
         out.splice(length_start..start, length);
-    }
-}
-
-struct Numbered<'a, B>(u32, &'a B);
-
-impl<B: Body> Payload for Numbered<'_, B> {
-    fn put_into<S: Sink>(&self, out: S) -> S {
-        self.1.put(self.0, out)
-    }
-}
-
-struct Length(usize);
-
-impl Payload for Length {
-    fn put_into<S: Sink>(&self, out: S) -> S {
-        out.varint(self.0 as u64)
     }
 }

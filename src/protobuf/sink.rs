@@ -26,13 +26,19 @@ pub trait Sink: Sized {
         self.varint(u64::from(number) << 3 | u64::from(wire_type))
     }
 
-    /// A length-delimited field of what `payload` puts.
+    /// What `payload` puts, with its length in front.
     #[inline(always)]
-    fn nested(self, number: u32, payload: impl FnOnce(Self) -> Self) -> Self {
+    fn delimited(self, payload: impl FnOnce(Self) -> Self) -> Self {
         let end = self.position();
         let out = payload(self);
         let len = end - out.position();
-        out.varint(len as u64).key(number, LEN)
+        out.varint(len as u64)
+    }
+
+    /// A length-delimited field of what `payload` puts.
+    #[inline(always)]
+    fn nested(self, number: u32, payload: impl FnOnce(Self) -> Self) -> Self {
+        self.delimited(payload).key(number, LEN)
     }
 }
 
@@ -61,6 +67,24 @@ pub(crate) struct Encoded<'a>(pub(crate) &'a [u8]);
 impl Payload for Encoded<'_> {
     fn put_into<S: Sink>(&self, out: S) -> S {
         out.bytes(self.0)
+    }
+}
+
+/// A length-delimited field with this number.
+pub(crate) struct Nested<'a, P>(pub(crate) u32, pub(crate) &'a P);
+
+impl<P: Payload> Payload for Nested<'_, P> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        out.nested(self.0, |out| self.1.put_into(out))
+    }
+}
+
+/// The length of something that is written apart.
+pub(crate) struct Length(pub(crate) usize);
+
+impl Payload for Length {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        out.varint(self.0 as u64)
     }
 }
 

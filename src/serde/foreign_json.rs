@@ -115,7 +115,7 @@ pub(crate) fn explain(error: &serde_json::Error, json: &[u8]) -> Error {
         None if error.is_data() => Error::invalid_value(text.escape_debug()),
         None if error.is_eof() => Error::new(ErrorKind::Truncated, format!("truncated: {text}")),
         None if text.starts_with("recursion limit") => {
-            crate::limits::exceeded("nesting depth", SERDE_JSON_DEPTH - 1, "levels")
+            crate::limits::too_deep(SERDE_JSON_DEPTH - 1)
         }
         None => Error::new(ErrorKind::Syntax, text),
     };

@@ -20,10 +20,8 @@ pub(crate) struct FromJson<'a>(pub(crate) &'a [u8]);
 
 impl Serialize for FromJson<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let depth = Limits::new().depth();
-        let too_deep = || crate::limits::exceeded("nesting depth", depth, "levels");
         let mut scanner = Scanner::new(self.0);
-        let checked = scanner.value(depth, &too_deep).and_then(|_| scanner.end());
+        let checked = scanner.value_within(Limits::new().depth()).and_then(|_| scanner.end());
         checked.map_err(|cause| S::Error::custom(not_json(&cause)))?;
         if out.is_human_readable() {
             NextValue(RefCell::new(Scanner::new(self.0))).serialize(out)

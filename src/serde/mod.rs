@@ -8,6 +8,7 @@ pub(crate) mod de;
 pub(crate) mod foreign_json;
 pub(crate) mod json_text;
 mod object;
+mod raw_json;
 pub(crate) mod ser;
 pub(crate) mod wrapper;
 

@@ -141,8 +141,7 @@ impl Input {
 
     pub(super) fn check_size(&self, len: u64) -> Result<usize> {
         let fitting = usize::try_from(len).ok().filter(|len| *len <= self.limit);
-        fitting
-            .ok_or_else(|| self.position.mark(limits::exceeded("frame size", self.limit, "bytes")))
+        fitting.ok_or_else(|| self.position.mark(limits::frame_too_large(self.limit)))
     }
 
     /// The piece at hand once it has `len` bytes.

@@ -214,7 +214,7 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
         loop {
             if let Some(packed) = self.packed.as_mut().filter(|packed| packed.value > 0) {
                 let (value, tail) = wire::varint(packed.tail)?;
-                packed.value = packed.value.saturating_sub((packed.tail.len() - tail.len()) as u64);
+                packed.value -= (packed.tail.len() - tail.len()) as u64;
                 packed.tail = tail;
                 return Ok(Some(Field { wire_type: VARINT, value, ..*packed }));
             }

@@ -21,10 +21,9 @@ use crate::api::meta::v1::{Status, info};
 use crate::api::with_every_kind;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, quote};
-use crate::object::registry::find_by_table;
 use crate::schema::MessageInfo;
 use crate::serde::wrapper::{is_status_type, short_name};
-use crate::type_meta::{META_V1BETA1, Naming, TypeMeta};
+use crate::type_meta::{META_V1BETA1, Naming, TypeMeta, find_by_table};
 
 macro_rules! tables {
     ($($type:ty => $table:path,)*) => {

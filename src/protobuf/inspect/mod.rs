@@ -104,7 +104,7 @@ impl<'a> Inspection<'a> {
             Content::Fields(name, ..) if self.open.len() > Limits::new().depth() => {
                 entry.value = Value::Message(name);
                 let limit = Limits::new().depth();
-                self.damage = Some(limits::exceeded("nesting depth", limit, "levels").at(offset));
+                self.damage = Some(limits::too_deep(limit).at(offset));
             }
             Content::Fields(name, layout, rest) => {
                 entry.value = Value::Message(name);

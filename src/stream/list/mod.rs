@@ -214,7 +214,7 @@ impl Reading {
         self.head_len += input_len;
         let limit = self.decoder.cx.limits.frame_size();
         if self.head_len > limit {
-            return Err(crate::limits::exceeded("frame size", limit, "bytes"));
+            return Err(crate::limits::frame_too_large(limit));
         }
         self.decoder.cx.begin(field)
     }

@@ -2,12 +2,9 @@ use super::{Layout, ListEncoder, ListHead};
 use crate::context::Context;
 use crate::encoder::Encodable;
 use crate::error::Result;
-use crate::protobuf::envelope::{Envelope, Enveloped};
-use crate::protobuf::sink::{Encoded, Payload, Sink};
+use crate::protobuf::envelope::{END, Envelope, Start};
+use crate::protobuf::sink::{Encoded, Length, Nested, Payload};
 use crate::type_meta::TypeName;
-
-/// An envelope's empty contentEncoding and contentType.
-const ENVELOPE_TRAILER_LEN: usize = 4;
 
 impl ListEncoder {
     pub(super) fn write_protobuf_item(
@@ -49,21 +46,8 @@ impl ListEncoder {
         });
         let last = [last, unknown_fields.protobuf()].concat();
 
-        let mut before = Enveloped(TypeName { api_version, kind }, &Encoded(&[])).to_vec();
-        let trailer = before.split_off(before.len() - ENVELOPE_TRAILER_LEN);
-        // The last byte is the length of the empty message.
-        before.pop();
-        let len = first.len() + self.items_len + last.len();
-        prost::encoding::encode_varint(len as u64, &mut before);
-        ([&before, first].concat(), [last, trailer].concat())
-    }
-}
-
-/// A length-delimited field with this number.
-struct Nested<'a, P>(u32, &'a P);
-
-impl<P: Payload> Payload for Nested<'_, P> {
-    fn put_into<S: Sink>(&self, out: S) -> S {
-        out.nested(self.0, |out| self.1.put_into(out))
+        let mut before = Start(TypeName { api_version, kind }).to_vec();
+        Length(first.len() + self.items_len + last.len()).append_to(&mut before);
+        ([&before, first].concat(), [&last, END].concat())
     }
 }

@@ -1,0 +1,28 @@
+//! [`RawJson`] to and from text.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use super::scan::whole_value;
+use crate::{Error, RawJson, Result};
+
+impl RawJson {
+    /// The bytes to take for JSON. Protobuf can bring CBOR here, which is converted as in Go.
+    #[inline]
+    pub(crate) fn text(&self) -> Result<Cow<'_, [u8]>> {
+        #[cfg(feature = "cbor")]
+        if let Some(json) = crate::cbor::raw_to_json(self.as_bytes()) {
+            return json.map(Cow::Owned);
+        }
+        Ok(Cow::Borrowed(self.as_json()))
+    }
+}
+
+impl FromStr for RawJson {
+    type Err = Error;
+
+    /// Checks that `json` is one JSON value.
+    fn from_str(json: &str) -> Result<RawJson> {
+        whole_value(json.as_bytes()).map(RawJson::from_checked)
+    }
+}

@@ -1,0 +1,21 @@
+//! [`RawJson`] to and from other crates' types.
+
+use serde::{Deserialize, Serialize};
+
+use super::foreign_json::explain;
+use crate::{Error, RawJson, Result};
+
+impl RawJson {
+    /// The JSON of any serde value.
+    pub fn from_value<T: Serialize + ?Sized>(value: &T) -> Result<RawJson> {
+        let json = serde_json::to_vec(value).map_err(Error::invalid_value)?;
+        Ok(RawJson::from_checked(&json))
+    }
+
+    /// Reads the JSON into any serde type. For an API object,
+    /// [`to_object`](crate::api::runtime::RawExtension::to_object) is faster.
+    pub fn to_value<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        let json = self.as_json();
+        serde_json::from_slice(json).map_err(|error| explain(&error, json).in_text(json))
+    }
+}
