@@ -17,6 +17,8 @@ pub struct Context {
     pub(crate) skip_managed_fields: bool,
     pub(crate) has_kept_unknown_protobuf: bool,
     pub(crate) shares_across_payloads: bool,
+    /// The JSON at hand stands for CBOR, whose strings are any bytes, as those of protobuf are.
+    pub(crate) strings_are_bytes: bool,
     sharing: Option<Box<Sharing>>,
     /// How far the last number of a packed field ran past that field's end.
     pub(crate) packed_overrun: Option<usize>,

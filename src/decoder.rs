@@ -56,6 +56,14 @@ impl<M: Message> Decodable for M {
         Envelope { type_meta: item_type.clone(), message: input }.read(cx)
     }
 
+    fn read_json_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
+        if item_type.kind.is_empty() {
+            return M::read_json(input, cx);
+        }
+        let mut message = M::default();
+        crate::json::type_meta::decode_item(input, &mut message, cx).map(|()| message)
+    }
+
     fn own_table() -> Option<&'static MessageInfo> {
         Some(M::table())
     }

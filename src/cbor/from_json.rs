@@ -3,7 +3,7 @@
 use super::head::Out;
 use super::members::Members;
 use crate::error::{Result, Segment};
-use crate::json::read::double;
+use crate::json::number::double;
 use crate::json::scan::{Scanner, Token};
 use crate::{Str, limits};
 

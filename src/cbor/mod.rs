@@ -58,5 +58,16 @@ pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
 
 pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T> {
     let json = to_json(input, &decoder.cx.limits)?;
-    decoder.decode_converted(&json, input)
+    reading_converted(decoder, |decoder| decoder.decode_converted(&json, input))
+}
+
+/// Runs `read` on JSON that came from [`to_json`].
+pub(crate) fn reading_converted<T>(
+    decoder: &mut Decoder,
+    read: impl FnOnce(&mut Decoder) -> T,
+) -> T {
+    decoder.cx.strings_are_bytes = true;
+    let result = read(decoder);
+    decoder.cx.strings_are_bytes = false;
+    result
 }

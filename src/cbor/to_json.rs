@@ -8,11 +8,11 @@ use super::head::{self, BASE64_TAG, Head, stray_break};
 use crate::Str;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::json::base64;
-use crate::json::text::{write_float, write_int, write_string};
+use crate::json::text::{escape_bad_bytes, write_float, write_int, write_string_of_bytes};
 use crate::json::write::not_finite;
 use crate::limits::{self, Limits};
 
-/// The JSON of the item that is all of `input`.
+/// The JSON of the item that is all of `input`. Its strings keep the bytes that are not UTF-8.
 pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
     limits.check_input_size(input.len())?;
     let mut converter = Converter {
@@ -32,8 +32,10 @@ pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
 
 /// The JSON of a raw holder's bytes, if they are CBOR: a map, a tagged item, or null.
 pub(crate) fn raw_to_json(raw: &[u8]) -> Option<Result<Vec<u8>>> {
-    matches!(raw, [0xa0..=0xbf | 0xc6..=0xdb | 0xf6, ..])
-        .then(|| to_json(raw, &Limits::new().with_depth(DEPTH_LIMIT)))
+    matches!(raw, [0xa0..=0xbf | 0xc6..=0xdb | 0xf6, ..]).then(|| {
+        let json = to_json(raw, &Limits::new().with_depth(DEPTH_LIMIT))?;
+        Ok(escape_bad_bytes(&json).into_owned())
+    })
 }
 
 /// How JSON is to show the byte strings at any depth under a tag.
@@ -138,7 +140,7 @@ impl<'a> Converter<'a> {
             }
             _ => {
                 let text = self.string(head, spelling)?;
-                write_string(&mut self.out, &text);
+                write_string_of_bytes(&mut self.out, &text);
             }
         }
         Ok(())
@@ -213,7 +215,7 @@ impl<'a> Converter<'a> {
     fn key(&mut self, mut spelling: Spelling) -> Result<Cow<'a, [u8]>> {
         let head = self.untagged(&mut spelling)?;
         let key = self.string(head, spelling)?;
-        write_string(&mut self.out, &key);
+        write_string_of_bytes(&mut self.out, &key);
         self.out.push(b':');
         Ok(key)
     }

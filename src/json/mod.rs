@@ -17,6 +17,8 @@
 pub(crate) mod base64;
 mod field_set;
 mod member;
+mod nesting;
+pub(crate) mod number;
 mod raw;
 pub(crate) mod read;
 pub(crate) mod scan;

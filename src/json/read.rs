@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use bytes::Bytes;
 
 use super::base64;
+use super::number::{double, integer, unsigned_byte};
 use super::scan::{Scanner, Token};
 use super::strict::{Findings, SeenKeys};
+use super::text::escape_bad_bytes;
 use super::type_meta::TypeKey;
 use crate::context::Context;
-use crate::error::{Error, Result, Segment, quote};
+use crate::error::{Result, Segment};
 use crate::reflect::json_form::{member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::{Form, MessageInfo};
@@ -29,7 +31,7 @@ pub(crate) fn read(
     message: &mut dyn AnyMessage,
     cx: &mut Context,
 ) -> Result<(TypeMeta, Findings)> {
-    let mut reader = Reader { scanner: Scanner::new(input), cx, findings: Findings::default() };
+    let mut reader = Reader::new(input, cx);
     let mut type_meta = TypeMeta::default();
     if message.info().form == Form::Object && reader.scanner.peek()? == Token::Object {
         reader.object(message, Some(&mut type_meta))?;
@@ -42,12 +44,18 @@ pub(crate) fn read(
 
 /// Reads one value of any type, which must be all of `input`.
 pub(crate) fn read_value(input: &[u8], target: Mut<'_>, cx: &mut Context) -> Result<()> {
-    let mut reader = Reader { scanner: Scanner::new(input), cx, findings: Findings::default() };
+    let mut reader = Reader::new(input, cx);
     reader.value(target)?;
     reader.scanner.end()
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a, 'c> Reader<'a, 'c> {
+    #[inline]
+    fn new(input: &'a [u8], cx: &'c mut Context) -> Self {
+        let scanner = Scanner::new(input).keep_bad_bytes(cx.strings_are_bytes);
+        Reader { scanner, cx, findings: Findings::default() }
+    }
+
     #[inline(always)]
     fn value(&mut self, target: Mut<'_>) -> Result<()> {
         let token = self.scanner.peek()?;
@@ -94,8 +102,8 @@ impl<'a> Reader<'a, '_> {
             }
             (Mut::Bytes(target), Token::Array) => self.byte_array(target)?,
             (Mut::RawJson(target), _) => {
-                let json = self.skip()?;
-                *target = self.cx.read_raw_json(json)?;
+                let json = self.raw_value()?;
+                *target = self.cx.read_raw_json(&json)?;
             }
             (Mut::Time(target), Token::String) => *target = Time::parse(&self.scanner.string()?)?,
             (Mut::MicroTime(target), Token::String) => {
@@ -209,10 +217,10 @@ impl<'a> Reader<'a, '_> {
             // Kept, a `Kind` could override the real one when the object is written on its own.
             (Some(_), None) => self.skip().map(drop),
             (None, _) => {
-                let value = self.skip()?;
+                let value = self.raw_value()?;
                 let unknown = message.unknown_mut();
                 self.cx.charge(unknown.cost_of(key.len() + value.len()))?;
-                unknown.push_json(key, value);
+                unknown.push_json(key, &value);
                 Ok(())
             }
         }
@@ -278,6 +286,11 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
+    /// The next value, to be kept as JSON.
+    fn raw_value(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.skip().map(|json| as_kept(json, self.cx))
+    }
+
     fn skip(&mut self) -> Result<&'a [u8]> {
         self.scanner.value(self.cx.depth_left(), &|| self.cx.too_deep())
     }
@@ -304,6 +317,11 @@ impl<'a> Reader<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// A part of the input as it is kept where no schema says what its strings are.
+pub(crate) fn as_kept<'a>(json: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
+    if cx.strings_are_bytes { escape_bad_bytes(json) } else { Cow::Borrowed(json) }
 }
 
 /// What `null` does to anything but a message: it clears what Go can make nil, and the types
@@ -340,35 +358,6 @@ pub(crate) fn expectation(target: &Mut<'_>) -> &'static str {
         Mut::Message(_) | Mut::Map(_) => "an object",
         Mut::RawJson(_) | Mut::Optional(_) => "a value",
     }
-}
-
-#[inline]
-fn integer<T: TryFrom<i64>>(number: &[u8]) -> Result<T> {
-    let (sign, digits) = match number {
-        [b'-', digits @ ..] => (-1, digits),
-        digits => (1, digits),
-    };
-    let value = digits.iter().try_fold(0_i64, |value, &digit| {
-        let digit = char::from(digit).to_digit(10)?;
-        value.checked_mul(10)?.checked_add(sign * i64::from(digit))
-    });
-    value.and_then(|value| value.try_into().ok()).ok_or_else(|| {
-        let (number, bits) = (quote(number), 8 * size_of::<T>());
-        Error::invalid_value(format_args!("{number} is not an integer of {bits} bits"))
-    })
-}
-
-/// The error does not quote the number, since it may be part of a secret.
-fn unsigned_byte(number: &[u8]) -> Result<u8> {
-    let byte = integer(number).ok().filter(|_| !number.starts_with(b"-"));
-    byte.ok_or_else(|| Error::invalid_value("a byte is an integer from 0 to 255"))
-}
-
-pub(crate) fn double(number: &[u8]) -> Result<f64> {
-    let value = String::from_utf8_lossy(number).parse().ok();
-    value.filter(|value: &f64| value.is_finite()).ok_or_else(|| {
-        Error::invalid_value(format_args!("{} is too large for a double", quote(number)))
-    })
 }
 
 /// Removes Unicode whitespace from both ends.

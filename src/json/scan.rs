@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::field_set::field_set_len;
-use super::string::{plain_len, unescape};
+use super::nesting::Nesting;
+use super::string::{plain_len, unescape, unescape_bytes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
@@ -43,12 +44,25 @@ pub(crate) struct Scanner<'a> {
     position: usize,
     saw_whitespace: bool,
     tries_field_sets: bool,
+    keeps_bad_bytes: bool,
 }
 
 impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn new(input: &'a [u8]) -> Scanner<'a> {
-        Scanner { input, position: 0, saw_whitespace: false, tries_field_sets: true }
+        Scanner {
+            input,
+            position: 0,
+            saw_whitespace: false,
+            tries_field_sets: true,
+            keeps_bad_bytes: false,
+        }
+    }
+
+    /// Lets strings and keys keep the bytes that are not UTF-8.
+    #[inline]
+    pub(crate) fn keep_bad_bytes(self, keep: bool) -> Scanner<'a> {
+        Scanner { keeps_bad_bytes: keep, ..self }
     }
 
     #[inline]
@@ -168,13 +182,17 @@ impl<'a> Scanner<'a> {
         if count == 0 { Err(self.expected("a digit")) } else { Ok(()) }
     }
 
-    /// The text of a string. It is UTF-8: bad bytes and lone surrogates become U+FFFD.
+    /// The text of a string. Lone surrogates become U+FFFD, as do bad bytes unless they are kept.
     #[inline(always)]
     pub(crate) fn string(&mut self) -> Result<Cow<'a, [u8]>> {
         match self.quoted()? {
             (text, true) => Ok(Cow::Borrowed(text)),
-            (text, false) => Ok(unescape(text)),
+            (text, false) => Ok(self.unescape(text)),
         }
+    }
+
+    fn unescape(&self, content: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.keeps_bad_bytes { unescape_bytes(content) } else { unescape(content) }
     }
 
     /// What stands between a string's quotes, and whether that is ASCII without escapes.
@@ -262,7 +280,7 @@ impl<'a> Scanner<'a> {
     pub(crate) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
         match self.quoted_key()? {
             (text, true) => Ok(Cow::Borrowed(text)),
-            (text, false) => Ok(unescape(text)),
+            (text, false) => Ok(self.unescape(text)),
         }
     }
 
@@ -351,39 +369,6 @@ impl<'a> Scanner<'a> {
             _ => Error::new(ErrorKind::Truncated, "truncated: the JSON ends too early"),
         };
         error.at(self.position)
-    }
-}
-
-/// The open arrays and objects, one bit each.
-#[derive(Default)]
-struct Nesting {
-    depth: usize,
-    innermost: u64,
-    outer: Vec<u64>,
-}
-
-impl Nesting {
-    #[inline(always)]
-    fn push(&mut self, is_object: bool) {
-        self.depth += 1;
-        if self.depth.is_multiple_of(64) {
-            self.outer.push(self.innermost);
-        }
-        self.innermost = self.innermost << 1 | u64::from(is_object);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) {
-        self.innermost >>= 1;
-        if self.depth.is_multiple_of(64) {
-            self.innermost = self.outer.pop().unwrap_or_default();
-        }
-        self.depth -= 1;
-    }
-
-    #[inline(always)]
-    fn in_object(&self) -> bool {
-        self.innermost & 1 == 1
     }
 }
 

@@ -65,14 +65,19 @@ pub(super) fn plain_len(bytes: &[u8]) -> usize {
 
 /// The UTF-8 text of a string's content, whose escapes the scanner has checked.
 pub(super) fn unescape(content: &[u8]) -> Cow<'_, [u8]> {
-    let content = replace_bad_bytes(content);
-    if let Cow::Borrowed(content) = content
-        && !content.contains('\\')
-    {
-        return Cow::Borrowed(content.as_bytes());
+    match replace_bad_bytes(content) {
+        Cow::Borrowed(_) => unescape_bytes(content),
+        Cow::Owned(repaired) => Cow::Owned(unescape_bytes(repaired.as_bytes()).into_owned()),
+    }
+}
+
+/// [`unescape`], but bytes that are not UTF-8 stay as they are.
+pub(super) fn unescape_bytes(content: &[u8]) -> Cow<'_, [u8]> {
+    if !content.contains(&b'\\') {
+        return Cow::Borrowed(content);
     }
     let mut text = Vec::with_capacity(content.len());
-    let mut rest = content.as_bytes();
+    let mut rest = content;
     while let Some(backslash) = memchr::memchr(b'\\', rest) {
         text.extend_from_slice(&rest[..backslash]);
         let (character, len) = escaped_char(&rest[backslash..]);

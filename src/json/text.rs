@@ -1,5 +1,6 @@
 //! Go's spelling of JSON.
 
+use std::borrow::Cow;
 use std::fmt::LowerExp;
 use std::io::Write;
 use std::str::FromStr;
@@ -18,14 +19,44 @@ impl Special for NeedsEscape {
 }
 
 /// Writes a string with its quotes. Each byte that is not UTF-8 becomes `\ufffd`.
-pub(crate) fn write_string(out: &mut Vec<u8>, mut text: &[u8]) {
+pub(crate) fn write_string(out: &mut Vec<u8>, text: &[u8]) {
     out.reserve(text.len() + 2);
     out.push(b'"');
+    write_content(out, text);
+    out.push(b'"');
+}
+
+/// [`write_string`], but bytes that are not UTF-8 stay as they are.
+#[cfg(feature = "cbor")]
+pub(crate) fn write_string_of_bytes(out: &mut Vec<u8>, text: &[u8]) {
+    out.push(b'"');
+    for chunk in text.utf8_chunks() {
+        write_content(out, chunk.valid().as_bytes());
+        out.extend_from_slice(chunk.invalid());
+    }
+    out.push(b'"');
+}
+
+/// `json` with `\ufffd` for each byte that is not UTF-8.
+pub(crate) fn escape_bad_bytes(json: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(json).is_ok() {
+        return Cow::Borrowed(json);
+    }
+    let mut escaped = Vec::with_capacity(json.len());
+    for chunk in json.utf8_chunks() {
+        escaped.extend_from_slice(chunk.valid().as_bytes());
+        chunk.invalid().iter().for_each(|_| write_escape(&mut escaped, 0xfffd));
+    }
+    Cow::Owned(escaped)
+}
+
+#[inline(always)]
+fn write_content(out: &mut Vec<u8>, mut text: &[u8]) {
     loop {
         let (plain, rest) = text.split_at(NeedsEscape::span(text));
         out.extend_from_slice(plain);
         if rest.is_empty() {
-            return out.push(b'"');
+            return;
         }
         text = &rest[write_special(out, rest)..];
     }

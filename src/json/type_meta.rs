@@ -110,6 +110,16 @@ pub(crate) fn decode(
     }
 }
 
+/// Reads an item of a list that has named its kind. As in Go, the list decides, whatever the item
+/// says that it is.
+pub(crate) fn decode_item(
+    input: &[u8],
+    message: &mut dyn AnyMessage,
+    cx: &mut Context,
+) -> Result<()> {
+    read(input, message, cx)?.1.into_result()
+}
+
 #[cold]
 fn wrong_kind(found: &TypeMeta, expected: &KindInfo, input: &[u8], cx: &mut Context) -> Error {
     if !found.is_status() {

@@ -8,9 +8,9 @@ use crate::decoder::Decodable;
 use crate::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::json::member;
-use crate::json::read::{read, read_value};
+use crate::json::read::{as_kept, read_value};
 use crate::json::text::write_compact;
-use crate::json::type_meta::{decode, probe, probe_start};
+use crate::json::type_meta::{decode, decode_item, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
 use crate::protobuf::codec::Wire;
 use crate::protobuf::envelope::{Envelope, Enveloped};
@@ -111,10 +111,8 @@ fn read_json_item(
     }
     let mut type_meta = item_type.clone();
     if let Ok(Some(kind)) = find(kinds, &mut type_meta, Format::Json) {
-        // As in Go, the list decides, whatever the item says that it is.
         let mut typed = kind.new_message();
-        let (_, findings) = read(input, &mut *typed, cx)?;
-        findings.into_result()?;
+        decode_item(input, &mut *typed, cx)?;
         return Ok(Object::new(type_meta, Content::Typed(typed)));
     }
     let own = probe(input, cx)?;
@@ -140,7 +138,7 @@ fn read_json_as(
         None => {
             cx.charge(input.len())?;
             let mut json = Vec::with_capacity(input.len());
-            write_compact(&mut json, input);
+            write_compact(&mut json, &as_kept(input, cx));
             let metadata = guess_metadata(&type_meta, |metadata| {
                 read_value(member(&json, b"metadata")?, Mut::Message(metadata), cx).ok()
             });

@@ -2,7 +2,7 @@ use super::failed_item::metadata_of;
 use crate::api::meta::v1::{ObjectMeta, Status};
 use crate::context::Context;
 use crate::error::{Result, Segment};
-use crate::json::read::read_value;
+use crate::json::read::{as_kept, read_value};
 use crate::json::text::write_compact;
 use crate::json::type_meta::probe;
 use crate::object::Content;
@@ -124,7 +124,7 @@ fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(Obje
         (envelope.type_meta, metadata.merge_body(encoded.unwrap_or_default(), cx))
     } else {
         let (type_meta, json) = (probe(input, cx)?, encoded.unwrap_or(b"null"));
-        write_compact(&mut bytes, input);
+        write_compact(&mut bytes, &as_kept(input, cx));
         let read = read_value(json, Mut::Message(&mut metadata), cx);
         (type_meta, read.map_err(|error| error.without_place().at(cx.offset_of(json))))
     };

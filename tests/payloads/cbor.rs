@@ -2,7 +2,10 @@ use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::{Decoder, ErrorKind, FieldProblem, Format, Limits, Message, RawJson, cbor};
+use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
+use kubewire::{
+    Decoder, Encoder, ErrorKind, FieldProblem, Format, Limits, Message, Object, RawJson, Str, cbor,
+};
 
 use crate::json_text;
 use crate::support::{capture, from_hex};
@@ -56,6 +59,39 @@ fn bytes_have_their_tag_and_text_keeps_its_bytes() {
     let message = crate::support::field(1, &crate::support::field(1, b"\xff"));
     let map: ConfigMap = prost::Message::decode(&message[..]).unwrap();
     assert!(cbor::to_vec(&map).windows(7).any(|part| part == b"\x44name\x41\xff"));
+}
+
+#[test]
+fn text_that_is_not_utf8_reads_back_with_its_bytes() {
+    let bad = |bytes: &[u8]| Str::from_wire(bytes);
+    let mut map = ConfigMap::default();
+    map.metadata.name = bad(b"\"a\xe2\x82\n\xe2\x82\xac");
+    map.data.insert(bad(b"\xfe"), bad(b"\\\xff"));
+    map.data.insert(bad(b"\xff"), "\u{fffd}");
+    let mut decoder = Decoder::new().strict(true);
+    assert_eq!(decoder.decode::<ConfigMap>(&cbor::to_vec(&map)).unwrap(), map);
+
+    let event = Event::Added(map);
+    let body = WatchEncoder::new(Format::Cbor).to_vec(&event).unwrap();
+    let mut watch = WatchDecoder::with_decoder(Format::Cbor, decoder);
+    assert_eq!(watch.decode(&mut &body[..]).unwrap().unwrap(), event);
+
+    // JSON is text, also to a decoder that has just read CBOR.
+    let json = b"{\"metadata\":{\"name\":\"\xff\"}}";
+    let map: ConfigMap = watch.into_decoder().decode(json).unwrap();
+    assert_eq!(map.metadata.name.wire_bytes(), "\u{fffd}".as_bytes());
+}
+
+#[test]
+fn text_that_is_not_utf8_is_escaped_where_it_is_kept_as_json() {
+    assert_eq!(read("a1 41fe 4261ff").unwrap(), r#"{"\ufffd":"a\ufffd"}"#);
+    for (version, kind) in [(&b"\x42v1"[..], b"Pod"), (b"\x44a/v1", b"Cat")] {
+        let body =
+            [b"\xa3\x4aapiVersion", version, b"\x44kind\x43", kind, b"\x41x\x41\xff"].concat();
+        let object: Object = cbor::from_slice(&body).unwrap();
+        let json = Encoder::new(Format::Json).to_vec(&object).unwrap();
+        assert!(json.ends_with(b"\"x\":\"\\ufffd\"}\n"), "{}", json.escape_ascii());
+    }
 }
 
 #[test]

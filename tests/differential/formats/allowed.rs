@@ -98,10 +98,6 @@ pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agree
         .iter()
         .any(|null| has(input, null));
     first_of([
-        (
-            "a byte string that is not UTF-8",
-            has(json, br"\ufffd") && difference.contains("differs"),
-        ),
         ("a tag on a field name", go_says("map key is of type tag")),
         ("a whole float for an integer", go_minds_type("primitives", "int")),
         ("a text string for bytes", go_minds_type("UTF-8 text string", "[]uint8")),
