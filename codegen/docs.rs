@@ -3,6 +3,8 @@
 use super::model::Package;
 use super::resolve::{Kind, Shape, Struct, StructField};
 
+const REMOVED: &str = " Kubernetes has removed it, so only an older server knows it.";
+
 impl Kind<'_> {
     pub fn api_version(&self) -> String {
         match self.group {
@@ -14,6 +16,7 @@ impl Kind<'_> {
 
 pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
     let name = &item.message.name;
+    let removed = if item.message.options.is("removed_message") { REMOVED } else { "" };
     let Some(kind) = &item.kind else {
         let json = match item.shape {
             Shape::Slice => " In JSON, an array of strings.",
@@ -22,7 +25,7 @@ pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
             Shape::Special(_) => " In JSON, just one of its fields.",
             _ => "",
         };
-        return format!("The message `{}.{name}`.{json}", package.name);
+        return format!("The message `{}.{name}`.{json}{removed}", package.name);
     };
     let options = &item.message.options;
     let served = match (options.get("plural"), options.get("scope")) {
@@ -30,6 +33,10 @@ pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
         (Some(plural), _) => format!(", served as `{plural}` in the cluster"),
         _ => String::new(),
     };
+    let summary = format!("The kind `{name}` of `{}`{served}.", kind.api_version());
+    if !removed.is_empty() {
+        return summary + removed;
+    }
     // The reference has anchors such as `job-v1-batch`.
     let group = match package.options.get("group") {
         Some("meta.k8s.io") => "meta",
@@ -38,8 +45,7 @@ pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
     };
     let anchor = format!("{name}-{}-{group}", kind.version).to_lowercase().replace('.', "-");
     let reference = "https://kubernetes.io/docs/reference/generated/kubernetes-api/v1.37/";
-    let api_version = kind.api_version();
-    format!("The kind `{name}` of `{api_version}`{served}. [API reference]({reference}#{anchor}).")
+    format!("{summary} [API reference]({reference}#{anchor}).")
 }
 
 pub fn of_field(item: &Struct<'_>, field: &StructField<'_>) -> String {
@@ -57,6 +63,9 @@ pub fn of_field(item: &Struct<'_>, field: &StructField<'_>) -> String {
     }
     if let Some(key) = options.get("patch_merge_key") {
         text += &format!(" A strategic merge patch merges it by `{key}`.");
+    }
+    if options.is("removed") {
+        text += REMOVED;
     }
     if options.is("sensitive") {
         text += " Hidden from this struct's `Debug`.";

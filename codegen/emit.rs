@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::model::Options;
-use super::resolve::{Item, Kind, Module, Shape, Struct};
+use super::resolve::{Item, Kind, Module, Shape, Struct, StructField};
 use super::{Detail, docs, names};
 
 macro_rules! line {
@@ -144,28 +144,30 @@ fn reflection(out: &mut String, item: &Struct<'_>) {
     }
     line!(out, "    #[inline]\n    fn set_fields(&self) -> u64 {{\n        mask([");
     for field in &item.fields {
-        line!(out, "            Value::is_set(&self.{}),", field.name);
+        let is_set = if field.needs_zero_check() { "is_not_default" } else { "Value::is_set" };
+        line!(out, "            {is_set}(&self.{}),", field.name);
     }
     line!(out, "        ])\n    }}\n}}");
 }
 
 fn protobuf(out: &mut String, item: &Struct<'_>) {
-    let mut fields: Vec<(u32, &str)> =
-        item.fields.iter().map(|field| (field.field.number, field.name.as_str())).collect();
-    fields.sort_unstable();
+    let mut fields: Vec<&StructField<'_>> = item.fields.iter().collect();
+    fields.sort_unstable_by_key(|field| field.field.number);
     line!(out, "impl Fields for {} {{", item.message.name);
     line!(
         out,
         "    #[inline(always)]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
     );
     line!(out, "        Some(match field.number {{");
-    for (number, name) in &fields {
+    for field in &fields {
+        let (number, name) = (field.field.number, &field.name);
         line!(out, "            {number} => Wire::merge(&mut self.{name}, field, cx),");
     }
     line!(out, "            _ => return None,\n        }})\n    }}");
     line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");
-    for (number, name) in fields.iter().rev() {
-        line!(out, "        let out = Wire::put(&self.{name}, {number}, out);");
+    for field in fields.iter().rev() {
+        let put = if field.needs_zero_check() { "put_unless_default" } else { "Wire::put" };
+        line!(out, "        let out = {put}(&self.{}, {}, out);", field.name, field.field.number);
     }
     line!(out, "        out\n    }}\n}}");
 }

@@ -54,6 +54,13 @@ pub struct StructField<'a> {
     pub always_shown: bool,
 }
 
+impl StructField<'_> {
+    /// Whether Go would write its zero value, had Kubernetes not removed it.
+    pub fn needs_zero_check(&self) -> bool {
+        self.label == "Plain" && self.field.options.is("removed")
+    }
+}
+
 pub fn modules(packages: &[Package]) -> Result<Vec<Module<'_>>, String> {
     let mut modules = Vec::new();
     for package in packages.iter().filter(|package| !package.messages.is_empty()) {
@@ -224,6 +231,7 @@ fn struct_field<'a>(
         ("OMIT_EMPTY", is("omit_empty") || is("omit_zero")),
         ("INLINE", is("inline")),
         ("SENSITIVE", is("sensitive")),
+        ("REMOVED", is("removed")),
         ("NEVER_NULL", is_items && !is_metadata_only || shape == Shape::Slice),
         ("TYPED_ITEMS", is_items && is_metadata_only),
         ("V1BETA1_ITEMS", is_items && is_metadata_only && package.name.ends_with("v1beta1")),
@@ -235,6 +243,8 @@ fn struct_field<'a>(
         label,
         table_type,
         flags: flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect(),
-        always_shown: !is("omit_zero") && (!is("omit_empty") || label == "Plain" && is_go_struct),
+        always_shown: !is("omit_zero")
+            && !is("removed")
+            && (!is("omit_empty") || label == "Plain" && is_go_struct),
     })
 }

@@ -38,7 +38,7 @@ mod prelude {
     pub(crate) use crate::protobuf::codec::{Fields, Wire};
     pub(crate) use crate::protobuf::sink::Sink;
     pub(crate) use crate::protobuf::wire::Field;
-    pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value};
+    pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value, is_not_default};
     pub(crate) use crate::resource::has_metadata;
     pub(crate) use crate::{Map, RawJson, Result, Str, UnknownFields, api};
 
@@ -53,6 +53,17 @@ mod prelude {
             index += 1;
         }
         mask
+    }
+
+    /// For a field that Kubernetes has removed, and that Go therefore no longer writes.
+    #[inline]
+    #[allow(dead_code, reason = "a schema may have no such field")]
+    pub(crate) fn put_unless_default<T, S>(value: &T, number: u32, out: S) -> S
+    where
+        T: Wire + PartialEq,
+        S: Sink,
+    {
+        if is_not_default(value) { value.put(number, out) } else { out }
     }
 
     #[cold]

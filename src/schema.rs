@@ -132,6 +132,9 @@ pub const NEVER_NULL: u8 = 1 << 3;
 pub const TYPED_ITEMS: u8 = 1 << 4;
 /// The typed items are of v1's struct, but say that they are v1beta1.
 pub const V1BETA1_ITEMS: u8 = 1 << 5;
+/// Kubernetes no longer has the field.
+#[allow(dead_code, reason = "a schema may have no such field")]
+pub const REMOVED: u8 = 1 << 6;
 
 pub const fn field(
     number: u32,

@@ -11,14 +11,17 @@ import (
 	"kubewire/oracle/schema/protofile"
 )
 
-// keptMark stands above each declaration that upstream no longer has. The files
-// are the only record of those, so every later run reads the marks back.
-const keptMark = "// Removed upstream.\n"
+// These options mark each declaration that upstream no longer has. The files are
+// the only record of those, so every later run reads the marks back.
+const (
+	messageMark = "(kubewire.removed_message) = true"
+	fieldMark   = "(kubewire.removed) = true"
+)
 
 var (
 	importLine     = regexp.MustCompile(`(?m)^import "(.+)";$`)
 	fileOptionLine = regexp.MustCompile(`(?m)^option .*\n`)
-	messageBlock   = regexp.MustCompile(`(?m)^(` + regexp.QuoteMeta(keptMark) + `)?(message (\w+) \{\n(?:.*\n)*?\}\n)`)
+	messageBlock   = regexp.MustCompile(`(?m)^message (\w+) \{\n(?:.*\n)*?\}\n`)
 )
 
 // carryOver adds to the wanted files what only the current ones declare: that
@@ -26,7 +29,7 @@ var (
 func carryOver(current, wanted tree, all bool) (tree, error) {
 	result := maps.Clone(wanted)
 	for name, old := range current {
-		if name == optionsPath || !all && !strings.Contains(old, keptMark) {
+		if name == optionsPath || !all && !strings.Contains(old, messageMark) && !strings.Contains(old, fieldMark) {
 			continue
 		}
 		text, err := carryOverFile(path.Dir(name), old, wanted[name], all)
@@ -52,15 +55,17 @@ func carryOverFile(importPath, old, wanted string, all bool) (string, error) {
 	}
 	messages := map[string]string{}
 	for _, match := range messageBlock.FindAllStringSubmatch(wanted, -1) {
-		messages[match[3]] = match[2]
+		messages[match[1]] = match[0]
 	}
 	for _, match := range messageBlock.FindAllStringSubmatch(old, -1) {
-		marked, block, name := match[1] != "", match[2], match[3]
+		block, name := match[0], match[1]
 		if text, ok := messages[name]; ok {
-			kept := keptFields(block, before.Messages[name], after.Messages[name], all)
+			kept := keptFields(before.Messages[name], after.Messages[name], all)
 			messages[name] = strings.TrimSuffix(text, "}\n") + kept + "}\n"
-		} else if all || marked {
-			messages[name] = keptMark + block
+		} else if strings.Contains(block, messageMark) {
+			messages[name] = block
+		} else if all {
+			messages[name] = strings.Replace(block, "{\n", "{\n  option "+messageMark+";\n", 1)
 		}
 	}
 	if len(messages) == 0 {
@@ -79,35 +84,35 @@ func carryOverFile(importPath, old, wanted string, all bool) (string, error) {
 
 // keptFields leaves out a field whose number or JSON name has a new owner, so
 // that it is reported as removed.
-func keptFields(oldBlock string, before, after []protofile.Field, all bool) string {
+func keptFields(before, after []protofile.Field, all bool) string {
 	var kept strings.Builder
 	for _, old := range before {
 		clashes := func(f protofile.Field) bool {
 			return f.Name == old.Name || f.Number == old.Number || f.JSONName() == old.JSONName()
 		}
-		marked := strings.Contains(oldBlock, keptMark+"  "+old.Line)
-		if (all || marked) && !slices.ContainsFunc(after, clashes) {
-			kept.WriteString("  " + keptMark + "  " + withOmitEmpty(old) + "\n")
+		if (all || old.Options["removed"] != "") && !slices.ContainsFunc(after, clashes) {
+			kept.WriteString("  " + markedLine(old) + "\n")
 		}
 	}
 	return kept.String()
 }
 
-// withOmitEmpty keeps an unused field out of JSON, where a server would call it unknown.
-func withOmitEmpty(f protofile.Field) string {
-	const option = "(kubewire.omit_empty) = true];"
-	if f.Options["omit_empty"] != "" || f.Options["inline"] != "" {
+func markedLine(f protofile.Field) string {
+	if f.Options["removed"] != "" {
 		return f.Line
 	}
 	if start, ok := strings.CutSuffix(f.Line, "];"); ok {
-		return start + ", " + option
+		return start + ", " + fieldMark + "];"
 	}
-	return strings.TrimSuffix(f.Line, ";") + " [" + option
+	return strings.TrimSuffix(f.Line, ";") + " [" + fieldMark + "];"
 }
 
 // usedImports picks, from the import lines of candidates, those that body needs.
 func usedImports(candidates, body string) []string {
 	used := map[string]bool{}
+	if strings.Contains(body, "(kubewire.") {
+		used[optionsPath] = true
+	}
 	for _, match := range importLine.FindAllStringSubmatch(candidates, -1) {
 		if strings.Contains(body, protoPackage(path.Dir(match[1]))+".") {
 			used[match[1]] = true

@@ -9,22 +9,22 @@ import (
 const (
 	batchPath = "k8s.io/api/batch/v1/generated.proto"
 	gonePath  = "k8s.io/api/gone/v1/generated.proto"
-	goneField = "  optional .k8s.io.api.gone.v1.Widget widget = 99 [(kubewire.omit_empty) = true];\n"
 )
 
-// withRemovals is the schema with one more package, message and field, each with mark above it.
-func withRemovals(t *testing.T, mark string) tree {
-	files := extractedTree(t)
-	files[gonePath] = renderHead("k8s.io/api/gone/v1", nil) +
-		"option go_package = \"k8s.io/api/gone/v1\";\n\n" + mark + "message Widget {\n  optional string name = 1;\n}\n"
-	field := goneField
-	if mark != "" {
-		field = "  " + mark + field
+// withRemovals is the schema with one more package, message and field.
+func withRemovals(t *testing.T, marked bool) tree {
+	field, mark, imports := "  optional .k8s.io.api.gone.v1.Widget widget = 99;\n", "", []string{}
+	if marked {
+		field = strings.Replace(field, ";", " ["+fieldMark+"];", 1)
+		mark, imports = "  option "+messageMark+";\n", []string{optionsPath}
 	}
+	files := extractedTree(t)
+	files[gonePath] = renderHead("k8s.io/api/gone/v1", imports) +
+		"option go_package = \"k8s.io/api/gone/v1\";\n\nmessage Widget {\n" + mark + "  optional string name = 1;\n}\n"
 	coreImport := "import \"" + corePath + "\";\n"
 	files[batchPath] = strings.NewReplacer(
 		coreImport, coreImport+"import \""+gonePath+"\";\n",
-		"}\n\nmessage CronJobList {", field+"}\n\n"+mark+"message CronJobGone {\n}\n\nmessage CronJobList {",
+		"}\n\nmessage CronJobList {", field+"}\n\nmessage CronJobGone {\n"+mark+"}\n\nmessage CronJobList {",
 	).Replace(files[batchPath])
 	return files
 }
@@ -41,14 +41,14 @@ func wantFiles(t *testing.T, dir string, want tree) {
 }
 
 func TestKeptDeclarationsAreMarkedAndOutlastLaterRuns(t *testing.T) {
-	dir := dirWith(t, withRemovals(t, ""))
+	dir := dirWith(t, withRemovals(t, false))
 	wantError(t, Run([]string{dir}), "--keep-removed",
 		"Widget: message removed", "CronJobGone: message removed", "CronJob.widget: field removed")
 	for _, args := range [][]string{{"--keep-removed", dir}, {"--check", dir}, {dir}, {"--keep-removed", dir}} {
 		if err := Run(args); err != nil {
 			t.Fatal(args, err)
 		}
-		wantFiles(t, dir, withRemovals(t, keptMark))
+		wantFiles(t, dir, withRemovals(t, true))
 	}
 }
 
@@ -59,15 +59,15 @@ func TestKeepingChangesNothingWhereNothingIsRemoved(t *testing.T) {
 	}
 }
 
-func TestAKeptFieldIsLeftOutOfJSONWhenEmpty(t *testing.T) {
+func TestTheMarkOfAFieldFollowsItsOtherOptions(t *testing.T) {
 	older := widgetTree("  repeated string a = 1;", "  optional bool b = 2 [(kubewire.pointer) = true];")
 	kept, err := carryOver(older, widgetTree(), true)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		"a = 1 [(kubewire.omit_empty) = true];",
-		"b = 2 [(kubewire.pointer) = true, (kubewire.omit_empty) = true];",
+		"a = 1 [(kubewire.removed) = true];",
+		"b = 2 [(kubewire.pointer) = true, (kubewire.removed) = true];",
 	} {
 		if text := kept["p/generated.proto"]; !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
@@ -76,11 +76,11 @@ func TestAKeptFieldIsLeftOutOfJSONWhenEmpty(t *testing.T) {
 }
 
 func TestADeclarationThatReturnsLosesItsMark(t *testing.T) {
-	dir := dirWith(t, withRemovals(t, keptMark))
-	if err := update(dir, withRemovals(t, ""), policy{}); err != nil {
+	dir := dirWith(t, withRemovals(t, true))
+	if err := update(dir, withRemovals(t, false), policy{}); err != nil {
 		t.Fatal(err)
 	}
-	wantFiles(t, dir, withRemovals(t, ""))
+	wantFiles(t, dir, withRemovals(t, false))
 }
 
 func TestRetypedAndDisplacedFieldsCannotBeKept(t *testing.T) {

@@ -7,7 +7,7 @@ use crate::Limits;
 use crate::context::Context;
 use crate::reflect::json_form::{self, Shown};
 use crate::reflect::{AnyMessage, AnyOption, Mut, Ref};
-use crate::schema::{Form, Label};
+use crate::schema::{Form, Label, REMOVED};
 
 const MOST_VALUES: usize = 1000;
 /// Deeper than any type but a CRD's schema, which has no end.
@@ -70,7 +70,8 @@ impl Filler<'_, '_> {
             let field = &fields[index];
             // Else a Job's containers, five levels down, would be rare.
             let is_part_of_parent = field.label == Label::Plain && field.message().is_some();
-            if self.values_left > 0 && (is_part_of_parent || chosen >> index & 1 == 1) {
+            let is_chosen = is_part_of_parent || chosen >> index & 1 == 1;
+            if is_chosen && self.values_left > 0 && !field.has(REMOVED) {
                 self.value(message.field_mut(index))?;
             }
         }

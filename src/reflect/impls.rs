@@ -48,7 +48,7 @@ scalars! {
 }
 
 #[inline]
-fn is_not_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_not_default<T: Default + PartialEq>(value: &T) -> bool {
     *value != T::default()
 }
 

@@ -12,6 +12,7 @@ use std::any::Any;
 
 use bytes::Bytes;
 
+pub(crate) use self::impls::is_not_default;
 use crate::context::Context;
 use crate::error::Result;
 use crate::schema::MessageInfo;

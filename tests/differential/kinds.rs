@@ -1,9 +1,12 @@
 //! Both sides know the same kinds.
 
+use std::sync::LazyLock;
+
 use kubewire::Kind;
 use serde_json::{Value, json};
 
 use crate::oracle::Oracle;
+use crate::removed::is_removed;
 
 #[test]
 #[ignore = "needs the oracle"]
@@ -14,11 +17,18 @@ fn oracle_has_no_kind_with_protobuf_that_we_lack() {
         let part = |key: &str| kind[key].as_str().unwrap();
         kind["protobuf"] == true && Kind::find(part("apiVersion"), part("kind")).is_none()
     };
-    assert!(kinds.len() >= Kind::all().len());
+    assert!(kinds.len() >= current().len());
     assert_eq!(kinds.iter().filter(is_missing).collect::<Vec<_>>(), [] as [&Value; 0]);
 }
 
-/// All of ours but two, which Go's scheme does not hold as `v1`: they travel in URLs.
+/// All of ours but those that Kubernetes has removed.
+pub fn current() -> &'static [Kind] {
+    static KINDS: LazyLock<Vec<Kind>> =
+        LazyLock::new(|| Kind::all().iter().copied().filter(|kind| !is_removed(kind)).collect());
+    &KINDS
+}
+
+/// All current ones but two, which Go's scheme does not hold as `v1`: they travel in URLs.
 pub fn shared_with_go() -> impl Iterator<Item = &'static Kind> {
-    Kind::all().iter().filter(|kind| !matches!(kind.kind(), "ApplyOptions" | "TableOptions"))
+    current().iter().filter(|kind| !matches!(kind.kind(), "ApplyOptions" | "TableOptions"))
 }

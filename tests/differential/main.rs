@@ -15,4 +15,5 @@ mod formats;
 mod generated;
 mod kinds;
 mod mutated;
+mod removed;
 mod values;

@@ -6,8 +6,8 @@ use kubewire::{Encoder, Format, Kind, Resource};
 
 use crate::compare::{Case, Target};
 use crate::generated::object;
-use crate::mutate;
 use crate::run::{Run, inputs};
+use crate::{kinds, mutate};
 
 #[test]
 #[ignore = "needs the oracle"]
@@ -39,7 +39,7 @@ pub fn mutated(format: Format, mutate: fn(&mut Vec<u8>, &mut Rng)) {
         let rng = &mut run.rng;
         let (kind, target) = match rng.u8(..3) {
             0 => rng.choice(typed).unwrap(),
-            _ => (*rng.choice(Kind::all()).unwrap(), Target::ANY),
+            _ => (*rng.choice(kinds::current()).unwrap(), Target::ANY),
         };
         let mut input = Encoder::new(format).to_vec(&object(&kind, 300, rng)).unwrap();
         for _ in 0..rng.choice([1, 1, 2, 3]).unwrap() {

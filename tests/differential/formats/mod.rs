@@ -6,11 +6,11 @@ mod yaml;
 
 use fastrand::Rng;
 use kubewire::api::runtime::RawExtension;
-use kubewire::{Encoder, Format, Kind, Object};
+use kubewire::{Encoder, Format, Object};
 use serde_json::json;
 
 use crate::generated::object;
-use crate::kinds::shared_with_go;
+use crate::kinds::{self, shared_with_go};
 use crate::oracle::{self, format_names};
 use crate::run::{Run, values_per_kind};
 
@@ -40,7 +40,7 @@ fn for_every_kind(format: Format, mut check: impl FnMut(&mut Run, &Object, Optio
 }
 
 fn small_object(rng: &mut Rng) -> Object {
-    object(rng.choice(Kind::all()).unwrap(), 300, rng)
+    object(rng.choice(kinds::current()).unwrap(), 300, rng)
 }
 
 /// The JSON that a payload stands for, without any schema.
