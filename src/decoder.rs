@@ -80,11 +80,11 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// Reads objects, with options.
 ///
 /// ```
-/// use kubewire::{Decoder, FieldProblem, api::meta::v1::Status};
+/// use kubewire::{Decoder, api::meta::v1::Status};
 ///
 /// let mut decoder = Decoder::new().strict(true);
 /// let error = decoder.decode::<Status>(br#"{"details": {"nmae": "web"}}"#).unwrap_err();
-/// assert_eq!(error.field_problems(), [FieldProblem::Unknown("details.nmae".into())]);
+/// assert_eq!(error.field_problems()[0].path(), "details.nmae");
 /// ```
 #[derive(Clone, Default)]
 pub struct Decoder {
@@ -106,13 +106,13 @@ impl Decoder {
 
     /// Sets the limits.
     #[must_use]
-    pub fn limits(mut self, limits: Limits) -> Decoder {
+    pub fn with_limits(mut self, limits: Limits) -> Decoder {
         self.cx.limits = limits;
         self
     }
 
     /// The limits that are in force.
-    pub fn current_limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         self.cx.limits
     }
 

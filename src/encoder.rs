@@ -111,6 +111,11 @@ impl Encoder {
         Encoder { pretty, ..self }
     }
 
+    /// The format that it writes.
+    pub const fn format(&self) -> Format {
+        self.format
+    }
+
     /// Writes an object to a new buffer.
     pub fn to_vec<T: Encode>(&self, object: &T) -> Result<Vec<u8>> {
         let mut out = Vec::new();
@@ -152,5 +157,11 @@ impl Encoder {
             _ => return Err(self.format.not_enabled()),
         }
         Ok(())
+    }
+}
+
+impl From<Format> for Encoder {
+    fn from(format: Format) -> Encoder {
+        Encoder::new(format)
     }
 }

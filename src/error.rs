@@ -1,11 +1,13 @@
 //! The crate's one error type.
 
 mod failed_item;
+mod field_problem;
 mod path;
 
 use std::{fmt, io};
 
 pub use failed_item::FailedItem;
+pub use field_problem::FieldProblem;
 pub(crate) use path::{Path, Segment};
 
 use crate::api::meta::v1::Status;
@@ -74,16 +76,6 @@ pub enum ErrorKind {
     Unsupported,
     /// A reader or a writer failed. Its error is the [source](std::error::Error::source).
     Io,
-}
-
-/// A field that strict decoding objects to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FieldProblem {
-    /// The schema has no field at this path.
-    Unknown(String),
-    /// The field or map key at this path is given more than once.
-    Duplicate(String),
 }
 
 impl Error {
@@ -259,15 +251,6 @@ impl From<Error> for io::Error {
             _ => io::ErrorKind::InvalidData,
         };
         io::Error::new(kind, error)
-    }
-}
-
-impl fmt::Display for FieldProblem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            FieldProblem::Unknown(path) => write!(f, "unknown field {path}"),
-            FieldProblem::Duplicate(path) => write!(f, "duplicate field {path}"),
-        }
     }
 }
 

@@ -28,7 +28,8 @@
 //!
 //! # Features
 //!
-//! Features only add. The default is every API group that has a stable version.
+//! Features only add. The default is every API group that has a stable version. A kind that is
+//! enabled, by any crate of the build, is one that [`Object`] holds as its struct and checks.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -105,7 +106,7 @@ pub use value::{
 
 /// The versions whose types and traits are part of this API.
 #[doc(no_inline)]
-pub use {jiff, prost};
+pub use {bytes, jiff, prost};
 
 #[cfg(all(doctest, feature = "core"))]
 #[doc = include_str!("../README.md")]

@@ -14,7 +14,7 @@ const MIB: usize = 1 << 20;
 /// ```
 /// use kubewire::{Decoder, ErrorKind, Limits, api::meta::v1::Status};
 ///
-/// let mut decoder = Decoder::new().limits(Limits::new().with_input_size(8));
+/// let mut decoder = Decoder::new().with_limits(Limits::new().with_input_size(8));
 /// let error = decoder.decode::<Status>(br#"{"code": 404}"#).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Limit);
 /// ```

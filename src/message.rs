@@ -12,7 +12,8 @@ use crate::protobuf::codec::Fields;
 use crate::reflect::{self, Described, Mut};
 use crate::{Duration, Format, IntOrString, MicroTime, Quantity, Str, Time};
 
-/// Every struct of the [API](crate::api). It cannot be implemented outside this crate.
+/// Every struct of the [API](crate::api) but [`Table`](crate::api::meta::v1::Table) and its parts.
+/// It cannot be implemented outside this crate.
 ///
 /// ```
 /// use kubewire::{Message, api::meta::v1::ListMeta};

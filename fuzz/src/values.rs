@@ -38,7 +38,7 @@ fn arithmetic(left: &Quantity, right: &Quantity) {
         assert_eq!(Quantity::from_milli(milli).to_i64(), left.to_i64());
     }
     if let Some(difference) = left.checked_sub(right) {
-        assert_eq!(difference.sign(), left.cmp(right) as i32);
+        assert_eq!(difference.signum(), left.cmp(right) as i32);
         assert!(difference.checked_add(right).is_none_or(|sum| sum == *left));
     }
 }

@@ -1,9 +1,9 @@
 //! Generated objects, for fuzzing and property tests. Needs the feature `arbitrary`.
 //!
-//! Every API struct and value type, [`Object`] and [`Kind`] implement [`Arbitrary`]. A value has
-//! at most about 1,000 fields, and reaches the corners: empty, zero, negative, extreme and
-//! non-ASCII. It is valid on the wire and [survives](assert_round_trip) protobuf and JSON, but an
-//! apiserver's validation would refuse nearly all of them.
+//! Every [message](crate::Message) and value type, [`Object`] and [`Kind`] implement [`Arbitrary`].
+//! A value has at most about 1,000 fields, and reaches the corners: empty, zero, negative, extreme
+//! and non-ASCII. It is valid on the wire and [survives](assert_round_trip) protobuf and JSON, but
+//! an apiserver's validation would refuse nearly all of them.
 //!
 //! ```
 //! # #[cfg(feature = "core")] {

@@ -8,7 +8,7 @@ use super::base64;
 use super::number::{double, integer, unsigned_byte};
 use super::scan::{Scanner, Token};
 use super::strict::{Findings, SeenKeys};
-use super::text::escape_bad_bytes;
+use super::text::{escape_bad_bytes, write_compact};
 use super::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Result, Segment};
@@ -319,8 +319,17 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 }
 
+/// A copy of a whole object that no schema describes. Its syntax has been checked.
+pub(crate) fn keep_whole(json: &[u8], cx: &mut Context) -> Result<Vec<u8>> {
+    let json = as_kept(json, cx);
+    cx.charge(json.len())?;
+    let mut compact = Vec::with_capacity(json.len());
+    write_compact(&mut compact, &json);
+    Ok(compact)
+}
+
 /// A part of the input as it is kept where no schema says what its strings are.
-pub(crate) fn as_kept<'a>(json: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
+fn as_kept<'a>(json: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
     if cx.strings_are_bytes { escape_bad_bytes(json) } else { Cow::Borrowed(json) }
 }
 

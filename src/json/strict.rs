@@ -20,11 +20,11 @@ impl Findings {
     }
 
     pub(crate) fn unknown(&mut self) {
-        self.add(FieldProblem::Unknown);
+        self.add(FieldProblem::unknown);
     }
 
     pub(crate) fn duplicate(&mut self) {
-        self.add(FieldProblem::Duplicate);
+        self.add(FieldProblem::duplicate);
     }
 
     #[cold]

@@ -110,6 +110,13 @@ impl MediaType {
         MediaType { watch, ..self }
     }
 
+    /// Sets whether JSON is to be indented, as `pretty=1` in an `Accept` header does. A
+    /// `Content-Type` does not show it.
+    #[must_use]
+    pub const fn pretty(self, pretty: bool) -> MediaType {
+        MediaType { pretty, ..self }
+    }
+
     /// The format.
     pub const fn format(&self) -> Format {
         self.format
@@ -125,7 +132,12 @@ impl MediaType {
         self.watch
     }
 
-    /// An encoder of the format. It indents if the `Accept` header had asked with `pretty=1`.
+    /// Whether JSON is to be indented.
+    pub const fn is_pretty(&self) -> bool {
+        self.pretty
+    }
+
+    /// An encoder of the format, which indents if that was asked for.
     pub const fn encoder(&self) -> Encoder {
         Encoder::new(self.format).pretty(self.pretty)
     }
@@ -135,7 +147,9 @@ impl MediaType {
     /// Custom resources have no protobuf, so put JSON after it.
     pub fn accept(wanted: impl IntoIterator<Item = impl Into<MediaType>>) -> String {
         // The URL asks for a watch, and an apiserver does not know `cbor-seq` in this header.
-        let clause = |wanted: MediaType| wanted.watch(false).to_string();
+        let clause = |wanted: MediaType| {
+            format!("{}{}", wanted.watch(false), if wanted.pretty { ";pretty=1" } else { "" })
+        };
         wanted.into_iter().map(|wanted| clause(wanted.into())).collect::<Vec<_>>().join(",")
     }
 

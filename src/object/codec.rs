@@ -8,8 +8,7 @@ use crate::decoder::Decodable;
 use crate::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::json::member;
-use crate::json::read::{as_kept, read_value};
-use crate::json::text::write_compact;
+use crate::json::read::{keep_whole, read_value};
 use crate::json::type_meta::{decode, decode_item, probe, probe_start};
 use crate::json::write::{Unwritable, Writer};
 use crate::protobuf::codec::Wire;
@@ -136,9 +135,7 @@ fn read_json_as(
             Content::Typed(typed)
         }
         None => {
-            cx.charge(input.len())?;
-            let mut json = Vec::with_capacity(input.len());
-            write_compact(&mut json, &as_kept(input, cx));
+            let json = keep_whole(input, cx)?;
             let metadata = guess_metadata(&type_meta, |metadata| {
                 read_value(member(&json, b"metadata")?, Mut::Message(metadata), cx).ok()
             });

@@ -22,7 +22,7 @@ mod tree;
 
 use crate::json::write::{Unwritable, Writer};
 use crate::reflect::{AnyMessage, Ref};
-use crate::{Message, RawJson, Result};
+use crate::{Message, RawJson, Resource, Result};
 
 /// The body of a server-side apply: the apiVersion, the kind, and the fields that are set.
 ///
@@ -41,7 +41,7 @@ use crate::{Message, RawJson, Result};
 /// # }
 /// # Ok::<(), kubewire::Error>(())
 /// ```
-pub fn apply<T: Message>(object: &T) -> Result<RawJson> {
+pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
     apply::write(object, &[])
 }
 
@@ -56,14 +56,18 @@ pub fn apply<T: Message>(object: &T) -> Result<RawJson> {
 /// let mut node = kubewire::api::core::v1::Node::default();
 /// node.metadata.name = "n1".into();
 /// assert_eq!(
-///     kubewire::patch::apply_with(&node, &["/spec/unschedulable", "/spec/taints"])?.as_bytes(),
+///     kubewire::patch::apply_with(&node, ["/spec/unschedulable", "/spec/taints"])?.as_bytes(),
 ///     br#"{"kind":"Node","apiVersion":"v1","metadata":{"name":"n1"},"spec":{"unschedulable":false,"taints":[]}}"#,
 /// );
 /// # }
 /// # Ok::<(), kubewire::Error>(())
 /// ```
-pub fn apply_with<T: Message>(object: &T, explicit: &[&str]) -> Result<RawJson> {
-    apply::write(object, explicit)
+pub fn apply_with<T: Resource>(
+    object: &T,
+    explicit: impl IntoIterator<Item: AsRef<str>>,
+) -> Result<RawJson> {
+    let explicit: Vec<_> = explicit.into_iter().collect();
+    apply::write(object, &explicit.iter().map(AsRef::as_ref).collect::<Vec<&str>>())
 }
 
 /// The JSON merge patch (RFC 7386) that turns `before` into `after`. It is `{}` if they are alike.

@@ -10,7 +10,8 @@
 //! # Ok::<(), kubewire::Error>(())
 //! ```
 //!
-//! For a message without the envelope, every type implements [`prost::Message`](::prost::Message).
+//! To go without the envelope, use [`prost::Message`](::prost::Message), which every
+//! [message](crate::Message) implements.
 
 pub(crate) mod codec;
 pub(crate) mod collections;

@@ -30,8 +30,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::protobuf::sink::Payload;
 use crate::serde::foreign_json::explain;
 
-/// Every struct and value type of the [API](crate::api). It cannot be implemented outside this
-/// crate.
+/// Every [message](crate::Message) and value type. It cannot be implemented outside this crate.
 pub trait ProtoJson: twins::HasTwin {}
 
 /// Reads a message. It can be nested up to 127 levels deep.

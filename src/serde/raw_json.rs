@@ -1,6 +1,7 @@
 //! [`RawJson`] to and from other crates' types.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::foreign_json::explain;
 use crate::{Error, RawJson, Result};
@@ -14,8 +15,8 @@ impl RawJson {
 
     /// Reads the JSON into any serde type. For an API object,
     /// [`to_object`](crate::api::runtime::RawExtension::to_object) is faster.
-    pub fn to_value<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
-        let json = self.as_json();
-        serde_json::from_slice(json).map_err(|error| explain(&error, json).in_text(json))
+    pub fn to_value<T: DeserializeOwned>(&self) -> Result<T> {
+        let json = self.text()?;
+        serde_json::from_slice(&json).map_err(|error| explain(&error, &json).in_text(&json))
     }
 }

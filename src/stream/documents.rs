@@ -30,13 +30,15 @@ pub struct DocumentDecoder<T> {
 impl<T: Decode> DocumentDecoder<T> {
     /// A decoder for objects in `format`.
     pub fn new(format: Format) -> DocumentDecoder<T> {
-        DocumentDecoder::with_decoder(format, Decoder::new())
+        let (decoder, input, fuse) = (Decoder::new(), Input::new(format), Fuse::default());
+        DocumentDecoder { format, decoder, input, count: 0, fuse, object: PhantomData }
     }
 
-    /// A decoder that reads each object with the options and limits of `decoder`.
-    pub fn with_decoder(format: Format, decoder: Decoder) -> DocumentDecoder<T> {
-        let (input, fuse) = (Input::new(format, decoder.cx.limits.frame_size()), Fuse::default());
-        DocumentDecoder { format, decoder, input, count: 0, fuse, object: PhantomData }
+    /// Reads each object with the options and limits of `decoder`.
+    #[must_use]
+    pub fn with_decoder(mut self, decoder: Decoder) -> DocumentDecoder<T> {
+        self.input.set_limits(decoder.limits());
+        DocumentDecoder { decoder, ..self }
     }
 
     /// Takes bytes from the front of `input` until it has an object, as

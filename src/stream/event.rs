@@ -2,8 +2,7 @@ use super::failed_item::metadata_of;
 use crate::api::meta::v1::{ObjectMeta, Status};
 use crate::context::Context;
 use crate::error::{Result, Segment};
-use crate::json::read::{as_kept, read_value};
-use crate::json::text::write_compact;
+use crate::json::read::{keep_whole, read_value};
 use crate::json::type_meta::probe;
 use crate::object::Content;
 use crate::protobuf::codec::Body;
@@ -28,7 +27,7 @@ pub enum Event<T> {
 
 impl<T> Event<T> {
     /// The type as it is spelled on the wire: `ADDED`, `MODIFIED`, `DELETED`, `BOOKMARK` or `ERROR`.
-    pub fn type_name(&self) -> &'static str {
+    pub fn event_type(&self) -> &'static str {
         match self {
             Event::Added(_) => "ADDED",
             Event::Modified(_) => "MODIFIED",
@@ -116,17 +115,17 @@ impl<T> Bookmark<T> {
 /// Reads an object without the registry, which would link every kind into the program.
 fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(ObjectMeta, Object)> {
     cx.begin(input)?;
-    let (mut metadata, mut bytes) = (ObjectMeta::default(), Vec::new());
+    let mut metadata = ObjectMeta::default();
     let encoded = metadata_of(format, input);
-    let (type_meta, read) = if format == Format::Protobuf {
+    let (type_meta, bytes, read) = if format == Format::Protobuf {
         let envelope = Envelope::open(input, &|_| None, cx)?;
-        bytes.extend_from_slice(input);
-        (envelope.type_meta, metadata.merge_body(encoded.unwrap_or_default(), cx))
+        cx.charge(input.len())?;
+        (envelope.type_meta, input.to_vec(), metadata.merge_body(encoded.unwrap_or_default(), cx))
     } else {
         let (type_meta, json) = (probe(input, cx)?, encoded.unwrap_or(b"null"));
-        write_compact(&mut bytes, &as_kept(input, cx));
+        let bytes = keep_whole(input, cx)?;
         let read = read_value(json, Mut::Message(&mut metadata), cx);
-        (type_meta, read.map_err(|error| error.without_place().at(cx.offset_of(json))))
+        (type_meta, bytes, read.map_err(|error| error.without_place().at(cx.offset_of(json))))
     };
     read.map_err(|error| error.within(Segment::field("metadata")))?;
     let content = Content::Opaque { format, bytes: bytes.into(), metadata: None };

@@ -10,7 +10,7 @@ use crate::{Format, Str};
 impl FailedItem {
     /// Reads what it can of `object`: JSON, CBOR, or protobuf with or without its envelope.
     #[cold]
-    pub(super) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
+    pub(crate) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
         #[cfg(feature = "cbor")]
         if format == Format::Cbor {
             let json = crate::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();

@@ -8,7 +8,7 @@ use super::FailedItem;
 use super::json_value::ValueEnd;
 use crate::error::{Error, ErrorKind, Result};
 use crate::json::scan::Scanner;
-use crate::{Format, limits};
+use crate::{Format, Limits, limits};
 
 /// A place in the stream.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn new(format: Format, limit: usize) -> Input {
+    pub(super) fn new(format: Format) -> Input {
         let line_and_column = (format == Format::Json).then_some((1, 1));
         let position = Position { offset: 0, line_and_column };
         Input {
@@ -103,8 +103,17 @@ impl Input {
             json_value: None,
             #[cfg(feature = "cbor")]
             cbor_item: Default::default(),
-            limit,
+            limit: Limits::new().frame_size(),
         }
+    }
+
+    pub(super) fn set_limits(&mut self, limits: Limits) {
+        self.limit = limits.frame_size();
+    }
+
+    /// How much more the piece at hand may have. The limit can have fallen since it began.
+    fn room(&self) -> usize {
+        self.limit.saturating_sub(self.pending().len())
     }
 
     /// What has come of the piece at hand.
@@ -164,8 +173,7 @@ impl Input {
         if let Err(error) =
             self.check_size((self.pending().len() + end.unwrap_or(chunk.len())) as u64)
         {
-            let room = self.limit - self.pending().len();
-            self.gather(&mut &chunk[..room], None);
+            self.gather(&mut &chunk[..self.room()], None);
             return Err(self.pending_syntax_error().unwrap_or(error));
         }
         if end.is_some() {
@@ -207,7 +215,7 @@ impl Input {
             self.cbor_item.find(chunk)
         } else {
             // The search needs the item in one slice. `gather` adds the part that belongs to it.
-            self.pending.extend_from_slice(&chunk[..chunk.len().min(self.limit - before)]);
+            self.pending.extend_from_slice(&chunk[..chunk.len().min(self.room())]);
             let found = self.cbor_item.find(&self.pending);
             self.pending.truncate(before);
             found

@@ -127,7 +127,7 @@ impl Quantity {
     }
 
     /// Returns -1, 0 or 1 for an amount below, at or above zero.
-    pub fn sign(&self) -> i32 {
+    pub fn signum(&self) -> i32 {
         if self.wire_bytes().starts_with(b"-") { -1 } else { i32::from(!self.is_zero()) }
     }
 

@@ -20,8 +20,8 @@ use std::sync::Arc;
 pub struct RawJson(Option<Arc<[u8]>>);
 
 impl RawJson {
-    /// Holds `bytes` without checking them, as protobuf does. If they are not JSON, writing them
-    /// as JSON is an error.
+    /// Holds `bytes` without checking them, as protobuf does. If they are not JSON, an
+    /// [`Encoder`](crate::Encoder) refuses to write them as JSON.
     #[inline]
     pub fn from_wire(bytes: &[u8]) -> RawJson {
         RawJson((!bytes.is_empty()).then(|| bytes.into()))

@@ -5,14 +5,14 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 use super::convert::{self, Document, Step};
-use crate::error::{Error, ErrorKind, FieldProblem, Result, Segment};
+use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
 use crate::json::strict::MOST_PROBLEMS;
-use crate::{Decode, Decoder};
+use crate::{Decode, Decoder, Format};
 
 /// The objects of a file with several documents. Blank and null documents are passed over.
 ///
-/// An error in one document does not end the iteration, unless a limit or a bad `---` line leaves
-/// the rest unreadable.
+/// As in a [stream](crate::stream), an error in one document has an [`item`](Error::item), and the
+/// iteration goes on. It ends after any other, such as a bad `---` line.
 ///
 /// A document that seems to be several objects without a `---` between them is an error, where
 /// kubectl keeps one and says nothing. The signs are a second `kind`, and text after its end.
@@ -26,26 +26,37 @@ use crate::{Decode, Decoder};
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 pub struct Documents<'a, T> {
-    source: Source<'a>,
+    input: &'a [u8],
+    /// Made by the first read, when the limits are known.
+    source: Option<Source<'a>>,
     decoder: Decoder,
     line: usize,
+    count: usize,
     item: PhantomData<fn() -> T>,
 }
 
 impl<'a, T: Decode> Documents<'a, T> {
-    /// Reads `input` with the default options.
+    /// An iterator over the objects of `input`.
     pub fn new(input: &'a [u8]) -> Self {
-        Documents::with_decoder(input, Decoder::new())
+        let decoder = Decoder::new();
+        Documents { input, source: None, decoder, line: 0, count: 0, item: PhantomData }
     }
 
-    /// Reads `input` with the options of `decoder`.
-    pub fn with_decoder(input: &'a [u8], decoder: Decoder) -> Self {
-        Documents { source: Source::new(input, &decoder), decoder, line: 0, item: PhantomData }
+    /// Reads each object with the options and limits of `decoder`. The limits on the YAML text are
+    /// those that hold at the first read.
+    #[must_use]
+    pub fn with_decoder(self, decoder: Decoder) -> Self {
+        Documents { decoder, ..self }
     }
 
     /// The line on which the object that was last returned starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// Gives the [`Decoder`] back.
+    pub fn into_decoder(self) -> Decoder {
+        self.decoder
     }
 }
 
@@ -53,11 +64,20 @@ impl<T: Decode> Iterator for Documents<'_, T> {
     type Item = Result<T>;
 
     fn next(&mut self) -> Option<Result<T>> {
-        Some(self.source.documents.next()?.and_then(|document| {
-            self.line = document.line;
-            check_is_one_object(&document)?;
-            self.source.decode(document, &mut self.decoder)
-        }))
+        let source = self.source.get_or_insert_with(|| Source::new(self.input, &self.decoder));
+        let document = source.documents.next()?;
+        self.count += 1;
+        let failed = |json: &[u8]| FailedItem::read(self.count - 1, Format::Json, json);
+        Some(match document {
+            Ok(document) => {
+                self.line = document.line;
+                check_is_one_object(&document)
+                    .and_then(|()| source.decode(&document, &mut self.decoder))
+                    .map_err(|error| error.of_item(failed(&document.json)))
+            }
+            Err(error) if source.documents.has_given_up() => Err(error),
+            Err(error) => Err(error.of_item(failed(b""))),
+        })
     }
 }
 
@@ -86,7 +106,7 @@ pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T
     let mut source = Source::new(input, decoder);
     let no_document = || Err(Error::new(ErrorKind::Truncated, "the input holds no document"));
     let first = source.documents.next().unwrap_or_else(no_document)?;
-    let object = source.decode(first, decoder)?;
+    let object = source.decode(&first, decoder)?;
     match source.documents.next().transpose()? {
         Some(second) => {
             let message = "expected one document, found another: `yaml::Documents` reads several";
@@ -107,9 +127,9 @@ impl<'a> Source<'a> {
     }
 
     /// `document` is the one that was last read.
-    fn decode<T: Decode>(&self, document: Document, decoder: &mut Decoder) -> Result<T> {
+    fn decode<T: Decode>(&self, document: &Document, decoder: &mut Decoder) -> Result<T> {
         let decoded = decoder.decode_converted(&document.json, self.input);
-        let duplicates = if decoder.cx.strict { document.duplicate_keys } else { Vec::new() };
+        let duplicates = if decoder.cx.strict { &document.duplicate_keys[..] } else { &[] };
         match decoded {
             Ok(object) if duplicates.is_empty() => Ok(object),
             Ok(_) => Err(problems(duplicates, &[])),
@@ -140,8 +160,8 @@ fn step(segment: &Segment) -> Step<'_> {
 
 /// Duplicates are gone from the JSON, so they are added to what its reader found.
 #[cold]
-fn problems(mut duplicates: Vec<String>, others: &[FieldProblem]) -> Error {
-    duplicates.dedup();
-    let all = duplicates.into_iter().map(FieldProblem::Duplicate).chain(others.iter().cloned());
+fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
+    let once_each = duplicates.chunk_by(String::eq).map(|same| same[0].clone());
+    let all = once_each.map(FieldProblem::duplicate).chain(others.iter().cloned());
     Error::from_field_problems(all.take(MOST_PROBLEMS).collect())
 }

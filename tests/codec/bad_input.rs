@@ -5,7 +5,7 @@ use kubewire::api::apps::v1::ControllerRevision;
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{Pod, PodList, Service};
 use kubewire::api::meta::v1::{DeleteOptions, ListMeta};
-use kubewire::{Decoder, Encoder, ErrorKind, FieldProblem, Format, RawJson, json, protobuf};
+use kubewire::{Decoder, Encoder, ErrorKind, Format, RawJson, json, protobuf};
 
 use crate::support::{capture, envelope, field};
 
@@ -138,13 +138,13 @@ fn strict_decoding_reports_unknown_and_duplicate_fields() {
     let error = Decoder::new().strict(true).decode::<Pod>(body).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Strict);
     assert_eq!(
-        error.field_problems(),
+        crate::support::problems(&error),
         [
-            FieldProblem::Unknown("Kind".into()),
-            FieldProblem::Duplicate("metadata.name".into()),
-            FieldProblem::Duplicate(r#"metadata.labels["x"]"#.into()),
-            FieldProblem::Duplicate("spec.volumes[0].emptyDir".into()),
-            FieldProblem::Unknown("spec.volumes[1].nfs.sever".into()),
+            "unknown field Kind",
+            "duplicate field metadata.name",
+            r#"duplicate field metadata.labels["x"]"#,
+            "duplicate field spec.volumes[0].emptyDir",
+            "unknown field spec.volumes[1].nfs.sever",
         ]
     );
     Decoder::new().strict(true).decode::<Job>(&capture("job.json")).unwrap();

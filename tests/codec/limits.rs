@@ -171,7 +171,7 @@ fn each_limit_can_be_moved() {
     let body = br#"{"spec":{"containers":[{"name":"a"}]}}"#;
     let pod: Pod = json::from_slice(body).unwrap();
     for (input, depth) in [(body.to_vec(), 4), (protobuf::to_vec(&pod), 4)] {
-        let decode = |limits| Decoder::new().limits(limits).decode::<Pod>(&input);
+        let decode = |limits| Decoder::new().with_limits(limits).decode::<Pod>(&input);
         let limits = Limits::new().with_input_size(input.len()).with_depth(depth).with_memory(1000);
         assert_eq!(decode(limits).unwrap(), pod);
         assert_limit(&decode(limits.with_input_size(input.len() - 1)).unwrap_err(), "input size");

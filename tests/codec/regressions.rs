@@ -6,7 +6,7 @@ use kubewire::api::apiextensions::v1::JSONSchemaProps;
 use kubewire::api::core;
 use kubewire::api::meta::v1::{APIResourceList, PartialObjectMetadata};
 use kubewire::api::meta::v1beta1::PartialObjectMetadataList;
-use kubewire::{Decoder, Encoder, ErrorKind, FieldProblem, Format, Kind, Object};
+use kubewire::{Decoder, Encoder, ErrorKind, Format, Kind, Object};
 use serde_json::Value;
 
 fn rewritten(json: &str) -> String {
@@ -64,7 +64,7 @@ fn strict_decoding_does_not_look_inside_a_schema_union() {
     decoder.decode::<JSONSchemaProps>(br#"{"items":{"id":7}}"#).unwrap_err();
     let json = br#"{"items":{"a":1},"additionalProperties":{"id":"","id":""},"not":{"b":1}}"#;
     let error = decoder.decode::<JSONSchemaProps>(json).unwrap_err();
-    assert_eq!(error.field_problems(), [FieldProblem::Unknown("not.b".into())]);
+    assert_eq!(crate::support::problems(&error), ["unknown field not.b"]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn many_unknown_fields_under_long_keys_give_a_hundred_abridged_paths() {
 fn a_list_reports_a_hundred_of_its_own_fields() {
     let body = format!(r#"{{"metadata":{{{0}}},{0},"items":[]}}"#, unknown_members(70));
     let read =
-        |decoder| ListDecoder::<Pod>::with_decoder(Format::Json, decoder).read(body.as_bytes());
+        |decoder| ListDecoder::<Pod>::new(Format::Json).with_decoder(decoder).read(body.as_bytes());
     let error = read(Decoder::new().strict(true)).next().unwrap().unwrap_err();
     assert_eq!(error.field_problems().len(), 100);
 

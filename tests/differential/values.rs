@@ -184,7 +184,7 @@ fn same_quantity(ours: &Quantity, facts: &Value) -> Verdict {
     }
     // Go's are wrong for some negative amounts, and wrap where ours are `None`.
     for (name, rounded) in [("value", ours.to_i64()), ("milliValue", ours.to_milli())] {
-        if ours.sign() >= 0 && rounded.is_some_and(|rounded| facts[name] != rounded) {
+        if ours.signum() >= 0 && rounded.is_some_and(|rounded| facts[name] != rounded) {
             return Err(differs(name));
         }
     }

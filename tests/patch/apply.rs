@@ -1,12 +1,12 @@
 use kubewire::api::apiextensions::v1::CustomResourceDefinition;
-use kubewire::api::core::v1::{Container, Node, Pod, Service};
+use kubewire::api::core::v1::{Node, Pod, Service};
 use kubewire::patch::{apply, apply_with};
-use kubewire::{ErrorKind, Message};
+use kubewire::{ErrorKind, Resource};
 use serde_json::json;
 
 use crate::{assert_same, from_value, generated, to_value, value_of};
 
-fn loses_nothing<T: Message + for<'a> arbitrary::Arbitrary<'a>>() {
+fn loses_nothing<T: Resource + for<'a> arbitrary::Arbitrary<'a>>() {
     for seed in 0..150 {
         let object: T = generated(seed);
         let mut expected = to_value(&object);
@@ -47,7 +47,6 @@ fn a_body_has_just_what_was_set() {
     });
     assert_eq!(value_of(apply(&from_value::<Pod>(&set))), set);
     assert_eq!(value_of(apply(&Node::default())), json!({"apiVersion": "v1", "kind": "Node"}));
-    assert_eq!(value_of(apply(&Container::default())), json!({}));
 }
 
 #[test]
@@ -85,7 +84,7 @@ fn zero_values_are_sent_on_request() {
         },
         "status": {"conditions": []},
     });
-    assert_eq!(value_of(apply_with(&pod, &explicit)), expected);
+    assert_eq!(value_of(apply_with(&pod, explicit)), expected);
 }
 
 #[test]
@@ -99,7 +98,7 @@ fn a_pointer_to_nothing_is_an_error() {
         "/metadata/labels/missing",
     ];
     for pointer in pointers {
-        let error = apply_with(&Pod::default(), &["/spec/hostPID", pointer]).unwrap_err();
+        let error = apply_with(&Pod::default(), ["/spec/hostPID", pointer]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidValue);
         assert!(error.to_string().contains(&format!("{pointer:?}")), "{error}");
     }

@@ -1,4 +1,4 @@
-use kubewire::Message;
+use kubewire::Resource;
 use kubewire::api::apiextensions::v1::CustomResourceDefinition;
 use kubewire::api::core::v1::{Container, Node, Pod, Service};
 use kubewire::patch::{apply, json_patch};
@@ -12,7 +12,7 @@ fn patch_for(original: &Value, change: impl FnOnce(&mut Pod)) -> Value {
     serde_json::to_value(json_patch(original.to_string().as_bytes(), &pod).unwrap()).unwrap()
 }
 
-fn leads_to_after<T: Message + for<'a> arbitrary::Arbitrary<'a>>() {
+fn leads_to_after<T: Resource + for<'a> arbitrary::Arbitrary<'a>>() {
     for (before, after) in pairs::<T>() {
         // As Go writes it, and as a person would, without the zero values.
         for mut original in [to_value(&before), value_of(apply(&before))] {

@@ -3,9 +3,7 @@ use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
-use kubewire::{
-    Decoder, Encoder, ErrorKind, FieldProblem, Format, Limits, Message, Object, RawJson, Str, cbor,
-};
+use kubewire::{Decoder, Encoder, ErrorKind, Format, Limits, Message, Object, RawJson, Str, cbor};
 
 use crate::json_text;
 use crate::support::{capture, from_hex};
@@ -73,7 +71,7 @@ fn text_that_is_not_utf8_reads_back_with_its_bytes() {
 
     let event = Event::Added(map);
     let body = WatchEncoder::new(Format::Cbor).to_vec(&event).unwrap();
-    let mut watch = WatchDecoder::with_decoder(Format::Cbor, decoder);
+    let mut watch = WatchDecoder::new(Format::Cbor).with_decoder(decoder);
     assert_eq!(watch.decode(&mut &body[..]).unwrap().unwrap(), event);
 
     // JSON is text, also to a decoder that has just read CBOR.
@@ -92,6 +90,13 @@ fn text_that_is_not_utf8_is_escaped_where_it_is_kept_as_json() {
         let json = Encoder::new(Format::Json).to_vec(&object).unwrap();
         assert!(json.ends_with(b"\"x\":\"\\ufffd\"}\n"), "{}", json.escape_ascii());
     }
+}
+
+#[test]
+fn raw_cbor_is_read_into_a_serde_type() {
+    let raw = RawJson::from_wire(&from_hex("d9d9f7 a1 4161 01"));
+    assert_eq!(raw.to_value::<serde_json::Value>().unwrap(), serde_json::json!({"a": 1}));
+    assert_eq!(raw.to_value::<kubewire::Map<bool>>().unwrap_err().path().unwrap(), "a");
 }
 
 #[test]
@@ -155,7 +160,7 @@ fn unknown_fields_are_kept_and_reported() {
     assert_eq!(cbor::from_slice::<ConfigMap>(&body).unwrap(), map);
     assert!(map.fields_lost_in(Format::Cbor).is_empty());
     let error = Decoder::new().strict(true).decode::<ConfigMap>(&body).unwrap_err();
-    assert_eq!(error.field_problems(), [FieldProblem::Unknown("metadata.z".into())]);
+    assert_eq!(crate::support::problems(&error), ["unknown field metadata.z"]);
 }
 
 #[test]
@@ -182,9 +187,24 @@ fn only_to_vec_writes_what_the_dialect_cannot_carry() {
 }
 
 #[test]
+fn bad_bytes_of_a_custom_resource_count_as_what_they_become() {
+    let cat = |byte| {
+        let start = b"\xa3\x44kind\x43Cat\x4aapiVersion\x44x/v1\x41a\x59\x10\x00";
+        let mut decoder = Decoder::new().with_limits(Limits::new().with_memory(20_000));
+        decoder.decode_as::<kubewire::Object>(Format::Cbor, &[&start[..], &[byte; 0x1000]].concat())
+    };
+    assert_eq!(cat(b'a').unwrap().kind(), "Cat");
+    assert_eq!(cat(0xff).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
 fn limits_hold() {
     let refusal = |limits, input: &[u8]| {
-        Decoder::new().limits(limits).decode_as::<Pod>(Format::Cbor, input).unwrap_err().to_string()
+        Decoder::new()
+            .with_limits(limits)
+            .decode_as::<Pod>(Format::Cbor, input)
+            .unwrap_err()
+            .to_string()
     };
     assert!(refusal(Limits::new(), &[0x81; 20_000]).contains("nesting depth limit"));
     assert!(refusal(Limits::new(), &[0xd6; 200_000]).contains("truncated"));

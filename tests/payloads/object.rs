@@ -122,7 +122,7 @@ fn a_wrong_first_guess_costs_no_memory() {
     let json = format!(
         r#"{{"kind":"Pod","apiVersion":"v1","metadata":{{"name":"{value}"}},"kind":"Secret"}}"#
     );
-    let mut decoder = Decoder::new().limits(Limits::new().with_memory(10_000));
+    let mut decoder = Decoder::new().with_limits(Limits::new().with_memory(10_000));
     assert_eq!(decoder.decode::<Object>(json.as_bytes()).unwrap().kind(), "Secret");
 }
 

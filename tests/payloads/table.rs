@@ -1,5 +1,5 @@
 use kubewire::api::meta::v1::{PartialObjectMetadata, Table};
-use kubewire::{Decoder, Encoder, ErrorKind, FieldProblem, Format, Object};
+use kubewire::{Decoder, Encoder, ErrorKind, Format, Object};
 
 use crate::support::capture;
 use crate::{encode, json_text};
@@ -44,7 +44,7 @@ fn a_status_in_place_of_a_table_is_kept() {
 #[test]
 fn strict_decoding_sees_into_a_table() {
     let error = Decoder::new().strict(true).decode::<Table>(br#"{"rows":[{"cell":1}]}"#);
-    assert_eq!(error.unwrap_err().field_problems(), [FieldProblem::Unknown("rows[0].cell".into())]);
+    assert_eq!(crate::support::problems(&error.unwrap_err()), ["unknown field rows[0].cell"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::runtime::RawExtension;
 use kubewire::yaml::{self, Documents};
-use kubewire::{Decoder, Error, ErrorKind, FieldProblem, Format, Limits, Message, RawJson};
+use kubewire::{Decoder, Error, ErrorKind, Format, Limits, Message, RawJson};
 
 use crate::support::{assert_same_bytes, capture};
 
@@ -87,6 +87,15 @@ fn documents_go_on_after_a_bad_one() {
 }
 
 #[test]
+fn an_error_has_an_item_unless_it_ends_the_file() {
+    let file = b"data: ]\n---\nmetadata: {name: web}\ndata: 1\n---\ndata: {}\n--- junk\ndata: {}\n";
+    let errors: Vec<Error> = Documents::<ConfigMap>::new(file).map(Result::unwrap_err).collect();
+    let items: Vec<_> = errors.iter().map(|error| error.item().map(ToString::to_string)).collect();
+    let items: Vec<_> = items.iter().map(Option::as_deref).collect();
+    assert_eq!(items, [Some("object 0"), Some(r#"object 1, name "web""#), None]);
+}
+
+#[test]
 fn documents_without_a_separator_are_an_error() {
     let block = "kind: ConfigMap\ndata: {a: b}\n";
     for (joined, line) in [(block.repeat(2), 1), (format!("{block}...\n{block}"), 4)] {
@@ -111,18 +120,20 @@ fn strict_reports_duplicates_and_unknown_fields() {
     let file = b"metadata: {name: a, name: b}\ndatta: {}\n";
     assert_eq!(yaml::from_slice::<ConfigMap>(file).unwrap().metadata.name, "b");
     let strict = |file| {
-        let mut documents = Documents::<ConfigMap>::with_decoder(file, Decoder::new().strict(true));
-        documents.next().unwrap().unwrap_err().field_problems().to_vec()
+        let mut documents =
+            Documents::<ConfigMap>::new(file).with_decoder(Decoder::new().strict(true));
+        crate::support::problems(&documents.next().unwrap().unwrap_err())
     };
-    let duplicate = FieldProblem::Duplicate("metadata.name".into());
-    assert_eq!(strict(file), [duplicate.clone(), FieldProblem::Unknown("datta".into())]);
+    let duplicate = "duplicate field metadata.name";
+    assert_eq!(strict(file), [duplicate, "unknown field datta"]);
     assert_eq!(strict(b"metadata: {name: a, name: b}"), [duplicate]);
 }
 
 #[test]
 fn limits_hold() {
     let refusal = |limits, input: &str| {
-        let read = Decoder::new().limits(limits).decode_as::<Pod>(Format::Yaml, input.as_bytes());
+        let read =
+            Decoder::new().with_limits(limits).decode_as::<Pod>(Format::Yaml, input.as_bytes());
         read.unwrap_err().to_string()
     };
     let doubling = (0..60).map(|n| format!("a{0}: &a{0} [*a{n}, *a{n}]\n", n + 1));

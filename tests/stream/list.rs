@@ -122,13 +122,29 @@ fn the_mixed_list_holds_objects_of_any_kind() {
 }
 
 #[test]
+fn a_list_cannot_change_its_kind_after_its_items() {
+    let end_of = |body: &str| {
+        let pods = ListDecoder::<Pod>::new(Format::Json).assume("v1", "PodList");
+        items(pods, &[body.as_bytes()]).1.map(|head| head.kind).map_err(|error| error.kind())
+    };
+    let service = r#"{"kind":"Service","apiVersion":"v1"}"#;
+    assert_eq!(
+        end_of(&format!(r#"{{"items":[{service}],"kind":"List"}}"#)),
+        Err(ErrorKind::WrongKind)
+    );
+    assert_eq!(end_of(r#"{"items":[],"kind":"List"}"#), Ok("List".into()));
+    assert_eq!(end_of(r#"{"items":[{}],"kind":"PodList"}"#), Ok("PodList".into()));
+}
+
+#[test]
 fn a_known_list_decides_the_kind_of_its_items() {
     let odd = r#""items":[null,{"kind":"Pod"},{"kind":"Service","apiVersion":"v1"}]"#;
     let named_first = format!(r#"{{"kind":"PodList","apiVersion":"v1",{odd}}}"#);
     let named_last = format!(r#"{{"apiVersion":"v1",{odd},"kind":"PodList"}}"#);
-    for body in [named_first, named_last] {
+    for body in [&named_first, &named_last] {
         assert_same_as_whole::<Object>(&[body.as_bytes()]);
     }
+    assert_same_as_whole::<Pod>(&[named_first.as_bytes()]);
 }
 
 #[test]
@@ -219,10 +235,10 @@ fn what_is_not_the_expected_list_is_refused() {
 #[test]
 fn limits_and_strictness_hold() {
     let with = |decoder, body: &[u8]| {
-        items(ListDecoder::<Pod>::with_decoder(Format::detect(body).unwrap(), decoder), &[body])
+        items(ListDecoder::<Pod>::new(Format::detect(body).unwrap()).with_decoder(decoder), &[body])
     };
     for (_, suffix) in FORMATS {
-        let small = Decoder::new().limits(Limits::new().with_frame_size(1000));
+        let small = Decoder::new().with_limits(Limits::new().with_frame_size(1000));
         let (_, head) = with(small, &capture(&format!("pods-500.{suffix}")));
         assert_eq!(head.unwrap_err().kind(), ErrorKind::Limit);
     }
@@ -242,6 +258,49 @@ fn the_encoder_refuses_what_would_corrupt_the_list() {
     let mut list = ListEncoder::new(Encoder::new(Format::Protobuf), ListHead::of::<Pod>());
     list.append_start(&mut Vec::new()).unwrap();
     assert!(list.append_item(&mut Vec::new(), &Pod::default()).is_err());
+
+    let mut list = ListEncoder::new(Format::Json, ListHead::of::<Pod>());
+    list.append_end(&mut Vec::new()).unwrap();
+    assert!(list.append_item(&mut Vec::new(), &Pod::default()).is_err());
+}
+
+#[test]
+fn a_head_can_change_until_it_is_written() {
+    let mut late = ListHead::of::<Pod>();
+    late.metadata.continue_ = "next".into();
+    for encoder in encoders() {
+        let mut list = ListEncoder::new(encoder, ListHead::of::<Pod>());
+        assert!(list.set_head(ListHead::of::<ConfigMap>()).is_err());
+        list.set_head(late.clone()).unwrap();
+
+        let mut body = Vec::new();
+        list.append_start(&mut body).unwrap();
+        list.append_end(&mut body).unwrap();
+        assert_eq!(kubewire::from_slice::<PodList>(&body).unwrap().metadata, late.metadata);
+        assert!(list.set_head(ListHead::of::<Pod>()).is_err());
+    }
+}
+
+#[test]
+#[cfg(feature = "cbor")]
+fn a_head_that_cannot_be_written_says_why_and_can_be_replaced() {
+    let body = br#"{"kind":"PodList","apiVersion":"v1","items":[],"x":1e999}"#;
+    let unwritable = items(ListDecoder::<Pod>::new(Format::Json), &[body]).1.unwrap();
+    let mut list = ListEncoder::new(Format::Cbor, unwritable.clone());
+    let cause = list.append_end(&mut Vec::new()).unwrap_err().to_string();
+
+    list.set_head(ListHead::of::<Pod>()).unwrap();
+    list.append_item(&mut Vec::new(), &Pod::default()).unwrap();
+    list.append_end(&mut Vec::new()).unwrap();
+    assert_eq!(list.set_head(unwritable).unwrap_err().to_string(), cause);
+}
+
+#[test]
+fn a_limit_may_fall_inside_an_item() {
+    let mut list = ListDecoder::<Pod>::new(Format::Json);
+    assert!(list.decode(&mut &br#"{"items":[{"metadata":{"#[..]).is_none());
+    let mut list = list.with_decoder(Decoder::new().with_limits(Limits::new().with_frame_size(2)));
+    assert_eq!(list.decode(&mut &b"}}]}"[..]).unwrap().unwrap_err().kind(), ErrorKind::Limit);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn a_cut_anywhere_inside_an_event_says_so() {
 fn json_is_split_by_value_and_not_by_line() {
     let body = capture("watch-changes.json");
     let parsed = read::<ConfigMap>(Format::Json, &body);
-    let pretty = WatchEncoder::new(Format::Json).pretty(true);
+    let pretty = WatchEncoder::new(kubewire::Encoder::new(Format::Json).pretty(true));
     let indented = parsed.iter().flat_map(|event| pretty.to_vec(event.as_ref().unwrap()).unwrap());
     let text = String::from_utf8(body.clone()).unwrap();
     for variant in
@@ -152,8 +152,8 @@ fn a_frame_over_the_limit_is_refused_by_its_length() {
         let size = body.len() - if format == Format::Json { 1 } else { 4 };
         for chunks in chunkings(&body) {
             let limited = |limit| {
-                let decoder = Decoder::new().limits(Limits::new().with_frame_size(limit));
-                events(WatchDecoder::<Pod>::with_decoder(format, decoder), &chunks).remove(0)
+                let decoder = Decoder::new().with_limits(Limits::new().with_frame_size(limit));
+                events(WatchDecoder::<Pod>::new(format).with_decoder(decoder), &chunks).remove(0)
             };
             assert!(matches!(limited(size), Ok(Event::Error(status)) if status.code == 500));
             assert_eq!(limited(size - 1).unwrap_err().kind(), ErrorKind::Limit);
@@ -193,7 +193,7 @@ fn bookmarks_keep_their_annotations_and_their_object() {
 
 #[test]
 fn the_decoders_options_hold_and_it_comes_back() {
-    let mut watch = WatchDecoder::<ConfigMap>::with_decoder(Format::Json, Decoder::for_cache());
+    let mut watch = WatchDecoder::<ConfigMap>::new(Format::Json).with_decoder(Decoder::for_cache());
     let event = watch.decode(&mut &capture("watch-changes.json")[..]).unwrap().unwrap();
     assert!(event.object().unwrap().metadata.managed_fields.is_empty());
     assert!(format!("{:?}", watch.into_decoder()).contains("share_values: true"));

@@ -81,3 +81,8 @@ pub fn noise(seed: u64) -> Vec<u8> {
     fastrand::Rng::with_seed(seed).fill(&mut bytes);
     bytes
 }
+
+/// What strict decoding found, as text.
+pub fn problems(error: &kubewire::Error) -> Vec<String> {
+    error.field_problems().iter().map(ToString::to_string).collect()
+}

@@ -5,7 +5,7 @@
 
 use kube::core::request::Error::SerializeBody;
 use kubewire::api::{authentication, autoscaling};
-use kubewire::{Decode, Encoder, Format, HasMetadata, Resource, Serde};
+use kubewire::{Encoder, Format, HasMetadata, Resource, Serde};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::ser::Error as _;
@@ -20,15 +20,33 @@ pub enum Native {}
 #[derive(Debug)]
 pub enum ViaSerde {}
 
-mod private {
-    pub trait Sealed: 'static {}
+/// What the public traits stand on. Other crates cannot name it, so cannot implement them.
+pub(crate) mod sealed {
+    use kubewire::{Decode, Format};
+
+    pub trait Family: 'static {}
+
+    pub trait Reads<K> {
+        type Decoded: Decode + Send + 'static;
+        fn object(decoded: Self::Decoded) -> K;
+    }
+
+    pub trait Writes<K> {
+        fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
+    }
+
+    pub trait Watches<K> {
+        fn resource_version(object: &K) -> &str;
+    }
+
+    pub trait IntoApi {}
 }
 
-impl private::Sealed for Native {}
-impl private::Sealed for ViaSerde {}
+impl sealed::Family for Native {}
+impl sealed::Family for ViaSerde {}
 
 /// [`Native`] or [`ViaSerde`]. It cannot be implemented outside this crate.
-pub trait Family: private::Sealed {
+pub trait Family: sealed::Family {
     /// The family's `autoscaling/v1` Scale.
     type Scale;
     /// The family's `authentication.k8s.io/v1` TokenRequest.
@@ -36,25 +54,15 @@ pub trait Family: private::Sealed {
 }
 
 /// The family can read a `K` from a reply.
-pub trait Reads<K>: Family {
-    #[doc(hidden)]
-    type Decoded: Decode + Send + 'static;
-    #[doc(hidden)]
-    fn object(decoded: Self::Decoded) -> K;
-}
+pub trait Reads<K>: Family + sealed::Reads<K> {}
 
 /// The family can write a `K` into a request.
-pub trait Writes<K>: Family {
-    #[doc(hidden)]
-    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
-}
+pub trait Writes<K>: Family + sealed::Writes<K> {}
 
 /// The family can [watch](crate::watcher()) a `K`.
-pub trait Watches<K>: Reads<K> {
+pub trait Watches<K>: Reads<K> + sealed::Watches<K> {
     /// What kube's runtime gets: [`Shared<K>`] for kubewire's types, or else `K`.
     type Watched: kube::Resource + From<K> + Send + 'static;
-    #[doc(hidden)]
-    fn resource_version(object: &K) -> &str;
 }
 
 impl Family for Native {
@@ -62,7 +70,9 @@ impl Family for Native {
     type TokenRequest = authentication::v1::TokenRequest;
 }
 
-impl<K: Resource> Reads<K> for Native {
+impl<K: Resource> Reads<K> for Native {}
+
+impl<K: Resource> sealed::Reads<K> for Native {
     type Decoded = K;
 
     fn object(decoded: K) -> K {
@@ -70,7 +80,9 @@ impl<K: Resource> Reads<K> for Native {
     }
 }
 
-impl<K: Resource> Writes<K> for Native {
+impl<K: Resource> Writes<K> for Native {}
+
+impl<K: Resource> sealed::Writes<K> for Native {
     fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
         // Unknown fields go back only in the format that they came in.
         let fits = object.fields_lost_in(Format::Protobuf).is_empty();
@@ -81,7 +93,9 @@ impl<K: Resource> Writes<K> for Native {
 
 impl<K: HasMetadata> Watches<K> for Native {
     type Watched = Shared<K>;
+}
 
+impl<K: HasMetadata> sealed::Watches<K> for Native {
     fn resource_version(object: &K) -> &str {
         &object.metadata().resource_version
     }
@@ -92,7 +106,9 @@ impl Family for ViaSerde {
     type TokenRequest = k8s_openapi::api::authentication::v1::TokenRequest;
 }
 
-impl<K: DeserializeOwned + Send + 'static> Reads<K> for ViaSerde {
+impl<K: DeserializeOwned + Send + 'static> Reads<K> for ViaSerde {}
+
+impl<K: DeserializeOwned + Send + 'static> sealed::Reads<K> for ViaSerde {
     type Decoded = Serde<K>;
 
     fn object(decoded: Serde<K>) -> K {
@@ -100,7 +116,9 @@ impl<K: DeserializeOwned + Send + 'static> Reads<K> for ViaSerde {
     }
 }
 
-impl<K: Serialize> Writes<K> for ViaSerde {
+impl<K: Serialize> Writes<K> for ViaSerde {}
+
+impl<K: Serialize> sealed::Writes<K> for ViaSerde {
     fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
         Ok((Format::Json, serde_json::to_vec(object).map_err(unwritable)?))
     }
@@ -108,7 +126,9 @@ impl<K: Serialize> Writes<K> for ViaSerde {
 
 impl<K: kube::Resource + DeserializeOwned + Send + 'static> Watches<K> for ViaSerde {
     type Watched = K;
+}
 
+impl<K: kube::Resource + DeserializeOwned + Send + 'static> sealed::Watches<K> for ViaSerde {
     fn resource_version(object: &K) -> &str {
         object.meta().resource_version.as_deref().unwrap_or_default()
     }

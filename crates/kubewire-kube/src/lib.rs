@@ -28,6 +28,11 @@
 //! let running = store.state_filter(|pod| pod.status.phase == "Running");
 //! # }
 //! ```
+//!
+//! # Stability
+//!
+//! The API is what these pages show, and none of its traits can be implemented outside this crate.
+//! It is for kube 5 and k8s-openapi 0.29, whose types it takes and gives.
 
 mod api;
 mod family;
@@ -36,6 +41,9 @@ mod shared;
 mod watcher;
 
 pub use api::{Api, IntoApi, SerdeApi};
+/// What a deletion gives, as in kube.
+#[doc(no_inline)]
+pub use either::Either;
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
 pub use shared::Shared;
 pub use watcher::watcher;

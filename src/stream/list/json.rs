@@ -166,7 +166,7 @@ impl Place {
                 if cx.strict && room > 0 {
                     let mut path = Path::default();
                     path.prepend(Segment::Field(self.key.clone()));
-                    self.problems.push(FieldProblem::Unknown(path.to_string()));
+                    self.problems.push(FieldProblem::unknown(path.to_string()));
                 }
                 Ok(())
             }
@@ -181,7 +181,15 @@ impl Place {
             let metadata = reading.head.metadata.clone();
             return Err(Error::from_status(Status { metadata, ..status }, "a list"));
         }
+        let read_as = reading.item_type.clone();
         reading.settle_type(Format::Json, self.has_items)?;
+        let differs = |before: &Str, now: &Str| !before.is_empty() && before != now;
+        let has_changed = differs(&read_as.kind, &reading.item_type.kind)
+            || differs(&read_as.api_version, &reading.item_type.api_version);
+        if has_changed && reading.count > 0 && !read_as.kind.is_empty() {
+            let message = "the list's kind or apiVersion changes after its first items";
+            return Err(Error::new(ErrorKind::WrongKind, message));
+        }
         if self.problems.is_empty() {
             return Ok(());
         }

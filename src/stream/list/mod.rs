@@ -85,16 +85,20 @@ struct Reading {
 impl<T: Decode> ListDecoder<T> {
     /// A decoder for one list, or one page of a list, in `format`.
     pub fn new(format: Format) -> ListDecoder<T> {
-        ListDecoder::with_decoder(format, Decoder::new())
-    }
-
-    /// A decoder that reads each item with the options and limits of `decoder`.
-    pub fn with_decoder(format: Format, decoder: Decoder) -> ListDecoder<T> {
-        let list = List::new(format, decoder, T::own_table());
+        let list = List::new(format, T::own_table());
         ListDecoder { list, fuse: Fuse::default(), item: PhantomData }
     }
 
-    /// Sets the apiVersion and kind that the list has until it names its own.
+    /// Reads each item with the options and limits of `decoder`.
+    #[must_use]
+    pub fn with_decoder(mut self, decoder: Decoder) -> ListDecoder<T> {
+        self.list.input.set_limits(decoder.limits());
+        self.list.reading.decoder = decoder;
+        self
+    }
+
+    /// Sets the apiVersion and kind that the list has until it names its own. If it names others
+    /// only after its items, which have been read as these, that is an error.
     #[must_use]
     pub fn assume(mut self, api_version: impl Into<Str>, kind: impl Into<Str>) -> ListDecoder<T> {
         self.list.reading.head = ListHead::new(api_version, kind);
@@ -134,8 +138,8 @@ impl<T: Decode> ListDecoder<T> {
 }
 
 impl List {
-    fn new(format: Format, decoder: Decoder, expected: Option<&'static MessageInfo>) -> List {
-        let input = Input::new(format, decoder.cx.limits.frame_size());
+    fn new(format: Format, expected: Option<&'static MessageInfo>) -> List {
+        let (decoder, input) = (Decoder::new(), Input::new(format));
         let place = match format {
             Format::Protobuf => Place::Protobuf(protobuf::Place::default()),
             Format::Json => Place::Json(json::Place::default()),

@@ -25,15 +25,10 @@ use crate::{Encode, Encoder, Format};
 pub struct WatchEncoder(Encoder);
 
 impl WatchEncoder {
-    /// An encoder for watches in `format`.
-    pub const fn new(format: Format) -> WatchEncoder {
-        WatchEncoder(Encoder::new(format))
-    }
-
-    /// Indents JSON by two spaces. Each event still ends in a newline.
-    #[must_use]
-    pub const fn pretty(self, pretty: bool) -> WatchEncoder {
-        WatchEncoder(self.0.pretty(pretty))
+    /// An encoder for watches in a [`Format`], or with the options of an [`Encoder`]. Indented
+    /// events still end in a newline.
+    pub fn new(encoder: impl Into<Encoder>) -> WatchEncoder {
+        WatchEncoder(encoder.into())
     }
 
     /// Writes an event to a new buffer.
@@ -59,7 +54,7 @@ impl WatchEncoder {
             Event::Error(status) => &**status,
         };
         let start = buffer.len();
-        self.write(buffer, event.type_name(), object).inspect_err(|_| buffer.truncate(start))
+        self.write(buffer, event.event_type(), object).inspect_err(|_| buffer.truncate(start))
     }
 
     fn write(&self, out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {

@@ -60,14 +60,17 @@ struct Events {
 impl<T: Decode> WatchDecoder<T> {
     /// A decoder for one watch in `format`. An apiserver sends none in YAML, which is refused.
     pub fn new(format: Format) -> WatchDecoder<T> {
-        WatchDecoder::with_decoder(format, Decoder::new())
-    }
-
-    /// A decoder that reads each object with the options and limits of `decoder`.
-    pub fn with_decoder(format: Format, decoder: Decoder) -> WatchDecoder<T> {
-        let input = Input::new(format, decoder.cx.limits.frame_size());
+        let (decoder, input) = (Decoder::new(), Input::new(format));
         let events = Events { format, decoder, input, count: 0, is_line_by_line: true };
         WatchDecoder { events, fuse: Fuse::default(), object: PhantomData }
+    }
+
+    /// Reads each object with the options and limits of `decoder`.
+    #[must_use]
+    pub fn with_decoder(mut self, decoder: Decoder) -> WatchDecoder<T> {
+        self.events.input.set_limits(decoder.limits());
+        self.events.decoder = decoder;
+        self
     }
 
     /// Takes bytes from the front of `input`, such as a `&[u8]` or a `Bytes`, until it has an

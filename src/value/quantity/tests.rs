@@ -147,7 +147,7 @@ fn converts_to_numbers() {
     ] {
         let amount = quantity(text);
         assert_eq!((amount.to_i64(), amount.to_milli()), (units, milli), "{text}");
-        assert_eq!((amount.to_f64(), amount.sign()), (float, sign), "{text}");
+        assert_eq!((amount.to_f64(), amount.signum()), (float, sign), "{text}");
     }
     assert_eq!(Quantity::from(i64::MIN).to_i64(), Some(i64::MIN));
     assert_eq!(Quantity::from(u64::MAX).as_str(), "18446744073709551615");

@@ -36,6 +36,7 @@ pub(crate) fn documents<'a>(input: &'a [u8], limits: &Limits) -> Documents<'a> {
         splitter: Splitter::default(),
         budget: Budget::new(limits, input.len()),
         before_last: None,
+        has_given_up: false,
     }
 }
 
@@ -46,9 +47,15 @@ pub(crate) struct Documents<'a> {
     splitter: Splitter,
     budget: Budget,
     before_last: Option<(Splitter, Budget)>,
+    has_given_up: bool,
 }
 
 impl Documents<'_> {
+    /// Whether an error has left the rest unreadable.
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.has_given_up
+    }
+
     /// The line and column of the field at `path` in the document that was last returned.
     ///
     /// A field that is not there gives its nearest parent. This parses the document again, so that
@@ -66,27 +73,28 @@ impl Iterator for Documents<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(error) = self.refusal.take() {
+            self.has_given_up = true;
             return Some(Err(error));
         }
-        loop {
+        while !self.has_given_up {
             self.before_last = Some((self.splitter.clone(), self.budget.clone()));
             let chunk = match self.splitter.next(&self.text)? {
                 Ok(chunk) => chunk,
-                Err(error) => return Some(Err(error)),
+                Err(error) => {
+                    self.has_given_up = true;
+                    return Some(Err(error));
+                }
             };
             match convert(&chunk, &mut self.budget) {
                 Ok(None) => {}
                 Ok(Some(document)) => return Some(Ok(document)),
                 Err(fault) => {
-                    let is_final = matches!(fault.kind, ErrorKind::Limit);
-                    let error = chunk.error(fault);
-                    if is_final {
-                        self.text = Cow::default();
-                    }
-                    return Some(Err(error));
+                    self.has_given_up = fault.kind == ErrorKind::Limit;
+                    return Some(Err(chunk.error(fault)));
                 }
             }
         }
+        None
     }
 }
 

@@ -85,12 +85,12 @@ fn limits_hold() {
     let error = deserialize::<Value>(&envelope::<CustomResourceDefinition>(&deep)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
 
-    let mut shallow = Decoder::new().limits(Limits::new().with_depth(2));
+    let mut shallow = Decoder::new().with_limits(Limits::new().with_depth(2));
     for name in ["job.pb", "job.json"] {
         assert_eq!(error_of::<Value>(&mut shallow, &capture(name)).kind(), ErrorKind::Limit);
     }
 
     let many = envelope::<Pod>(&field(2, &field(2, b"").repeat(10_000)));
-    let mut small = Decoder::new().limits(Limits::new().with_memory(100_000));
+    let mut small = Decoder::new().with_limits(Limits::new().with_memory(100_000));
     assert_eq!(error_of::<Value>(&mut small, &many).kind(), ErrorKind::Limit);
 }

@@ -26,8 +26,9 @@ impl Converter {
     /// Converts JSON or CBOR objects, up to an etcd key or a value in another format.
     pub(super) fn documents(&mut self, source: &mut Source, format: Format) -> Result {
         let limits = Limits::new().with_frame_size(MOST_HELD);
-        let [mut objects, mut again] = [Decoder::new(), strict::decoder()]
-            .map(|decoder| DocumentDecoder::<Object>::with_decoder(format, decoder.limits(limits)));
+        let [mut objects, mut again] = [Decoder::new(), strict::decoder()].map(|decoder| {
+            DocumentDecoder::<Object>::new(format).with_decoder(decoder.with_limits(limits))
+        });
         let mut is_between = false;
         while self.wait_for_input(source)? {
             if is_between && other_value_follows(source, format)? {

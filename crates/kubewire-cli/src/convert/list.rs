@@ -97,14 +97,9 @@ impl Converter {
         }
 
         let last = head_of(&decoder)?;
-        let is_same_type = (&last.api_version, &last.kind) == (&head.api_version, &head.kind);
-        if !is_same_type || spool.is_none() && last.metadata != head.metadata {
-            return Err(Failure::input(
-                "the list's kind or metadata changes after its first items",
-            ));
-        }
-        self.losses.check(last.fields_lost_in(self.format), &self.report)?;
-        *encoder.head_mut() = last;
+        let lost = last.fields_lost_in(self.format);
+        encoder.set_head(last)?;
+        self.losses.check(lost, &self.report)?;
         if let Some(spool) = spool {
             self.start_list(&mut encoder)?;
             spool.copy_to(self)?;
@@ -150,7 +145,8 @@ impl Converter {
         // Reading a big list twice is too slow to do for a mere warning.
         let ListHead { api_version, kind, .. } = decoder.head().clone();
         let mut again = self.losses.is_strict.then(|| {
-            ListDecoder::<T>::with_decoder(Format::Json, strict::decoder())
+            ListDecoder::<T>::new(Format::Json)
+                .with_decoder(strict::decoder())
                 .assume(api_version, kind)
         });
         while !source.peek(1)?.is_empty() {

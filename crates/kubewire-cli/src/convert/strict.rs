@@ -12,7 +12,7 @@ pub fn decoder() -> Decoder {
 pub fn duplicates<T>(results: impl IntoIterator<Item = Result<T>>) -> Vec<FieldProblem> {
     let errors = results.into_iter().filter_map(Result::err);
     let problems = errors.flat_map(|error| error.field_problems().to_vec());
-    problems.filter(|problem| matches!(problem, FieldProblem::Duplicate(_))).collect()
+    problems.filter(FieldProblem::is_duplicate).collect()
 }
 
 /// An event keeps nothing but its type and its object, so its unknown members count too.

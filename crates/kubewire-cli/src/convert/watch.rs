@@ -13,7 +13,7 @@ use crate::source::Source;
 impl Converter {
     pub(super) fn watch(&mut self, source: &mut Source, format: Format) -> Result {
         let (mut events, mut count) = (WatchDecoder::<Object>::new(format), 0);
-        let mut again = DocumentDecoder::with_decoder(format, strict::decoder());
+        let mut again = DocumentDecoder::new(format).with_decoder(strict::decoder());
         let mut is_between = false;
         while self.wait_for_input(source)? {
             if std::mem::take(&mut is_between) && format != Format::Json {
@@ -64,9 +64,7 @@ impl Converter {
             self.output.buffer.push(b'\n');
         }
         let start = self.output.buffer.len();
-        WatchEncoder::new(self.format)
-            .pretty(self.pretty)
-            .append(&mut self.output.buffer, event)?;
+        WatchEncoder::new(self.encoder()).append(&mut self.output.buffer, event)?;
         match (event, object) {
             (Event::Error(status), _) => self.check_written(&**status, from, start)?,
             (_, Some(object)) => self.check_written(object, from, start)?,

@@ -21,7 +21,7 @@ impl Converter {
             }
         }
         let mut documents = Documents::<Object>::new(&text);
-        let mut again = Documents::<RawExtension>::with_decoder(&text, strict::decoder());
+        let mut again = Documents::<RawExtension>::new(&text).with_decoder(strict::decoder());
         let mut is_first = true;
         while let Some(document) = documents.next() {
             let duplicates = strict::duplicates(again.next());

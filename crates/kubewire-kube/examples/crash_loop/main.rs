@@ -55,7 +55,7 @@ async fn reconcile(pod: Arc<Shared<Pod>>, pods: Arc<Api<Pod>>) -> kube::Result<A
     }
     if wanted != **pod {
         // A merge patch of just the label.
-        pods.patch_changes(&pod, &wanted, &PatchParams::default()).await?;
+        pods.patch_changes(&PatchParams::default(), &pod, &wanted).await?;
     }
     Ok(Action::await_change())
 }

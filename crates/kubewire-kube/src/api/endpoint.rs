@@ -74,7 +74,7 @@ impl Endpoint {
         request.headers_mut().insert(ACCEPT, accept);
         request.extensions_mut().insert(verb.name());
         let response = self.client.send(request.map(Into::into)).await?;
-        Reply::check(response, self.decoder.current_limits().input_size()).await
+        Reply::check(response, self.decoder.limits().input_size()).await
     }
 
     fn accept(&self, verb: Verb) -> String {

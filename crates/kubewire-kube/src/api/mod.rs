@@ -13,10 +13,11 @@ use kube::Client;
 use kube::core::PartialObjectMeta;
 use kubewire::{Decoder, HasMetadata, Scope};
 
+use crate::family::sealed;
 use crate::{Native, Reads, Shared, ViaSerde, Watches};
 
-/// The objects of one kind on a server, over protobuf. The methods, their parameters and their
-/// errors are those of `kube::Api`.
+/// The objects of one kind on a server, over protobuf. The methods have the names, the parameters
+/// and the errors of `kube::Api`'s.
 ///
 /// ```no_run
 /// use kube::api::PostParams;
@@ -51,7 +52,8 @@ pub struct Api<K, F = Native> {
 /// ```
 ///
 /// Requests are JSON. Replies are protobuf if the kind's group is enabled in kubewire, and JSON
-/// otherwise, as for a custom resource.
+/// otherwise, as for a custom resource. A `DynamicObject` always comes as JSON, since it is to hold
+/// every field, and protobuf does not name those that are newer than kubewire's schema.
 pub type SerdeApi<K> = Api<K, ViaSerde>;
 
 impl<K: HasMetadata> Api<K> {
@@ -131,9 +133,10 @@ impl<K, F> Api<K, F> {
 impl<K: kube::Resource> From<kube::Api<K>> for SerdeApi<K> {
     fn from(api: kube::Api<K>) -> SerdeApi<K> {
         let path = api.resource_url().to_owned();
+        let is_dynamic = size_of::<K::DynamicType>() > 0;
         let wanted = if K::metadata_api() {
             Wanted::Metadata
-        } else if has_schema(&path) {
+        } else if !is_dynamic && has_schema(&path) {
             Wanted::Protobuf
         } else {
             Wanted::Json
@@ -154,7 +157,7 @@ impl<K: HasMetadata> From<Api<K>> for kube::Api<Shared<K>> {
     }
 }
 
-/// Goes by the URL, since a dynamic `kube::Api` shows nothing else of its kind.
+/// Goes by the URL, since `kube::Api` shows nothing else of its kind.
 fn has_schema(path: &str) -> bool {
     let (api_version, plural) = match path.split('/').collect::<Vec<_>>()[..] {
         ["", "api", version, .., plural] => (version.to_owned(), plural),
@@ -164,8 +167,9 @@ fn has_schema(path: &str) -> bool {
     kubewire::protobuf::can_deserialize(&api_version, plural)
 }
 
-/// An [`Api`] or a `kube::Api`: what [`watcher`](crate::watcher()) takes.
-pub trait IntoApi {
+/// An [`Api`] or a `kube::Api`: what [`watcher`](crate::watcher()) takes. It cannot be implemented
+/// outside this crate.
+pub trait IntoApi: sealed::IntoApi {
     /// The type of the objects.
     type Object;
     /// Their [family](crate::Family).
@@ -174,6 +178,9 @@ pub trait IntoApi {
     /// Converts it.
     fn into_api(self) -> Api<Self::Object, Self::Family>;
 }
+
+impl<K, F> sealed::IntoApi for Api<K, F> {}
+impl<K> sealed::IntoApi for kube::Api<K> {}
 
 impl<K, F> IntoApi for Api<K, F> {
     type Object = K;

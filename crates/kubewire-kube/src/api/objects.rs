@@ -166,7 +166,7 @@ impl<K: HasMetadata> Api<K> {
     }
 
     /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`.
-    pub async fn patch_changes(&self, before: &K, after: &K, params: &PatchParams) -> Result<K> {
+    pub async fn patch_changes(&self, params: &PatchParams, before: &K, after: &K) -> Result<K> {
         let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
         self.home_of(before)?.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
     }

@@ -16,7 +16,7 @@ pub(crate) struct Page<T> {
 
 impl<T: Decode> Page<T> {
     pub(crate) fn new(format: Format, chunks: VecDeque<Bytes>, decoder: &Decoder) -> Page<T> {
-        Page { chunks, decoder: ListDecoder::with_decoder(format, decoder.clone()) }
+        Page { chunks, decoder: ListDecoder::new(format).with_decoder(decoder.clone()) }
     }
 
     pub(crate) fn finish(&self) -> kubewire::Result<ListHead> {

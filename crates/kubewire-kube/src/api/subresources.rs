@@ -12,6 +12,9 @@ use crate::reply::to_kube;
 use crate::{Family, Reads, Writes};
 
 /// Any subresource, such as `resize`, `ephemeralcontainers` or `binding`.
+///
+/// Many answer with another kind than the API's, so unlike kube's, these take the reply's type as
+/// their last type parameter.
 impl<K, F: Family> Api<K, F> {
     /// Gets a subresource.
     pub async fn get_subresource<T>(&self, subresource: &str, name: &str) -> Result<T>
@@ -61,12 +64,12 @@ impl<K, F: Family> Api<K, F> {
     }
 
     /// Patches a subresource.
-    pub async fn patch_subresource<T>(
+    pub async fn patch_subresource<P: Serialize, T>(
         &self,
         subresource: &str,
         name: &str,
         params: &PatchParams,
-        patch: &Patch<impl Serialize>,
+        patch: &Patch<P>,
     ) -> Result<T>
     where
         F: Reads<T>,

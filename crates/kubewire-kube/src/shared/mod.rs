@@ -29,6 +29,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 ///
 /// kube's traits want k8s-openapi's `ObjectMeta`, so they get a copy that is made on first use. Its
 /// managedFields entries have no `fieldsV1`. Changes to it reach the object, as above.
+///
+/// To kube its scope is dynamic, so there is no `kube::Api::namespaced` for it. Convert an
+/// [`Api`](crate::Api) with `into()`.
 pub struct Shared<K>(Arc<Inner<K>>);
 
 struct Inner<K> {

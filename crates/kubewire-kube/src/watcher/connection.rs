@@ -99,7 +99,7 @@ impl Server {
         request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
         let (patience, asked_at) = (self.patience(0), Instant::now());
         let reply = patience.wait(self.endpoint.send(Verb::Watch, request)).await?;
-        let decoder = WatchDecoder::with_decoder(reply.format, self.endpoint.decoder.clone());
+        let decoder = WatchDecoder::new(reply.format).with_decoder(self.endpoint.decoder.clone());
         Ok(Watch { reply, chunk: Bytes::new(), decoder, patience, asked_at, has_spoken: false })
     }
 

@@ -24,10 +24,10 @@ use crate::{Encode, Encoder, Format};
 /// ```
 /// # #[cfg(feature = "core")] {
 /// use kubewire::stream::{ListEncoder, ListHead};
-/// use kubewire::{Encoder, Format, api::core::v1::{Pod, PodList}};
+/// use kubewire::{Format, api::core::v1::{Pod, PodList}};
 ///
 /// let pods: PodList = vec![Pod::default(); 3].into_iter().collect();
-/// let mut list = ListEncoder::new(Encoder::new(Format::Json), ListHead::of::<Pod>());
+/// let mut list = ListEncoder::new(Format::Json, ListHead::of::<Pod>());
 /// let mut body = Vec::new();
 /// list.append_start(&mut body)?;
 /// for pod in &pods {
@@ -49,15 +49,16 @@ pub struct ListEncoder {
     count: usize,
     items_len: usize,
     has_started: bool,
+    has_ended: bool,
     scratch: Vec<u8>,
 }
 
 impl ListEncoder {
-    /// An encoder for one list.
-    pub fn new(encoder: Encoder, head: ListHead) -> ListEncoder {
+    /// An encoder for one list in a [`Format`], or with the options of an [`Encoder`].
+    pub fn new(encoder: impl Into<Encoder>, head: ListHead) -> ListEncoder {
         let item_type = head.item_type();
         ListEncoder {
-            encoder,
+            encoder: encoder.into(),
             keeps_spelling: false,
             layout: head.layout(),
             json_name: json_name(&item_type.api_version, &item_type.kind),
@@ -66,6 +67,7 @@ impl ListEncoder {
             count: 0,
             items_len: 0,
             has_started: false,
+            has_ended: false,
             scratch: Vec::new(),
         }
     }
@@ -78,9 +80,22 @@ impl ListEncoder {
         ListEncoder { keeps_spelling: keep, ..self }
     }
 
-    /// The list's own fields, for those that are learned late. The apiVersion and kind must stay.
-    pub fn head_mut(&mut self) -> &mut ListHead {
-        &mut self.head
+    /// Replaces the list's own fields, for those that are learned late. It is an error to change
+    /// the apiVersion, the kind, or anything that has been written.
+    pub fn set_head(&mut self, head: ListHead) -> Result<()> {
+        let written = self.written_parts()?;
+        let old = std::mem::replace(&mut self.head, head);
+        let is_same_type =
+            (&old.api_version, &old.kind) == (&self.head.api_version, &self.head.kind);
+        let refusal = match self.written_parts() {
+            Ok(now) if is_same_type && now == written => return Ok(()),
+            Ok(_) => {
+                Error::invalid_value("the list's kind or metadata changes after its first items")
+            }
+            Err(unwritable) => unwritable,
+        };
+        self.head = old;
+        Err(refusal)
     }
 
     /// Whether [`append_start`](ListEncoder::append_start) must wait for the last item.
@@ -90,8 +105,9 @@ impl ListEncoder {
 
     /// Writes what stands in front of the items to the end of `buffer`.
     pub fn append_start(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
+        buffer.extend(self.around_items()?.0);
         self.has_started = true;
-        self.around_items().map(|(start, _)| buffer.extend(start))
+        Ok(())
     }
 
     /// Writes an item to the end of `buffer`, which stays as it was if that fails.
@@ -110,8 +126,19 @@ impl ListEncoder {
     }
 
     /// Writes what stands after the items to the end of `buffer`.
-    pub fn append_end(&self, buffer: &mut Vec<u8>) -> Result<()> {
-        self.around_items().map(|(_, end)| buffer.extend(end))
+    pub fn append_end(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
+        buffer.extend(self.around_items()?.1);
+        self.has_ended = true;
+        Ok(())
+    }
+
+    /// The start and the end, each if it has been written.
+    fn written_parts(&self) -> Result<[Option<Vec<u8>>; 2]> {
+        if !self.has_started && !self.has_ended {
+            return Ok([None, None]);
+        }
+        let (start, end) = self.around_items()?;
+        Ok([self.has_started.then_some(start), self.has_ended.then_some(end)])
     }
 
     /// The start and the end, given the items so far.
@@ -134,6 +161,9 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
+        if self.has_ended {
+            return Err(Error::new(ErrorKind::Unsupported, "the list has ended"));
+        }
         if self.has_started && self.start_needs_items() {
             let message =
                 format_args!("in {} the start comes after the items", self.encoder.format);

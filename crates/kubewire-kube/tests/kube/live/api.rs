@@ -178,7 +178,7 @@ async fn live_apply_owns_just_the_fields_that_were_set() {
     let mut expected = json!({"f:spec": {"f:replicas": {}, "f:template": template}});
     assert_eq!(owned(deployments.apply(&params, &intent).await.unwrap()), expected);
 
-    let explicit = Patch::Apply(kubewire::patch::apply_with(&intent, &["/spec/paused"]).unwrap());
+    let explicit = Patch::Apply(kubewire::patch::apply_with(&intent, ["/spec/paused"]).unwrap());
     expected["f:spec"]["f:paused"] = json!({});
     assert_eq!(owned(deployments.patch("web", &params, &explicit).await.unwrap()), expected);
 }

@@ -1,10 +1,13 @@
 use futures_util::StreamExt;
 use k8s_openapi::api::core::v1 as openapi;
+use kube::CustomResource;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind, ListParams, PostParams};
 use kube::core::Status;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::{Decoder, Limits};
 use kubewire_kube::{Api, SerdeApi};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{End, JSON, Mock, PROTOBUF, Reply, capture};
@@ -95,20 +98,41 @@ async fn what_would_change_the_path_is_refused() {
 }
 
 #[tokio::test]
-async fn protobuf_is_asked_for_only_where_it_can_be_read() {
-    let mock = Mock::new([]);
-    for (group, version, kind) in [
-        ("", "v1", "Pod"),
-        ("apps", "v1", "Deployment"),
-        ("apps", "v9", "Deployment"),
-        ("example.com", "v1", "Pod"),
-    ] {
-        let resource = ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, kind));
-        let api = kube::Api::<DynamicObject>::namespaced_with(mock.client.clone(), "a", &resource);
-        SerdeApi::from(api).get("b").await.unwrap_err();
+async fn protobuf_is_asked_for_only_where_all_of_it_can_be_read() {
+    #[derive(CustomResource, Clone, Debug, Deserialize, Serialize)]
+    #[kube(
+        group = "example.com",
+        version = "v1",
+        kind = "Pod",
+        root = "CustomPod",
+        schema = "disabled"
+    )]
+    struct CustomSpec {}
+
+    #[derive(CustomResource, Clone, Debug, Deserialize, Serialize)]
+    #[kube(
+        group = "apps",
+        version = "v9",
+        kind = "Deployment",
+        root = "Newer",
+        schema = "disabled"
+    )]
+    struct NewerSpec {}
+
+    async fn get<K: kube::Resource + DeserializeOwned + Send + 'static>(api: kube::Api<K>) {
+        assert!(SerdeApi::from(api).get("b").await.is_err());
     }
+
+    let mock = Mock::new([]);
+    let client = || mock.client.clone();
+    get(kube::Api::<k8s_openapi::api::core::v1::Pod>::namespaced(client(), "a")).await;
+    get(kube::Api::<k8s_openapi::api::apps::v1::Deployment>::namespaced(client(), "a")).await;
+    get(kube::Api::<Newer>::all(client())).await;
+    get(kube::Api::<CustomPod>::all(client())).await;
+    let pods = ApiResource::from_gvk(&GroupVersionKind::gvk("", "v1", "Pod"));
+    get(kube::Api::<DynamicObject>::namespaced_with(client(), "a", &pods)).await;
     let both = format!("{PROTOBUF},{JSON}");
-    assert_eq!(mock.headers("accept"), [&both, &both, JSON, JSON]);
+    assert_eq!(mock.headers("accept"), [&both, &both, JSON, JSON, JSON]);
 }
 
 #[tokio::test]
@@ -159,7 +183,7 @@ async fn a_reply_is_given_up_once_it_is_too_large() {
     let endless = || Reply::new(200, JSON, " ".repeat(101)).then(End::Silence);
     let fitting = Reply::new(200, JSON, format!("{:100}", "{}"));
     let mock = Mock::new([fitting, endless(), endless(), endless(), endless()]);
-    let decoder = Decoder::new().limits(Limits::new().with_input_size(100));
+    let decoder = Decoder::new().with_limits(Limits::new().with_input_size(100));
     let pods = Api::<Pod>::default_namespaced(mock.client).with_decoder(decoder);
     pods.get("a").await.unwrap();
     let mut events = kubewire_kube::watcher(pods.clone(), Default::default()).boxed();

@@ -24,7 +24,7 @@ async fn a_patch_goes_to_the_namespace_of_its_object() {
         };
         let pod: Pod = object!("metadata": {"name": "web", "namespace": of_object});
         for result in
-            [pods.apply(&params, &pod).await, pods.patch_changes(&pod, &pod, &params).await]
+            [pods.apply(&params, &pod).await, pods.patch_changes(&params, &pod, &pod).await]
         {
             assert_eq!(matches!(result, Err(kube::Error::BuildRequest(_))), expected.is_none());
         }
@@ -59,11 +59,11 @@ async fn a_list_is_not_sent_without_its_unknown_fields() {
     assert_eq!(elsewhere.as_bytes(), br#"{"spec":{"nodeName":"n","tolerations":[{}]}}"#);
 
     after.spec.containers[0].image = "new".into();
-    let error = pods.patch_changes(&before, &after, &params).await.unwrap_err().to_string();
+    let error = pods.patch_changes(&params, &before, &after).await.unwrap_err().to_string();
     assert!(error.contains("spec.containers[1]: ") && error.contains("discard_unknown"), "{error}");
     assert!(mock.uris().is_empty());
 
     after.discard_unknown_fields();
-    pods.patch_changes(&before, &after, &params).await.unwrap_err();
+    pods.patch_changes(&params, &before, &after).await.unwrap_err();
     assert_eq!(mock.uris().len(), 1);
 }
