@@ -30,3 +30,29 @@ fn reading_any_kind(body: impl AsRef<[u8]>) -> Result<()> {
     let _: Result<Vec<Object>> = kubewire::api::core::v1::List::default().objects().collect();
     Ok(())
 }
+
+#[expect(dead_code, reason = "uncalled, it is checked without compiling every kind")]
+fn describing_a_kind(kind: Kind) {
+    let _: [&'static str; 4] = [kind.group(), kind.version(), kind.api_version(), kind.kind()];
+    let _: (Option<&'static str>, Option<kubewire::Scope>) = (kind.plural(), kind.scope());
+    let _: Object = kind.default_object();
+}
+
+#[test]
+fn an_object_in_a_list() -> Result<()> {
+    let mut object: Object = pod("old").into();
+    let typed: Option<&mut Pod> = object.downcast_mut();
+    typed.unwrap().metadata.name = "web".into();
+    let metadata: Option<&ObjectMeta> = object.metadata();
+    assert_eq!(metadata.unwrap().name, "web");
+
+    object.discard_unknown_fields();
+    let paths: [Vec<String>; 2] =
+        [object.unknown_field_paths(), object.fields_lost_in(Format::Json)];
+    assert!(paths.iter().all(Vec::is_empty));
+
+    let mut list = kubewire::api::core::v1::List::default();
+    list.push(&object)?;
+    assert_eq!(list.items[0].to_object::<Pod>()?, pod("web"));
+    Ok(())
+}

@@ -39,7 +39,7 @@ fn other_formats() -> Result<()> {
     let pod = pod("web");
     let (text, binary): (Vec<u8>, Vec<u8>) = (yaml::to_vec(&pod), cbor::to_vec(&pod));
     assert_eq!(yaml::from_slice::<Pod>(&text)?, cbor::from_slice::<Pod>(&binary)?);
-    let documents = yaml::Documents::<Pod>::with_decoder(&text, Decoder::new().strict(true));
+    let documents = yaml::Documents::<Pod>::new(&text).with_decoder(Decoder::new().strict(true));
     assert_eq!(documents.collect::<Result<Vec<Pod>>>()?, [pod]);
     Ok(())
 }
@@ -47,7 +47,7 @@ fn other_formats() -> Result<()> {
 #[test]
 fn options() -> Result<()> {
     let limits: Limits = Limits::new().with_input_size(999).with_frame_size(999).with_depth(9);
-    let decoder: Decoder = Decoder::for_cache().limits(limits.with_memory(1 << 20));
+    let decoder: Decoder = Decoder::for_cache().with_limits(limits.with_memory(1 << 20));
     let mut decoder = decoder.strict(true).skip_managed_fields(false).share_values(true);
     let encoder: Encoder = Encoder::new(Format::Json).pretty(true);
     let mut body: Vec<u8> = Vec::new();
@@ -56,7 +56,20 @@ fn options() -> Result<()> {
 
     let error: Error = decoder.decode::<Pod>(br#"{"sepc":{}}"#).unwrap_err();
     let problems: &[FieldProblem] = error.field_problems();
-    assert_eq!(problems, [FieldProblem::Unknown("sepc".into())]);
+    let [problem] = problems else { panic!("{problems:?}") };
+    assert_eq!(
+        (problem.path(), problem.is_unknown(), problem.is_duplicate()),
+        ("sepc", true, false)
+    );
+    let kept: Limits = decoder.limits();
+    assert_eq!(
+        [kept.input_size(), kept.frame_size(), kept.depth(), kept.memory(0)],
+        [999, 999, 9, 1 << 20]
+    );
+    assert_eq!(
+        (encoder.format(), Encoder::from(Format::Cbor).format()),
+        (Format::Json, Format::Cbor)
+    );
     Ok(())
 }
 
@@ -89,6 +102,7 @@ fn serde_types() -> Result<()> {
     let value: Value = protobuf::deserialize(&body)?;
     let wrapped: Serde<Value> = kubewire::from_slice(&body)?;
     assert_eq!(wrapped.0, value);
+    assert!(protobuf::can_deserialize("v1", "pods"));
     let text: Vec<u8> = Encoder::new(Format::Json).to_vec(&wrapped)?;
     assert_eq!(serde_json::from_slice::<Pod>(&text).unwrap(), pod("web"));
     Ok(())
@@ -104,15 +118,36 @@ fn negotiation() -> Result<()> {
 
     let rows: MediaType = chosen.with_representation(Representation::Table).watch(true);
     assert_eq!((rows.format(), rows.representation()), (Format::Json, Representation::Table));
-    assert!(rows.is_watch());
+    assert!(rows.is_watch() && !rows.is_pretty());
+    let indented: MediaType = MediaType::new(Format::Json).pretty(true);
+    assert_eq!(
+        MediaType::negotiate(&MediaType::accept([indented]), [Format::Json]),
+        Some(indented)
+    );
+    assert_eq!(Format::Json.media_type().parse::<MediaType>()?, Format::Json.into());
     Ok(())
 }
 
 #[test]
 fn patches() -> Result<()> {
     let apply: RawJson = patch::apply(&pod("a"))?;
-    assert_eq!(apply, patch::apply_with(&pod("a"), &[])?);
+    assert_eq!(apply, patch::apply_with(&pod("a"), ["/metadata/name"])?);
     let merge: RawJson = patch::merge(&pod("a"), &pod("b"))?;
     assert_eq!(merge.to_value::<Value>()?["metadata"]["name"], "b");
+    Ok(())
+}
+
+#[test]
+fn inspection() -> Result<()> {
+    let body = protobuf::to_vec(&pod("web"));
+    let inspection: protobuf::Inspection<'_> = protobuf::inspect(&body);
+    let entries: Vec<protobuf::Entry<'_>> = inspection.collect::<Result<_>>()?;
+    let name = entries.iter().find(|entry| entry.name() == Some("name")).unwrap();
+    let place: [usize; 3] = [name.offset(), name.size(), name.depth()];
+    assert!(place.iter().all(|&number| number > 0));
+    let kind: (Option<u32>, Option<&'static str>) = (name.number(), name.message_type());
+    assert_eq!(kind, (Some(1), None));
+    assert_eq!(name.value().unwrap().to_string(), r#""web""#);
+    assert!(!name.is_unknown() && !name.is_sensitive());
     Ok(())
 }

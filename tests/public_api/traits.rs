@@ -45,3 +45,11 @@ assert_impl!(
     for WatchDecoder<Pod>, ListDecoder<Pod>, DocumentDecoder<Pod>, ListEncoder
 );
 assert_impl!([std::error::Error + Into<std::io::Error> + Send + Sync + 'static] for Error);
+assert_impl!([Copy + Debug + Send + Sync] for kubewire::Kind, kubewire::QuantityFormat);
+assert_impl!([Clone + Ord] for Str, Quantity, Time, MicroTime, Duration);
+assert_impl!(
+    [Debug + Iterator + Send + Sync]
+    for kubewire::protobuf::Inspection<'_>, kubewire::stream::Reader<WatchDecoder<Pod>, &[u8]>
+);
+#[cfg(feature = "yaml")]
+assert_impl!([Debug + Iterator + Send + Sync] for kubewire::yaml::Documents<'_, Pod>);

@@ -2,9 +2,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{Pod, PodList};
+use kubewire::map::Entry;
 use kubewire::{
-    Duration, HasMetadata, IntOrString, List, Listable, Map, Quantity, Resource, Scope, Str, Time,
-    jiff,
+    Duration, HasMetadata, IntOrString, List, Listable, Map, MicroTime, Quantity, QuantityFormat,
+    RawJson, Resource, Scope, Str, Time, jiff,
 };
 
 use crate::pod;
@@ -45,4 +46,54 @@ fn scalars() {
     assert_eq!((port.as_int(), IntOrString::from("http").as_str()), (Some(80), Some("http")));
     assert_eq!(Time::from(jiff::Timestamp::UNIX_EPOCH), Time::from_unix_seconds(0));
     assert_eq!(Duration::from_secs(90).to_string(), "1m30s");
+}
+
+#[test]
+fn map_entries() {
+    let mut counts: Map<i64> = Map::new();
+    *counts.entry("a").or_default() += 1;
+    counts.entry("a").and_modify(|count: &mut i64| *count += 1).or_insert(9);
+    match counts.entry("b") {
+        Entry::Vacant(entry) => assert_eq!(*entry.insert(3), 3),
+        Entry::Occupied(entry) => panic!("{}", entry.key()),
+    }
+    counts.retain(|_: &Str, count: &mut i64| *count > 2);
+    assert_eq!(counts.iter().collect::<Vec<(&Str, &i64)>>(), [(&"b".into(), &3)]);
+    assert_eq!((counts.remove("b"), counts.contains_key("b"), counts.len()), (Some(3), false, 0));
+}
+
+#[test]
+fn bytes_from_the_wire() -> kubewire::Result<()> {
+    let text: Str = Str::from_wire(b"\xff");
+    assert_eq!(
+        (text.as_str(), text.wire_bytes(), text.is_utf8()),
+        ("\u{fffd}", &b"\xff"[..], false)
+    );
+    assert_eq!(RawJson::from_value(&[1, 2])?, RawJson::from_wire(b"[1,2]"));
+    Ok(())
+}
+
+#[test]
+fn quantities() {
+    let (gibibyte, half): (Quantity, Quantity) =
+        (Quantity::binary(1 << 30), Quantity::from_milli(500));
+    assert_eq!(gibibyte.format(), QuantityFormat::BinarySi);
+    let whole: Option<Quantity> = half.checked_add(&half);
+    assert_eq!((whole.unwrap().to_i64(), half.to_f64()), (Some(1), 0.5));
+    let debt: Option<Quantity> = Quantity::ZERO.checked_sub(&gibibyte);
+    assert_eq!((debt.unwrap().signum(), half.is_zero()), (-1, false));
+}
+
+#[test]
+fn times() {
+    let minute = std::time::Duration::from_secs(60);
+    let (start, now): (Time, Time) = (Time::from_unix_seconds(0), Time::now());
+    let later: Option<Time> = start.checked_add(minute);
+    assert_eq!(later.unwrap().duration_since(start), Some(minute));
+    assert!(now.checked_sub(minute).unwrap().unix_seconds() > 0 && Time::ZERO.is_zero());
+
+    let precise: MicroTime = MicroTime::from_unix_micros(1_000_002);
+    assert_eq!((precise.unix_micros(), precise.subsec_micros()), (1_000_002_i128, 2_u32));
+    let left: Option<Duration> = Duration::ZERO.checked_sub(Duration::from_millis(1500));
+    assert_eq!(left.map(|left| (left.as_secs(), left.is_negative())), Some((-1, true)));
 }

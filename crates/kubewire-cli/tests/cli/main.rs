@@ -3,6 +3,7 @@
 mod convert;
 mod files;
 mod inspect;
+mod interface;
 mod lists;
 
 use std::io::{Read, Write};

@@ -2,6 +2,7 @@
 
 mod live;
 mod mock;
+mod public_api;
 mod schemas;
 mod shared;
 

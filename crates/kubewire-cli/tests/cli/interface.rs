@@ -1,0 +1,46 @@
+//! Every command, flag and value, to guard the promise that scripts keep working.
+//!
+//! **This file may only be added to.**
+
+use crate::{convert, run};
+
+const POD: &[u8] = br#"{"kind":"Pod","apiVersion":"v1"}"#;
+
+#[test]
+fn the_names_of_formats() {
+    let names = [
+        ("json", "JSON"),
+        ("yaml", "yml"),
+        ("protobuf", "pb"),
+        ("protobuf", "proto"),
+        ("cbor", "Cbor"),
+    ];
+    for (name, other) in names {
+        assert_eq!(convert(other, POD).clean(), convert(name, POD).clean(), "{other}");
+    }
+}
+
+#[test]
+fn commands_and_flags() {
+    let protobuf = convert("protobuf", POD).clean();
+    for line in [
+        "convert --to json --pretty --strict --output - -",
+        "convert -t json -o -",
+        "inspect",
+        "inspect --show-secrets -",
+        "kinds",
+        "completions bash",
+        "completions elvish",
+        "completions fish",
+        "completions powershell",
+        "completions zsh",
+        "help convert",
+        "--help",
+        "-h",
+        "--version",
+        "-V",
+    ] {
+        let arguments: Vec<&str> = line.split(' ').collect();
+        assert!(!run(&arguments, &protobuf).clean().is_empty(), "{line}");
+    }
+}

@@ -1,0 +1,58 @@
+//! The snippets of `docs/`, each with what it takes for granted.
+
+use std::sync::Arc;
+
+use kube::api::DeleteParams;
+use kube::runtime::controller::{Action, Controller};
+use kube::runtime::{WatchStreamExt, reflector, watcher};
+use kube::{Client, CustomResource, Error};
+use kubewire::api::core::v1::{Pod, PodTemplateSpec};
+use kubewire::api::meta::v1::Condition;
+use kubewire::{Decoder, Quantity, Serde};
+use kubewire_kube::SerdeApi;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+async fn keeping_k8s_openapis_types(client: Client) -> kube::Result<()> {
+    use k8s_openapi::api::core::v1::Pod;
+    let pods: kube::Api<Pod> = kube::Api::all(client);
+    let pods = SerdeApi::from(pods).with_decoder(Decoder::for_cache());
+    let pod: Pod = pods.get("web").await?;
+    Ok(())
+}
+
+struct Context {
+    pods: kubewire_kube::Api<Pod>,
+}
+
+fn using_kubewires_types(client: Client, context: Arc<Context>) {
+    let on_error = |_: Arc<_>, _: &Error, _: Arc<Context>| Action::await_change();
+    use kubewire::{Decoder, api::core::v1::Pod};
+    use kubewire_kube::{Api, Shared};
+
+    let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
+    let (store, writer) = reflector::store();
+    let changed =
+        kubewire_kube::watcher(pods, watcher::Config::default()).reflect(writer).applied_objects();
+    let controller = Controller::for_stream(changed, store).run(reconcile, on_error, context);
+
+    async fn reconcile(pod: Arc<Shared<Pod>>, context: Arc<Context>) -> Result<Action, Error> {
+        if pod.status.phase == "Failed" {
+            context.pods.delete(&pod.metadata.name, &DeleteParams::default()).await?;
+        }
+        Ok(Action::await_change())
+    }
+}
+
+fn from_any_format(body: Vec<u8>) -> kubewire::Result<()> {
+    let Serde(pod): Serde<k8s_openapi::api::core::v1::Pod> = Decoder::for_cache().decode(&body)?;
+    Ok(())
+}
+
+#[derive(CustomResource, Clone, Debug, Deserialize, JsonSchema, Serialize)]
+#[kube(group = "example.com", version = "v1", kind = "Runner")]
+struct RunnerSpec {
+    template: PodTemplateSpec,
+    memory: Quantity,
+    conditions: Vec<Condition>,
+}
