@@ -1,13 +1,13 @@
-//! The Kubernetes project's compatibility fixtures, from the folder in `KUBEWIRE_FIXTURES`. It holds
-//! `v1.37-pre` and `v1.36.0`, each a copy of a `testdata` folder of k8s.io/api and of
-//! k8s.io/apiextensions-apiserver.
+//! The Kubernetes project's compatibility fixtures, from the Go modules that the oracle pins.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use kubewire::api::meta::v1::WatchEvent;
 use kubewire::{Encoder, Format, Object};
+use serde_json::Value;
 
-use crate::support::assert_same_bytes;
+use crate::support::{assert_same_bytes, root};
 
 struct Fixture {
     name: String,
@@ -15,22 +15,25 @@ struct Fixture {
     json: Vec<u8>,
 }
 
-fn folder(version: &str) -> PathBuf {
-    let root = std::env::var_os("KUBEWIRE_FIXTURES").expect("KUBEWIRE_FIXTURES is not set");
-    PathBuf::from(root).join(version)
+fn module(name: &str) -> PathBuf {
+    let mut go = Command::new("go");
+    go.args(["mod", "download", "-json", name]).current_dir(root().join("oracle"));
+    let output = go.output().expect("go does not run");
+    assert!(output.status.success(), "{output:?}");
+    serde_json::from_slice::<Value>(&output.stdout).unwrap()["Dir"].as_str().unwrap().into()
 }
 
-fn fixtures(version: &str) -> Vec<Fixture> {
-    let files = std::fs::read_dir(folder(version)).unwrap().map(|entry| entry.unwrap().file_name());
+fn fixtures(folder: &Path) -> Vec<Fixture> {
+    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
     let names = files.filter_map(|file| Some(file.to_str()?.strip_suffix(".pb")?.to_owned()));
     let names = names.filter(|name| !name.ends_with("after_roundtrip"));
-    names.map(|name| Fixture::load(version, name)).collect()
+    names.map(|name| Fixture::load(folder, name)).collect()
 }
 
 impl Fixture {
-    fn load(version: &str, name: String) -> Fixture {
-        let read = |extension| std::fs::read(folder(version).join(format!("{name}.{extension}")));
-        Fixture { protobuf: read("pb").unwrap(), json: read("json").unwrap(), name }
+    fn load(folder: &Path, name: String) -> Fixture {
+        let read = |extension| std::fs::read(folder.join(format!("{name}.{extension}"))).unwrap();
+        Fixture { protobuf: read("pb"), json: read("json"), name }
     }
 
     fn read(&self, input: &[u8]) -> Object {
@@ -66,9 +69,13 @@ fn write(object: &Object, format: Format) -> Vec<u8> {
 
 /// The pinned Go modules agree with every one of these fixtures.
 #[test]
-#[ignore = "needs KUBEWIRE_FIXTURES"]
+#[ignore = "needs Go"]
 fn fixtures_of_this_release_convert_both_ways() {
-    let fixtures = fixtures("v1.37-pre");
+    let folders = [
+        module("k8s.io/api").join("testdata/HEAD"),
+        module("k8s.io/apiextensions-apiserver").join("pkg/apis/testdata/HEAD"),
+    ];
+    let fixtures: Vec<Fixture> = folders.iter().flat_map(|folder| fixtures(folder)).collect();
     assert_eq!(fixtures.len(), 197);
     for fixture in &fixtures {
         let name = &fixture.name;
@@ -78,12 +85,13 @@ fn fixtures_of_this_release_convert_both_ways() {
 }
 
 #[test]
-#[ignore = "needs KUBEWIRE_FIXTURES"]
+#[ignore = "needs Go"]
 fn fixtures_of_the_last_release_lose_no_field() {
     let removed = ["scheduling.k8s.io.v1alpha2.PodGroup", "scheduling.k8s.io.v1alpha2.Workload"];
     // These have gained fields that are always written, as upstream's files of Go's output show.
     let grown = ["storage.k8s.io.v1.CSINode", "storage.k8s.io.v1beta1.CSINode"];
-    let fixtures = fixtures("v1.36.0");
+    let folder = module("k8s.io/api").join("testdata/v1.36.0");
+    let fixtures = fixtures(&folder);
     assert_eq!(fixtures.len(), 184);
     let mut with_removed_fields = 0;
     for fixture in &fixtures {
@@ -92,7 +100,7 @@ fn fixtures_of_the_last_release_lose_no_field() {
         assert_eq!(from_protobuf.is_known(), !removed.contains(&name), "{name}");
         with_removed_fields += usize::from(!from_protobuf.unknown_field_paths().is_empty());
         let expected = match grown.contains(&name) {
-            true => &Fixture::load("v1.36.0", format!("{name}.after_roundtrip")),
+            true => &Fixture::load(&folder, format!("{name}.after_roundtrip")),
             false => fixture,
         };
         assert_same_bytes(&write(&from_protobuf, Format::Protobuf), &expected.protobuf, name);
