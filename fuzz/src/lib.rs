@@ -10,12 +10,14 @@ mod shared {
 }
 
 mod against_go;
+mod patches;
 mod payload;
 pub mod seeds;
 mod stream;
 mod values;
 
 pub use against_go::differential;
+pub use patches::patch;
 pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, yaml};
 use shared::{allowed, oracle, strict};
 pub use stream::{documents, list, watch};

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
+use kubewire::api::core::v1::Pod;
 use kubewire::arbitrary::Unstructured;
 use kubewire::{Encoder, Format, Kind};
 use serde_json::Value;
@@ -34,6 +35,7 @@ pub fn write(target: &str) {
         "list" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
         "watch" => [captures(|name| name.starts_with("watch-")), vec![CBOR_EVENT.into()]].concat(),
+        "patch" => (0..64).map(pair_of_pods).collect(),
         "roundtrip" => (0..64).map(|seed| noise(seed, 1024)).collect(),
         _ => TEXTS.iter().map(|&text| text.into()).collect(),
     };
@@ -60,6 +62,13 @@ fn payloads(format: Format) -> Vec<Vec<u8>> {
         }));
     }
     seeds
+}
+
+/// Every other pair is equal, so that mutations make small differences.
+fn pair_of_pods(seed: u64) -> Vec<u8> {
+    let pod = |seed| Unstructured::new(&noise(seed, 200)).arbitrary::<Pod>().unwrap();
+    let [first, second] = [seed, seed & !1].map(|seed| kubewire::json::to_vec(&pod(seed)));
+    [first, second, b"/spec/hostNetwork\n/metadata/labels".into()].concat()
 }
 
 fn captures(is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
