@@ -14,6 +14,29 @@ impl Kind<'_> {
     }
 }
 
+pub fn of_group(package: &Package, module: &str) -> String {
+    let summary = match package.options.get("group") {
+        Some("") => "The core API group.".to_owned(),
+        Some(group) => format!("The API group `{group}`."),
+        None => format!("The package `{}`.", package.name),
+    };
+    summary + &features(package, module, "")
+}
+
+pub fn of_version(package: &Package, group: &str, version: &str) -> String {
+    format!("The package `{}`.{}", package.name, features(package, group, version))
+}
+
+fn features(package: &Package, group: &str, version: &str) -> String {
+    let group = (!package.name.starts_with("k8s.io.apimachinery.")).then_some(group);
+    let stage = ["alpha", "beta"].into_iter().find(|stage| version.contains(stage));
+    match (group, stage) {
+        (Some(group), Some(stage)) => format!(" Features: `{group}` and `{stage}`."),
+        (Some(name), None) | (None, Some(name)) => format!(" Feature: `{name}`."),
+        (None, None) => String::new(),
+    }
+}
+
 pub fn of_struct(package: &Package, item: &Struct<'_>) -> String {
     let name = &item.message.name;
     let removed = if item.message.options.is("removed_message") { REMOVED } else { "" };

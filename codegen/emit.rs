@@ -17,16 +17,12 @@ pub fn api(modules: &[Module<'_>], detail: Detail) -> String {
     let mut out = String::new();
     for versions in modules.chunk_by(|a, b| a.path[0] == b.path[0]) {
         let (name, package) = (versions[0].path[0], versions[0].package);
-        match package.options.get("group") {
-            Some("") => line!(out, "/// The core API group."),
-            Some(group) => line!(out, "/// The API group `{group}`."),
-            None => line!(out, "/// The package `{}`.", package.name),
-        }
-        line!(out, "pub mod {name} {{");
+        line!(out, "/// {}\npub mod {name} {{", docs::of_group(package, name));
         for module in versions {
             match module.path.get(1) {
                 Some(version) => {
-                    line!(out, "/// The package `{}`.\npub mod {version} {{", module.package.name);
+                    let docs = docs::of_version(module.package, name, version);
+                    line!(out, "/// {docs}\npub mod {version} {{");
                     module_body(&mut out, module, detail);
                     line!(out, "}}");
                 }

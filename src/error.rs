@@ -17,9 +17,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a payload could not be read or written, and where.
 ///
-/// Messages never quote the value of a string or bytes field, so they are safe to log. The
-/// exception is a Status that came in place of an object: the first 320 bytes of its reason and of
-/// its message are shown, escaped, and a server may repeat there a value that it refused.
+/// Messages are safe to log. Of the values in an object they quote, escaped, only:
+///
+/// - map keys, the apiVersion and kind, and a failed item's name, namespace and resourceVersion;
+/// - a number, Quantity, time or Duration that is not valid;
+/// - the first 320 bytes of the reason and of the message of a Status that came in place of an
+///   object, where a server may repeat a value that it refused.
 ///
 /// ```
 /// use kubewire::{ErrorKind, api::meta::v1::Status};

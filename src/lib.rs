@@ -43,6 +43,9 @@
 //! | `arbitrary` | Generated objects, for fuzzing and property tests |
 //! | `protojson` | Protobuf's canonical JSON, which an apiserver does not speak |
 //!
+//! `apiserverinternal`, `custom_metrics`, `extensions`, `external_metrics`, `imagepolicy` and
+//! `lifecycle` have no stable version, so each needs `beta` or `alpha` too.
+//!
 //! # Stability
 //!
 //! The API is what these pages show. Items that are hidden from them are not API, even where the

@@ -10,7 +10,8 @@ use crate::protobuf::envelope::Envelope;
 use crate::reflect::Mut;
 use crate::{Encode, Format, Map, Object, Str};
 
-/// One event of a watch.
+/// One event of a watch. The set is closed, so that a `match` can be complete: a type that is none
+/// of these is an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event<T> {
     /// The object was created, or was there when the watch began.

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{Pod, PodList};
-use kubewire::map::Entry;
+use kubewire::map::{Entry, OccupiedEntry, VacantEntry};
 use kubewire::{
     Duration, HasMetadata, IntOrString, List, Listable, Map, MicroTime, Quantity, QuantityFormat,
     RawJson, Resource, Scope, Str, Time, jiff,
@@ -96,4 +96,31 @@ fn times() {
     assert_eq!((precise.unix_micros(), precise.subsec_micros()), (1_000_002_i128, 2_u32));
     let left: Option<Duration> = Duration::ZERO.checked_sub(Duration::from_millis(1500));
     assert_eq!(left.map(|left| (left.as_secs(), left.is_negative())), Some((-1, true)));
+}
+
+#[test]
+fn a_map_in_order() {
+    let mut map: Map<i64> = Map::from([("b", 2), ("a", 1)]);
+    map.append(&mut Map::from([("c", 3)]));
+    *map.get_mut("c").unwrap() += 1;
+    map.values_mut().for_each(|value: &mut i64| *value *= 10);
+    let ends: [Option<(&Str, &i64)>; 2] = [map.first_key_value(), map.last_key_value()];
+    assert_eq!(ends, [map.get_key_value("a"), Some((&"c".into(), &40))]);
+    assert_eq!(map.remove_entry("b"), Some(("b".into(), 20)));
+    assert!(map.keys().cloned().eq(map.clone().into_keys()));
+    assert!(map.values().copied().eq(map.clone().into_values()));
+
+    let Entry::Occupied(entry) = map.entry("a") else { panic!() };
+    let mut entry: OccupiedEntry<'_, i64> = entry;
+    assert_eq!((entry.insert(5), *entry.get(), entry.remove()), (10, 5, 5));
+    let Entry::Vacant(entry) = map.entry("a") else { panic!() };
+    assert_eq!(VacantEntry::into_key(entry), "a");
+}
+
+#[test]
+fn durations() {
+    let span: Duration = Duration::from_micros(1_500_000);
+    let units: [i64; 3] = [span.as_millis(), span.as_micros(), span.as_nanos()];
+    assert_eq!((units, span.as_secs_f64()), ([1_500, 1_500_000, 1_500_000_000], 1.5));
+    assert_eq!(Duration::MAX.checked_add(Duration::MIN), Some(Duration::from_nanos(-1)));
 }

@@ -32,7 +32,8 @@
 //! # Stability
 //!
 //! The API is what these pages show, and none of its traits can be implemented outside this crate.
-//! It is for kube 5 and k8s-openapi 0.29, whose types it takes and gives.
+//! It is for kube 5 and k8s-openapi 0.29, whose types it takes and gives, with the `Stream` and
+//! the [`Either`] that kube uses.
 
 mod api;
 mod family;
