@@ -134,7 +134,9 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
     #[inline]
     fn type_node(&self) -> Node<'de> {
         match self.frame.table.type_name_by(self.naming) {
-            Some(name) if self.type_fields.is_empty() => Node::Text(name.api_version),
+            Some(name) if self.type_fields.is_empty() => {
+                Node::Text(self.reader.stated_version.unwrap_or(name.api_version))
+            }
             Some(name) => Node::Text(name.kind),
             None => Node::Null,
         }

@@ -62,7 +62,18 @@ pub(crate) fn read<'de, T: Deserialize<'de>>(input: &'de [u8], cx: &mut Context)
     if type_meta.is_status() && !is_status_type::<T>() {
         return Err(status_error(message, short_name::<T>(), cx));
     }
-    read_message(known_table_of(&type_meta)?, message, naming_of(&type_meta), cx)
+    let table = known_table_of(&type_meta)?;
+    let mut reader = Reader::new(cx);
+    if table.kind.as_ref().is_some_and(|kind| kind.in_every_group) {
+        reader.stated_version = borrow_from(input, type_meta.api_version.trim_start_matches('/'));
+    }
+    read_message(table, message, naming_of(&type_meta), &mut reader)
+}
+
+/// The same text as a part of `input`, so that a visitor may keep it.
+fn borrow_from<'de>(input: &'de [u8], text: &str) -> Option<&'de str> {
+    let start = memchr::memmem::find(input, text.as_bytes())?;
+    str::from_utf8(&input[start..][..text.len()]).ok()
 }
 
 /// Reads an item of a list.
@@ -73,7 +84,8 @@ pub(crate) fn read_item<'de, T: Deserialize<'de>>(
 ) -> Result<T> {
     let table = known_table_of(item_type)?;
     let is_named = std::ptr::eq(table, &info::PARTIAL_OBJECT_METADATA);
-    read_message(table, message, if is_named { naming_of(item_type) } else { Naming::Unnamed }, cx)
+    let naming = if is_named { naming_of(item_type) } else { Naming::Unnamed };
+    read_message(table, message, naming, &mut Reader::new(cx))
 }
 
 fn naming_of(type_meta: &TypeMeta) -> Naming {
@@ -84,11 +96,10 @@ fn read_message<'de, T: Deserialize<'de>>(
     table: &'static MessageInfo,
     message: &'de [u8],
     naming: Naming,
-    cx: &mut Context,
+    reader: &mut Reader<'de, '_>,
 ) -> Result<T> {
-    let mut reader = Reader::new(cx);
     let node: Node<'de> = reader.message(table, Parts::one(message), naming)?;
-    Ok(T::deserialize(NodeDeserializer { reader: &mut reader, node })?)
+    Ok(T::deserialize(NodeDeserializer { reader, node })?)
 }
 
 #[cold]

@@ -46,13 +46,15 @@ impl Node<'_> {
 pub(super) struct Reader<'de, 'c> {
     pub(super) cx: &'c mut Context,
     pub(super) spill: Vec<&'de [u8]>,
+    /// The apiVersion that the payload came with, if its kind is one that every group has.
+    pub(super) stated_version: Option<&'de str>,
     spelled: Vec<u8>,
 }
 
 impl<'de, 'c> Reader<'de, 'c> {
     #[inline]
     pub(super) fn new(cx: &'c mut Context) -> Self {
-        Reader { cx, spill: Vec::new(), spelled: Vec::new() }
+        Reader { cx, spill: Vec::new(), stated_version: None, spelled: Vec::new() }
     }
 
     pub(super) fn spelled(&self) -> &str {

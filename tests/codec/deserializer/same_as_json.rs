@@ -67,8 +67,7 @@ fn assert_same_as_json(body: &[u8]) -> bool {
         assert!(actual.is_err_and(|error| error.kind() == ErrorKind::Status));
         return false;
     }
-    let is_usual = |kind: Kind| kind.api_version() == object.api_version();
-    if !Kind::find(object.api_version(), object.kind()).is_some_and(is_usual) {
+    if !object.is_known() {
         return false;
     }
     object.discard_unknown_fields();
@@ -146,6 +145,16 @@ fn every_kind() {
         assert!(assert_same_as_json(&enveloped(kind, b"")), "{kind:?}");
         for seed in 0..6 {
             assert!(assert_same_as_json(&generated(kind, seed)), "{kind:?} {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_kind_of_every_group_keeps_the_api_version_that_it_came_with() {
+    for kind in ["APIGroup", "DeleteOptions"] {
+        for api_version in ["v1", "/v1", "apps/v1", "rbac.authorization.k8s.io/v1beta1"] {
+            let name = [field(1, api_version.as_bytes()), field(2, kind.as_bytes())].concat();
+            assert!(assert_same_as_json(&[b"k8s\0", &*field(1, &name)].concat()));
         }
     }
 }
