@@ -106,12 +106,27 @@ pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agree
             "bytes with tag 21 or 23",
             is_other_base && difference.contains("not padded standard base64"),
         ),
+        (
+            "an unknown field in a schema's union",
+            go_says("found unknown field") && has_unknown_field_in_union(json),
+        ),
         ("a tag on null", is_tagged_null),
         ("null in a map", difference.contains("differs") && has_null_in_map(json)),
         ("kind or apiVersion in another case", root.keys().any(is_type_key_in_other_case)),
     ])
     .or_else(|| odd_fields_v1(json))
     .or_else(|| cbor_untyped(input, difference))
+}
+
+/// The parts of a CRD's schema that take either of two shapes are always strict in Go's CBOR.
+fn has_unknown_field_in_union(json: &[u8]) -> bool {
+    const UNIONS: [&str; 4] =
+        [".items", ".additionalItems", ".additionalProperties", ".dependencies"];
+    let paths = kubewire::from_slice(json).map(|object: Object| object.unknown_field_paths());
+    paths.unwrap_or_default().iter().any(|path| {
+        let in_schema = path.split_once(".openAPIV3Schema").map_or("", |(_, rest)| rest);
+        UNIONS.iter().any(|union| in_schema.contains(union))
+    })
 }
 
 /// Go gives such an entry the value of the one before. Only in a map is any key a known one.

@@ -51,6 +51,28 @@ fn oracle_agrees_on_mutated_cbor() {
     run.finish();
 }
 
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_refuses_an_unknown_field_only_in_a_union_of_a_schema() {
+    let mut oracle = Oracle::start();
+    for (schema, is_in_union) in [
+        (json!({"not": {"new": 1}}), false),
+        (json!({"items": [{"not": {"new": 1}}]}), true),
+        (json!({"additionalItems": {"new": 1}}), true),
+        (json!({"additionalProperties": {"new": 1}}), true),
+        (json!({"dependencies": {"a": {"new": 1}}}), true),
+    ] {
+        let crd = json!({
+            "kind": "CustomResourceDefinition",
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "spec": {"versions": [{"schema": {"openAPIV3Schema": schema}}]},
+        });
+        let input = encode(Format::Cbor, &kubewire::Serde(crd));
+        let agreement = compare_typed(&mut oracle, &input).unwrap();
+        assert_eq!(matches!(agreement, Agreement::Allowed(_)), is_in_union, "{schema}");
+    }
+}
+
 /// Any object, damaged or not, is as good as any other for the `spec` of a custom resource.
 #[test]
 #[ignore = "needs the oracle"]
