@@ -17,7 +17,7 @@ const TEXTS: &[&str] = &[
 ];
 
 const CBOR_EVENT: &[u8] =
-    b"\xd9\xd9\xf7\xa2\x44type\x45ADDED\x46object\xa2\x44kind\x43Pod\x4aapiVersion\x42v1";
+    b"\xd9\xd9\xf7\xa2\x44type\x48MODIFIED\x46object\xa2\x44kind\x43Pod\x4aapiVersion\x42v1";
 
 /// What people write and the encoder does not.
 const YAML: &str = "# note\nkind: !!str ConfigMap\napiVersion: 'v1'\nmetadata: {labels: &a {b: \"\\t\"}}\n\
@@ -34,7 +34,7 @@ pub fn write(target: &str) {
         "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
         "list" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
-        "watch" => [captures(|name| name.starts_with("watch-")), vec![CBOR_EVENT.into()]].concat(),
+        "watch" => watches(),
         "patch" => (0..64).map(pair_of_pods).collect(),
         "roundtrip" => (0..64).map(|seed| noise(seed, 1024)).collect(),
         _ => TEXTS.iter().map(|&text| text.into()).collect(),
@@ -62,6 +62,19 @@ fn payloads(format: Format) -> Vec<Vec<u8>> {
         }));
     }
     seeds
+}
+
+/// The captures hold no bookmark, so each also comes with its changes as bookmarks.
+fn watches() -> Vec<Vec<u8>> {
+    let bodies = [captures(|name| name.starts_with("watch-")), vec![CBOR_EVENT.into()]].concat();
+    let as_bookmarks = |body: &Vec<u8>| {
+        let mut changed = body.clone();
+        for at in memchr::memmem::find_iter(body, b"MODIFIED") {
+            changed[at..][..8].copy_from_slice(b"BOOKMARK");
+        }
+        changed
+    };
+    bodies.iter().map(as_bookmarks).chain(bodies.clone()).collect()
 }
 
 /// Every other pair is equal, so that mutations make small differences.
