@@ -112,6 +112,7 @@ pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agree
         ),
         ("a tag on null", is_tagged_null),
         ("null in a map", difference.contains("differs") && has_null_in_map(json)),
+        ("null for an IntOrString", difference.contains("differs") && has_null_int_or_string(json)),
         ("kind or apiVersion in another case", root.keys().any(is_type_key_in_other_case)),
     ])
     .or_else(|| odd_fields_v1(json))
@@ -136,6 +137,17 @@ fn has_null_in_map(json: &[u8]) -> bool {
         let object = Decoder::new().strict(true).decode::<Object>(&renamed);
         // Raw JSON takes any key too, and keeps its text in protobuf.
         object.is_ok_and(|object| !has(&super::encode(Format::Protobuf, &object), b"?\":null"))
+    })
+}
+
+/// Go reads it as the empty string. No other field takes a number and any string, but no boolean.
+fn has_null_int_or_string(json: &[u8]) -> bool {
+    memmem::find_iter(json, b":null").any(|colon| {
+        let takes = |value: &[u8]| {
+            let changed = [&json[..=colon], value, &json[colon + ":null".len()..]].concat();
+            kubewire::json::from_slice::<Object>(&changed).is_ok()
+        };
+        takes(b"0") && takes(b"\"\"") && !takes(b"true")
     })
 }
 

@@ -3,6 +3,7 @@ use kubewire::{Encoder, Format, Object};
 use serde_json::json;
 
 use super::{allowed, as_json, encode, for_every_kind, small_object, splice_in};
+use crate::allowed::Allowed;
 use crate::compare::{Agreement, Case, Verdict, same_bytes};
 use crate::mutate;
 use crate::oracle::{self, Oracle, format_name, format_names, to_base64};
@@ -71,6 +72,16 @@ fn oracle_refuses_an_unknown_field_only_in_a_union_of_a_schema() {
         let agreement = compare_typed(&mut oracle, &input).unwrap();
         assert_eq!(matches!(agreement, Agreement::Allowed(_)), is_in_union, "{schema}");
     }
+}
+
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_reads_a_null_port_as_a_string() {
+    let service =
+        json!({"kind": "Service", "apiVersion": "v1", "spec": {"ports": [{"targetPort": null}]}});
+    let input = encode(Format::Cbor, &kubewire::Serde(service));
+    let expected = Agreement::Allowed(Allowed::InFormat("null for an IntOrString"));
+    assert_eq!(compare_typed(&mut Oracle::start(), &input), Ok(expected));
 }
 
 /// Any object, damaged or not, is as good as any other for the `spec` of a custom resource.
