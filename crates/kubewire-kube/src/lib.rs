@@ -14,7 +14,7 @@
 //! # }
 //! ```
 //!
-//! kubewire's own types take less time and memory still. They reach kube's runtime as [`Shared`]:
+//! kubewire's own types also take far less time and memory. They reach kube's runtime as [`Shared`]:
 //!
 //! ```no_run
 //! use kube::runtime::{reflector, watcher::Config};
