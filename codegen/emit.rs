@@ -102,6 +102,10 @@ fn extra_impls(out: &mut String, item: &Struct<'_>) {
         _ if has_double(item) => line!(out, "equal_by_bits!({name});"),
         _ => {}
     }
+    if name.ends_with("Condition") && item.has("type_", "Str") && item.has("status", "Str") {
+        let is_timed = item.has("last_transition_time", "crate::Time");
+        line!(out, "condition!({name}{});", if is_timed { ", last_transition_time" } else { "" });
+    }
     if let Some(kind) = &item.kind {
         resource(out, item, kind);
     }
@@ -195,12 +199,13 @@ fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
         line!(
             out,
-            "        field({}, {:?}, {:?}, {}, {}, {flags}){},",
+            "        field({}, {:?}, {:?}, {}, {}, {flags}){}{},",
             field.field.number,
             field.name,
             field.field.json_name(),
             field.label,
             field.table_type,
+            patching(field),
             if detail == Detail::WithMerging {
                 merging(&field.field.options)
             } else {
@@ -209,6 +214,14 @@ fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
         );
     }
     line!(out, "    ],\n}};");
+}
+
+/// The call that gives a field's table its patch strategy, if it has one.
+fn patching(field: &StructField<'_>) -> String {
+    let merge_key = field.field.options.get("patch_merge_key");
+    field.patch_strategy.map_or(String::new(), |name| {
+        format!(".patched(&Patching {{ strategy: Strategy::{name}, merge_key: {merge_key:?} }})")
+    })
 }
 
 /// The call that gives a field's table its ways of merging, if it has any.

@@ -52,6 +52,15 @@ pub struct StructField<'a> {
     pub table_type: String,
     pub flags: Vec<&'static str>,
     pub always_shown: bool,
+    /// A variant of the runtime's `Strategy`.
+    pub patch_strategy: Option<&'static str>,
+}
+
+impl Struct<'_> {
+    /// Whether it has a field of this name that is a `rust_type`.
+    pub fn has(&self, name: &str, rust_type: &str) -> bool {
+        self.fields.iter().any(|field| field.name == name && field.rust_type == rust_type)
+    }
 }
 
 impl StructField<'_> {
@@ -246,5 +255,17 @@ fn struct_field<'a>(
         always_shown: !is("omit_zero")
             && !is("removed")
             && (!is("omit_empty") || label == "Plain" && is_go_struct),
+        patch_strategy: patch_strategy(field)?,
     })
+}
+
+fn patch_strategy(field: &Field) -> Result<Option<&'static str>, String> {
+    Ok(Some(match field.options.get("patch_strategy") {
+        None => return Ok(None),
+        Some("merge") => "Merge",
+        Some("merge,retainKeys" | "retainKeys,merge") => "MergeRetainKeys",
+        Some("retainKeys") => "RetainKeys",
+        Some("replace") => "Replace",
+        Some(_) => return Err(format!("the runtime has no patch strategy for `{}`", field.name)),
+    }))
 }

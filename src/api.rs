@@ -33,6 +33,7 @@ mod prelude {
     pub(crate) use bytes::Bytes;
 
     pub(crate) use crate::context::Context;
+    pub(crate) use crate::helpers::condition;
     pub(crate) use crate::list::listable;
     pub(crate) use crate::message::{message, raw_holder, slice};
     pub(crate) use crate::protobuf::codec::{Fields, Wire};

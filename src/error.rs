@@ -20,7 +20,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Messages are safe to log. Of the values in an object they quote, escaped, only:
 ///
 /// - map keys, the apiVersion and kind, and a failed item's name, namespace and resourceVersion;
-/// - a number, Quantity, time or Duration that is not valid;
+/// - a number, Quantity, time, Duration or part of a label selector that is not valid;
+/// - the namespaces, or the controller's kind and name, for which an owner is refused;
 /// - the first 320 bytes of the reason and of the message of a Status that came in place of an
 ///   object, where a server may repeat a value that it refused.
 ///

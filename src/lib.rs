@@ -72,6 +72,7 @@ mod decoder;
 mod encoder;
 mod error;
 mod format;
+mod helpers;
 #[cfg(feature = "schemars")]
 mod json_schema;
 mod limits;
@@ -96,6 +97,7 @@ pub use decoder::{Decode, Decoder, from_slice};
 pub use encoder::{Encode, Encoder};
 pub use error::{Error, ErrorKind, FieldProblem, Result};
 pub use format::Format;
+pub use helpers::Conditions;
 pub use limits::Limits;
 pub use list::{List, Listable};
 pub use media_type::{MediaType, Representation};

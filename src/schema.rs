@@ -74,8 +74,30 @@ pub struct FieldInfo {
     pub label: Label,
     pub type_: Type,
     flags: u8,
+    pub patching: Option<&'static Patching>,
     #[cfg(feature = "schemars")]
     pub merging: &'static Merging,
+}
+
+/// How a strategic merge patch treats a field, where that is not as a JSON merge patch does.
+pub struct Patching {
+    pub strategy: Strategy,
+    /// The JSON name of the field that identifies an item.
+    pub merge_key: Option<&'static str>,
+}
+
+/// Go's `patchStrategy`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code, reason = "which strategies are in use depends on the enabled groups")]
+pub enum Strategy {
+    /// A list that is merged item by item.
+    Merge,
+    /// The same, and each item is a union, of which a patch names the members to keep.
+    MergeRetainKeys,
+    /// A message that is such a union.
+    RetainKeys,
+    /// A message that is replaced whole.
+    Replace,
 }
 
 /// How a server-side apply merges a field. These are the options of `kubewire/options.proto`.
@@ -151,12 +173,17 @@ pub const fn field(
         label,
         type_,
         flags,
+        patching: None,
         #[cfg(feature = "schemars")]
         merging: &UNSTATED,
     }
 }
 
 impl FieldInfo {
+    pub const fn patched(self, patching: &'static Patching) -> FieldInfo {
+        FieldInfo { patching: Some(patching), ..self }
+    }
+
     #[cfg(feature = "schemars")]
     pub const fn merged(self, merging: &'static Merging) -> FieldInfo {
         FieldInfo { merging, ..self }
