@@ -44,8 +44,16 @@ fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a
 
 fn module_body(out: &mut String, module: &Module<'_>, detail: Detail) {
     for item in &module.items {
-        if let Item::Value(name, type_name) = item {
-            line!(out, "#[doc(no_inline)]\npub use crate::{type_name} as {name};");
+        match item {
+            Item::Value(name, type_name) if *name == *type_name => {
+                line!(out, "#[doc(no_inline)]\npub use crate::{name};");
+            }
+            // With `pub use .. as`, rustc's errors may call the type by this name.
+            Item::Value(name, type_name) => {
+                line!(out, "/// Go's `{name}`, which is [`{type_name}`](crate::{type_name}) here.");
+                line!(out, "pub type {name} = crate::{type_name};");
+            }
+            Item::Struct(_) => {}
         }
     }
     if module.path == ["meta", "v1"] {

@@ -34,3 +34,12 @@ fn a_package_is_a_group_and_a_version() {
     assert_eq!(names::module("k8s.io.apimachinery.pkg.api.resource"), ["quantity"]);
     assert_eq!(names::module("k8s.io.apimachinery.pkg.runtime"), ["runtime"]);
 }
+
+/// rustc's errors would call a type by the other name, such as `QuantityValue` for `Quantity`.
+#[test]
+fn no_type_is_exported_under_another_name() {
+    let api = include_str!(concat!(env!("OUT_DIR"), "/api.rs"));
+    let mut exports = api.lines().filter(|line| line.starts_with("pub use "));
+    assert!(exports.clone().count() > 0);
+    assert_eq!(exports.find(|line| line.contains(" as ")), None);
+}
