@@ -276,10 +276,31 @@ fn fill_object<'de, A: MapAccess<'de>>(
         if let Some(kind) = info.kind.filter(|_| is_outermost)
             && !type_meta.names(&kind, Format::Json)
         {
+            // The mismatch is the cause, whatever else is wrong further on.
+            let _lesser_error = read_rest_of_name(&mut members, &mut type_meta);
             return state.check(Err(type_meta.mismatch(&kind)));
         }
     }
     state.cx.leave();
+    Ok(())
+}
+
+/// Reads on until it has both the apiVersion and the kind, so that an error can name them.
+fn read_rest_of_name<'de, A: MapAccess<'de>>(
+    members: &mut A,
+    type_meta: &mut TypeMeta,
+) -> Result<(), A::Error> {
+    while (type_meta.api_version.is_empty() || type_meta.kind.is_empty())
+        && let Some(Text(key)) = members.next_key()?
+    {
+        match TypeKey::of(&key) {
+            Some(type_key) => {
+                *type_key.part_of(type_meta) =
+                    members.next_value::<Option<Str>>()?.unwrap_or_default();
+            }
+            None => members.next_value().map(|de::IgnoredAny| ())?,
+        }
+    }
     Ok(())
 }
 

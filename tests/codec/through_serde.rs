@@ -61,3 +61,15 @@ fn a_serde_value_is_written_in_the_formats_that_name_fields() {
     }
     assert_eq!(write(Format::Protobuf).unwrap_err().kind(), ErrorKind::Unsupported);
 }
+
+#[test]
+fn a_wrong_kind_is_named_whole_in_any_order() {
+    for json in [
+        r#"{"apiVersion": "apps/v1", "kind": "Deployment"}"#,
+        r#"{"kind": "Deployment", "apiVersion": "apps/v1"}"#,
+        r#"{"apiVersion": "apps/v1", "spec": [], "kind": "Deployment", "status": 1}"#,
+    ] {
+        let error = serde_json::from_str::<Pod>(json).unwrap_err().to_string();
+        assert!(error.contains(r#"found "apps/v1" and "Deployment""#), "{error}");
+    }
+}
