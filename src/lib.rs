@@ -40,6 +40,7 @@
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
+//! | `k8s-openapi` | `convert` and `From`, to and from the types of k8s-openapi 0.29 |
 //! | `arbitrary` | Generated objects, for fuzzing and property tests |
 //! | `protojson` | Protobuf's canonical JSON, which an apiserver does not speak |
 //!
@@ -80,6 +81,8 @@ mod list;
 mod media_type;
 mod message;
 mod object;
+#[cfg(feature = "k8s-openapi")]
+mod openapi;
 mod reflect;
 mod resource;
 mod schema;
@@ -103,6 +106,8 @@ pub use list::{List, Listable};
 pub use media_type::{MediaType, Representation};
 pub use message::Message;
 pub use object::{Kind, Object};
+#[cfg(feature = "k8s-openapi")]
+pub use openapi::convert;
 pub use resource::{HasMetadata, Resource, Scope};
 pub use unknown::UnknownFields;
 pub use value::{

@@ -19,6 +19,7 @@ mod field_set;
 mod member;
 mod nesting;
 pub(crate) mod number;
+pub(crate) mod printable;
 mod raw;
 pub(crate) mod read;
 pub(crate) mod scan;

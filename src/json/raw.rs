@@ -1,8 +1,10 @@
 //! [`RawJson`] to and from text.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::str::FromStr;
 
+use super::printable::printable;
 use super::scan::whole_value;
 use crate::{Error, RawJson, Result};
 
@@ -15,6 +17,13 @@ impl RawJson {
             return json.map(Cow::Owned);
         }
         Ok(Cow::Borrowed(self.as_json()))
+    }
+}
+
+/// The JSON, with any secret that it holds. Characters that a terminal would act on are escaped.
+impl fmt::Display for RawJson {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.text().unwrap_or(Cow::Borrowed(self.as_json()))))
     }
 }
 

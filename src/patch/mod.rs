@@ -11,14 +11,22 @@
 //! | `json_patch`, with the feature `json-patch` | `application/json-patch+json` |
 //!
 //! A [`RawJson`] gives [its bytes](RawJson::as_bytes) for a request, and implements `Serialize` for
-//! a client that wants a value.
+//! a client that wants a value. To see a patch, print it with `{}`.
+//!
+//! [`Sparse`] makes a patch of any other serde value that holds kubewire's structs, such as a custom
+//! resource or a part of a `json!`.
 
 mod apply;
 mod loss;
 mod merge;
 #[cfg(feature = "json-patch")]
 mod operations;
+mod pointers;
+mod sparse;
 mod tree;
+
+use pointers::Pointers;
+pub use sparse::Sparse;
 
 use crate::json::write::{Unwritable, Writer};
 use crate::reflect::{AnyMessage, Ref};
@@ -26,7 +34,8 @@ use crate::{Message, RawJson, Resource, Result};
 
 /// The body of a server-side apply: the apiVersion, the kind, and the fields that are set.
 ///
-/// A field is set if it is `Some`, or is not an `Option` and differs from its default.
+/// A field is set if it is `Some`, or is not an `Option` and differs from its default. The
+/// replicas of a Scale are always set.
 /// `metadata.managedFields` is left out, since a server refuses an apply that has it.
 ///
 /// ```
@@ -42,7 +51,7 @@ use crate::{Message, RawJson, Resource, Result};
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
-    apply::write(object, &[])
+    apply_with(object, [""; 0])
 }
 
 /// Like [`apply`], and also writes the fields at these JSON Pointers when they are `false`, `0`,
@@ -67,7 +76,7 @@ pub fn apply_with<T: Resource>(
     explicit: impl IntoIterator<Item: AsRef<str>>,
 ) -> Result<RawJson> {
     let explicit: Vec<_> = explicit.into_iter().collect();
-    apply::write(object, &explicit.iter().map(AsRef::as_ref).collect::<Vec<&str>>())
+    apply::write(object, &Pointers::new(&explicit))
 }
 
 /// The JSON merge patch (RFC 7386) that turns `before` into `after`. It is `{}` if they are alike.

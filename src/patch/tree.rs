@@ -25,6 +25,21 @@ pub(super) fn members(json: &[u8]) -> Result<Option<Members<'_>>> {
     Ok(Some(members))
 }
 
+/// The items of `json`, if it is an array.
+pub(super) fn items(json: &[u8]) -> Result<Option<Vec<&[u8]>>> {
+    let mut scanner = Scanner::new(json);
+    if scanner.peek()? != Token::Array {
+        return Ok(None);
+    }
+    let mut items = Vec::new();
+    let mut more = scanner.open_array();
+    while more {
+        items.push(scanner.any_value()?);
+        more = scanner.more_items()?;
+    }
+    Ok(Some(items))
+}
+
 /// Whether two values are the same text, or strings that differ only in their escapes.
 pub(super) fn are_alike(ours: &[u8], theirs: &[u8]) -> bool {
     fn text(json: &[u8]) -> Option<Cow<'_, [u8]>> {

@@ -9,6 +9,7 @@ pub(crate) mod foreign_json;
 pub(crate) mod json_text;
 mod object;
 mod raw_json;
+pub(crate) mod selection;
 pub(crate) mod ser;
 pub(crate) mod wrapper;
 

@@ -7,7 +7,11 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::foreign_json;
+use super::selection::Selection;
+use super::ser::serialize_object;
 use crate::api::runtime::RawExtension;
+use crate::reflect::AnyMessage;
+use crate::type_meta::TypeName;
 use crate::{Error, Object, RawJson, Result};
 
 impl Object {
@@ -31,7 +35,22 @@ impl Object {
 /// It is an error if the object is of an unknown kind and came as protobuf.
 impl Serialize for Object {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawExtension::from_object(self).map_err(S::Error::custom)?.raw.serialize(serializer)
+        let json = match self.typed().filter(|_| Selection::current() != Selection::LikeGo) {
+            Some(typed) => {
+                let name = TypeName { api_version: self.api_version(), kind: self.kind() };
+                RawJson::from_value(&Named(typed, name))
+            }
+            None => RawExtension::from_object(self).map(|object| object.raw),
+        };
+        json.map_err(S::Error::custom)?.serialize(serializer)
+    }
+}
+
+struct Named<'a>(&'a dyn AnyMessage, TypeName<'a>);
+
+impl Serialize for Named<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_object(self.0, Some(self.1), serializer)
     }
 }
 

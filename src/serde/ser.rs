@@ -6,12 +6,13 @@ use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 
 use super::json_text::FromJson;
+use super::selection::Selection;
 use crate::json::scan::members;
 use crate::json::write::{Unwritable, Writer, neither_int_nor_string, not_finite, not_json};
-use crate::reflect::json_form::{self, Shown, for_each_member};
+use crate::reflect::json_form::{self, Shown};
 use crate::reflect::{AnyMessage, Ref, Value};
 use crate::schema::FieldInfo;
-use crate::type_meta::Naming;
+use crate::type_meta::{Naming, TypeName};
 use crate::value::string::replace_bad_bytes;
 
 pub(crate) fn serialize<T: Value, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
@@ -44,7 +45,10 @@ impl Serialize for Nullable<'_> {
             Ref::Time(time) => time.is_zero(),
             Ref::MicroTime(time) => time.is_zero(),
             Ref::RawJson(json) => json.is_empty(),
-            value => self.0.field.is_some_and(|field| json_form::is_null(field, value)),
+            value => {
+                self.0.field.is_some_and(|field| json_form::is_null(field, value))
+                    && Selection::current() != Selection::All
+            }
         };
         match (is_null, out.is_human_readable()) {
             (true, _) => out.serialize_none(),
@@ -92,7 +96,9 @@ impl Serialize for Present<'_> {
                 out.collect_map(map.entries().into_iter().map(|(key, value)| (key, item(value))))
             }
             Ref::Message(message) => match json_form::shown(message) {
-                Shown::Object => serialize_object(message, self.naming, out),
+                Shown::Object => {
+                    serialize_object(message, message.info().type_name_by(self.naming), out)
+                }
                 _ if !is_readable => serialize_as_json(self.value, out),
                 Shown::Field(field, value) => member(field, value).serialize(out),
                 Shown::Text(text) => out.serialize_str(&text),
@@ -120,19 +126,20 @@ fn serialize_as_json<S: Serializer>(value: Ref<'_>, out: S) -> Result<S::Ok, S::
     out.serialize_str(&replace_bad_bytes(&json))
 }
 
-fn serialize_object<S: Serializer>(
+pub(super) fn serialize_object<S: Serializer>(
     message: &dyn AnyMessage,
-    naming: Naming,
+    name: Option<TypeName<'_>>,
     out: S,
 ) -> Result<S::Ok, S::Error> {
-    let name = message.info().type_name_by(naming);
+    let selection = Selection::current();
     let mut unknown = Vec::new();
     let mut known = if name.is_some() { 2 } else { 0 };
     let mut count = |_, _| {
         known += 1;
         Ok::<(), Infallible>(())
     };
-    let Ok(()) = for_each_member(message, &mut count, &mut |text| unknown.extend(members(text)));
+    let Ok(()) =
+        selection.for_each_member(message, &mut count, &mut |text| unknown.extend(members(text)));
 
     let is_readable = out.is_human_readable();
     let mut map = out.serialize_map(Some(known + unknown.len()))?;
@@ -142,7 +149,7 @@ fn serialize_object<S: Serializer>(
     let mut write = |field: &'static FieldInfo, value| {
         map.serialize_entry(field.json_name, &member(field, value))
     };
-    for_each_member(message, &mut write, &mut |_| {})?;
+    selection.for_each_member(message, &mut write, &mut |_| {})?;
     for (key, json) in unknown {
         map.serialize_key(&replace_bad_bytes(&key))?;
         if is_readable {

@@ -103,7 +103,7 @@ impl<T: Serialize> Encodable for Serde<T> {
 }
 
 /// The name of a type, without its module and its parameters.
-pub(crate) fn short_name<T>() -> &'static str {
+pub(crate) fn short_name<T: ?Sized>() -> &'static str {
     let name = std::any::type_name::<T>();
     let name = name.split_once('<').map_or(name, |(name, _)| name);
     name.rsplit_once("::").map_or(name, |(_, name)| name)

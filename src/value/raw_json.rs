@@ -5,7 +5,7 @@ use std::sync::Arc;
 /// `FieldsV1` or a CRD's default. Key order and the spelling of numbers are preserved.
 ///
 /// The empty value stands for `null`. Clones share their text. `Debug` shows only the length,
-/// since an admission request carries whole Secrets this way.
+/// since an admission request carries whole Secrets this way. `Display` shows the text.
 ///
 /// ```
 /// use kubewire::RawJson;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// let parameters: RawJson = r#"{"cores": 2}"#.parse()?;
 /// let value: serde_json::Value = parameters.to_value()?;
 /// assert_eq!(value["cores"], 2);
-/// assert_eq!(RawJson::from_value(&value)?.as_bytes(), br#"{"cores":2}"#);
+/// assert_eq!(RawJson::from_value(&value)?.to_string(), r#"{"cores":2}"#);
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 #[derive(Clone, Default, PartialEq, Eq, Hash)]

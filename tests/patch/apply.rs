@@ -15,7 +15,7 @@ fn loses_nothing<T: Resource + for<'a> arbitrary::Arbitrary<'a>>() {
     }
 }
 
-fn drop_managed_fields(value: &mut serde_json::Value) {
+pub(crate) fn drop_managed_fields(value: &mut serde_json::Value) {
     if let Some(members) = value.as_object_mut() {
         members.remove("managedFields");
         members.values_mut().for_each(drop_managed_fields);
@@ -102,4 +102,14 @@ fn a_pointer_to_nothing_is_an_error() {
         assert_eq!(error.kind(), ErrorKind::InvalidValue);
         assert!(error.to_string().contains(&format!("{pointer:?}")), "{error}");
     }
+}
+
+#[test]
+#[cfg(feature = "autoscaling")]
+fn a_scale_states_no_replicas() {
+    let scale = kubewire::api::autoscaling::v1::Scale::default();
+    let expected =
+        json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "spec": {"replicas": 0}});
+    assert_eq!(value_of(apply(&scale)), expected);
+    assert_eq!(json!(kubewire::patch::Sparse(&scale)), expected);
 }

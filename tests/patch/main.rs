@@ -6,6 +6,7 @@ mod support;
 mod apply;
 mod merge;
 mod operations;
+mod sparse;
 
 use kubewire::arbitrary::Unstructured;
 use kubewire::{Message, RawJson};

@@ -1,0 +1,56 @@
+//! Conversions to and from k8s-openapi's types.
+
+mod small;
+
+use std::any::type_name;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::serde::foreign_json;
+use crate::serde::selection::Selection;
+use crate::serde::wrapper::short_name;
+use crate::{Error, ErrorKind, RawJson, Result};
+
+/// Converts any of kubewire's types to k8s-openapi's type of that name, or back. Needs the feature
+/// `k8s-openapi`.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// use kubewire::api::core::v1::ServicePort;
+///
+/// let ours = ServicePort { port: 80, ..Default::default() };
+/// let theirs: k8s_openapi::api::core::v1::ServicePort = kubewire::convert(&ours)?;
+/// assert_eq!((theirs.port, &theirs.target_port), (80, &None));
+/// assert_eq!(kubewire::convert::<ServicePort>(&theirs)?, ours);
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// A field that is not set becomes `None`. A field that k8s-openapi's version lacks is left out, as
+/// when it reads the object from a server. Lists and maps of such types convert too.
+///
+/// It is an error if the two types have different names, if a quantity does not parse, or if a time
+/// that k8s-openapi requires is zero.
+///
+/// `ObjectMeta`, `OwnerReference`, `ObjectReference`, `LabelSelector`, `Condition` and `Time` also
+/// have `From` in both directions. `Quantity` has `From` to k8s-openapi's, and `TryFrom` back.
+pub fn convert<T: DeserializeOwned>(value: &(impl Serialize + ?Sized)) -> Result<T> {
+    check_names::<_, T>(value)?;
+    let json = Selection::SetOrRequiredQuantity.during(|| RawJson::from_value(value))?;
+    foreign_json::read(json.as_json()).map_err(Error::without_place)
+}
+
+/// Both crates pass over members that they do not know, so the wrong struct would come out empty.
+fn check_names<F: ?Sized, T>(_: &F) -> Result<()> {
+    let is_api_struct =
+        |name: &str| name.starts_with("kubewire::api::") || name.starts_with("k8s_openapi::v");
+    let (from, to) = (short_name::<F>(), short_name::<T>());
+    if from != to && is_api_struct(type_name::<F>()) && is_api_struct(type_name::<T>()) {
+        return Err(Error::new(
+            ErrorKind::WrongKind,
+            format_args!("cannot convert {from} to {to}"),
+        ));
+    }
+    Ok(())
+}
