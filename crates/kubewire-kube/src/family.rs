@@ -5,7 +5,8 @@
 
 use kube::core::request::Error::SerializeBody;
 use kubewire::api::{authentication, autoscaling};
-use kubewire::{Encoder, Format, HasMetadata, Resource, Serde};
+use kubewire::patch::Sparse;
+use kubewire::{Encoder, Format, HasMetadata, RawJson, Resource, Scope, Serde};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::ser::Error as _;
@@ -22,7 +23,7 @@ pub enum ViaSerde {}
 
 /// What the public traits stand on. Other crates cannot name it, so cannot implement them.
 pub(crate) mod sealed {
-    use kubewire::{Decode, Format};
+    use kubewire::{Decode, Format, RawJson, Scope};
 
     pub trait Family: 'static {}
 
@@ -33,9 +34,15 @@ pub(crate) mod sealed {
 
     pub trait Writes<K> {
         fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
+        fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson>;
     }
 
     pub trait Watches<K> {
+        /// `None` where the type does not say.
+        const SCOPE: Option<Scope>;
+
+        fn name(object: &K) -> &str;
+        fn namespace(object: &K) -> &str;
         fn resource_version(object: &K) -> &str;
     }
 
@@ -59,7 +66,7 @@ pub trait Reads<K>: Family + sealed::Reads<K> {}
 /// The family can write a `K` into a request.
 pub trait Writes<K>: Family + sealed::Writes<K> {}
 
-/// The family can [watch](crate::watcher()) a `K`.
+/// The family knows where a `K` has its metadata, and so can [watch](crate::watcher()) it.
 pub trait Watches<K>: Reads<K> + sealed::Watches<K> {
     /// What kube's runtime gets: [`Shared<K>`] for kubewire's types, or else `K`.
     type Watched: kube::Resource + From<K> + Send + 'static;
@@ -89,6 +96,10 @@ impl<K: Resource> sealed::Writes<K> for Native {
         let format = if fits { Format::Protobuf } else { Format::Json };
         Ok((format, Encoder::new(format).to_vec(object).map_err(unwritable)?))
     }
+
+    fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson> {
+        kubewire::patch::apply_with(object, explicit)
+    }
 }
 
 impl<K: HasMetadata> Watches<K> for Native {
@@ -96,6 +107,19 @@ impl<K: HasMetadata> Watches<K> for Native {
 }
 
 impl<K: HasMetadata> sealed::Watches<K> for Native {
+    const SCOPE: Option<Scope> = Some(match K::SCOPE {
+        Some(scope) => scope,
+        None => Scope::Cluster,
+    });
+
+    fn name(object: &K) -> &str {
+        &object.metadata().name
+    }
+
+    fn namespace(object: &K) -> &str {
+        &object.metadata().namespace
+    }
+
     fn resource_version(object: &K) -> &str {
         &object.metadata().resource_version
     }
@@ -122,6 +146,10 @@ impl<K: Serialize> sealed::Writes<K> for ViaSerde {
     fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
         Ok((Format::Json, serde_json::to_vec(object).map_err(unwritable)?))
     }
+
+    fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson> {
+        Sparse(object).to_json_with(explicit)
+    }
 }
 
 impl<K: kube::Resource + DeserializeOwned + Send + 'static> Watches<K> for ViaSerde {
@@ -129,6 +157,16 @@ impl<K: kube::Resource + DeserializeOwned + Send + 'static> Watches<K> for ViaSe
 }
 
 impl<K: kube::Resource + DeserializeOwned + Send + 'static> sealed::Watches<K> for ViaSerde {
+    const SCOPE: Option<Scope> = None;
+
+    fn name(object: &K) -> &str {
+        object.meta().name.as_deref().unwrap_or_default()
+    }
+
+    fn namespace(object: &K) -> &str {
+        object.meta().namespace.as_deref().unwrap_or_default()
+    }
+
     fn resource_version(object: &K) -> &str {
         object.meta().resource_version.as_deref().unwrap_or_default()
     }

@@ -1,5 +1,5 @@
-//! Protobuf for [kube](https://kube.rs): a typed [`Api`] and a [`watcher()`] on `kube::Client`, so
-//! that authentication, TLS and configuration stay kube's.
+//! Protobuf for [kube](https://kube.rs): a typed [`Api`], a [`Controller`] and a [`watcher()`] on
+//! `kube::Client`, so that authentication, TLS and configuration stay kube's.
 //!
 //! A reflector on k8s-openapi's types moves to protobuf by changing one call:
 //!
@@ -36,15 +36,19 @@
 //! the [`Either`] that kube uses.
 
 mod api;
+mod controller;
 mod family;
+mod object_ext;
 mod reply;
 mod shared;
 mod watcher;
 
 pub use api::{Api, IntoApi, SerdeApi};
+pub use controller::Controller;
 /// What a deletion gives, as in kube.
 #[doc(no_inline)]
 pub use either::Either;
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
+pub use object_ext::ObjectExt;
 pub use shared::Shared;
 pub use watcher::watcher;

@@ -2,8 +2,6 @@
 //! only the holder of a Lease works.
 //!
 //!     cargo run -p kubewire-kube --example crash_loop -- NAMESPACE IDENTITY
-//!
-//! `Controller::for_stream` needs kube's feature `unstable-runtime`.
 
 mod leadership;
 
@@ -12,11 +10,11 @@ use std::time::Duration;
 
 use futures_util::StreamExt;
 use kube::api::PatchParams;
-use kube::runtime::controller::{Action, Controller};
-use kube::runtime::{WatchStreamExt, reflector, watcher};
+use kube::runtime::controller::Action;
+use kube::runtime::watcher;
 use kubewire::Decoder;
 use kubewire::api::core::v1::Pod;
-use kubewire_kube::{Api, Shared};
+use kubewire_kube::{Api, Controller, Shared};
 use leadership::Leadership;
 
 /// The label of a crash-looping pod.
@@ -30,9 +28,7 @@ pub async fn run(client: kube::Client, namespace: &str, identity: &str) -> anyho
     let leadership = Leadership::acquire(leases, LEASE, identity).await;
 
     let pods: Api<Pod> = Api::namespaced(client, namespace).with_decoder(Decoder::for_cache());
-    let (store, writer) = reflector::store();
-    let events = kubewire_kube::watcher(pods.clone(), watcher::Config::default());
-    let controller = Controller::for_stream(events.reflect(writer).applied_objects(), store)
+    let controller = Controller::new(pods.clone(), watcher::Config::default())
         .run(reconcile, |_, _, _| Action::requeue(Duration::from_secs(5)), Arc::new(pods))
         .for_each(async |result| {
             if let Err(error) = result {

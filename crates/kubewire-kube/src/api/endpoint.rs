@@ -3,10 +3,15 @@
 use http::HeaderValue;
 use http::header::{ACCEPT, CONTENT_TYPE};
 use kube::Client;
+use kube::api::{Patch, PatchParams};
 use kube::core::Request as Urls;
 use kube::core::request::Error as RequestError;
+use kubewire::patch::Sparse;
 use kubewire::{Decoder, Format, MediaType, Representation};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Serialize;
 
+use crate::family::unwritable;
 use crate::reply::Reply;
 
 pub(crate) type Request = http::Request<Vec<u8>>;
@@ -69,6 +74,34 @@ impl Endpoint {
         namespace.and_then(|()| build(&Urls::new(&self.path))).map_err(kube::Error::BuildRequest)
     }
 
+    /// kube's builders would write zero values, and characters that an apply's YAML parser changes.
+    pub(crate) fn patch_request<P: Serialize>(
+        &self,
+        subresource: Option<&str>,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<P>,
+    ) -> kube::Result<Request> {
+        let (kind, body) = match patch {
+            Patch::Apply(body) => (Patch::Apply(()), body),
+            Patch::Merge(body) => (Patch::Merge(()), body),
+            Patch::Strategic(body) => (Patch::Strategic(()), body),
+            _ => return self.request(|urls| kubes_patch(urls, subresource, name, params, patch)),
+        };
+        let request = self.request(|urls| kubes_patch(urls, subresource, name, params, &kind))?;
+        let body = Sparse(body).to_json().map_err(unwritable)?;
+        Ok(request.map(|_| body.as_bytes().to_vec()))
+    }
+
+    /// The same collection in one namespace. This one must be of the whole cluster.
+    pub(crate) fn in_namespace(&self, namespace: &str) -> Endpoint {
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
+        let (version, plural) = self.path.rsplit_once('/').unwrap_or_default();
+        let escaped = utf8_percent_encode(namespace, ESCAPED);
+        let path = format!("{version}/namespaces/{escaped}/{plural}");
+        Endpoint { path, namespace: Some(namespace.to_owned()), ..self.clone() }
+    }
+
     pub(crate) async fn send(&self, verb: Verb, mut request: Request) -> kube::Result<Reply> {
         let accept = HeaderValue::try_from(self.accept(verb)).expect("media types are ASCII");
         request.headers_mut().insert(ACCEPT, accept);
@@ -86,6 +119,19 @@ impl Endpoint {
         };
         let formats = [Format::Protobuf, Format::Json];
         MediaType::accept(formats.map(|it| MediaType::new(it).with_representation(representation)))
+    }
+}
+
+fn kubes_patch(
+    urls: &Urls,
+    subresource: Option<&str>,
+    name: &str,
+    params: &PatchParams,
+    patch: &Patch<impl Serialize>,
+) -> Result<Request, RequestError> {
+    match subresource {
+        Some(it) => urls.patch_subresource(check_subresource(it)?, name, params, patch),
+        None => urls.patch(name, params, patch),
     }
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod endpoint;
 mod objects;
 pub(crate) mod page;
+mod patches;
 mod subresources;
 
 use std::fmt;

@@ -3,17 +3,14 @@
 use either::Either;
 use futures_util::{Stream, TryStreamExt, stream};
 use kube::Result;
-use kube::api::{DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams};
-use kube::core::request::Error::Validation;
+use kube::api::{DeleteParams, GetParams, ListParams, PostParams};
 use kube::core::{ObjectList, Status, TypeMeta};
 use kubewire::api::meta::v1 as meta;
-use kubewire::{Decoder, Format, HasMetadata, Scope};
-use serde::Serialize;
+use kubewire::{Decoder, Format};
 
 use super::Api;
 use super::endpoint::{Verb, in_format};
 use super::page::Page;
-use crate::family::unwritable;
 use crate::reply::{to_kube, unreadable};
 use crate::{Reads, Writes};
 
@@ -54,19 +51,6 @@ impl<K, F: Reads<K>> Api<K, F> {
         let (format, body) = F::encode(object)?;
         let request = self.endpoint.request(|urls| urls.replace(name, params, body))?;
         self.call(Verb::Replace, in_format(request, format)).await
-    }
-
-    /// Patches an object. [`kubewire::patch`] makes patches from kubewire's types.
-    ///
-    /// Do not use one of those types as the patch itself: its JSON holds zero values, which the
-    /// server would take as meant.
-    pub async fn patch<P: Serialize>(
-        &self,
-        name: &str,
-        params: &PatchParams,
-        patch: &Patch<P>,
-    ) -> Result<K> {
-        self.call(Verb::Patch, self.endpoint.request(|urls| urls.patch(name, params, patch))?).await
     }
 
     /// Deletes an object. The server answers with the object or with a Status, by its kind and by
@@ -138,52 +122,6 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
         let types = TypeMeta { api_version: head.api_version.into(), kind: head.kind.into() };
         let metadata = serde_json::to_value(head.metadata).and_then(serde_json::from_value);
         Ok(ObjectList { types, metadata: metadata.map_err(kube::Error::SerdeError)?, items })
-    }
-}
-
-/// Patches that are made from kubewire's objects.
-///
-/// They go to the object of that name and namespace. It is an error if the object and the API name
-/// different namespaces, or if a namespaced kind has one from neither.
-impl<K: HasMetadata> Api<K> {
-    /// Server-side apply of [the fields that are set](kubewire::patch::apply). `params` must name
-    /// a field manager.
-    ///
-    /// ```no_run
-    /// use kube::api::PatchParams;
-    /// use kubewire::api::core::v1::ConfigMap;
-    ///
-    /// # async fn example(maps: kubewire_kube::Api<ConfigMap>) -> kube::Result<()> {
-    /// let mut settings = ConfigMap::default();
-    /// settings.metadata.name = "settings".into();
-    /// settings.data.insert("theme", "dark");
-    /// maps.apply(&PatchParams::apply("themer"), &settings).await?;
-    /// # Ok(()) }
-    /// ```
-    pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
-        let patch = kubewire::patch::apply(object).map_err(unwritable)?;
-        self.home_of(object)?.patch(&object.metadata().name, params, &Patch::Apply(patch)).await
-    }
-
-    /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`.
-    pub async fn patch_changes(&self, params: &PatchParams, before: &K, after: &K) -> Result<K> {
-        let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
-        self.home_of(before)?.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
-    }
-
-    /// The API of the namespace that `object` is in.
-    fn home_of(&self, object: &K) -> Result<Api<K>> {
-        let problem = match (self.namespace(), object.metadata().namespace.as_str()) {
-            _ if !matches!(K::SCOPE, Some(Scope::Namespaced)) => return Ok(self.clone()),
-            (None, "") => "neither the object nor the API has a namespace".to_owned(),
-            (None, own) => {
-                let api = Api::native(self.endpoint.client.clone(), Some(own));
-                return Ok(api.with_decoder(self.endpoint.decoder.clone()));
-            }
-            (Some(ours), own) if own.is_empty() || own == ours => return Ok(self.clone()),
-            (Some(ours), own) => format!("the object is in namespace {own:?}, the API in {ours:?}"),
-        };
-        Err(kube::Error::BuildRequest(Validation(problem)))
     }
 }
 

@@ -1,13 +1,15 @@
 //! The calls on an object's subresources.
 
+use futures_util::AsyncBufRead;
 use kube::Result;
-use kube::api::{EvictParams, Patch, PatchParams, PostParams};
+use kube::api::{EvictParams, LogParams, Patch, PatchParams, PostParams};
 use kube::core::Status;
 use kubewire::Decoder;
 use serde::Serialize;
+use serde_json::json;
 
 use super::Api;
-use super::endpoint::{Verb, Wanted, check_subresource, in_format};
+use super::endpoint::{Request, Verb, Wanted, check_subresource, in_format};
 use crate::reply::to_kube;
 use crate::{Family, Reads, Writes};
 
@@ -63,7 +65,7 @@ impl<K, F: Family> Api<K, F> {
         self.for_subresource(subresource).call(Verb::Replace, in_format(request, format)).await
     }
 
-    /// Patches a subresource.
+    /// Patches a subresource. The body is written as for [`patch`](Api::patch).
     pub async fn patch_subresource<P: Serialize, T>(
         &self,
         subresource: &str,
@@ -74,9 +76,7 @@ impl<K, F: Family> Api<K, F> {
     where
         F: Reads<T>,
     {
-        let request = self.endpoint.request(|urls| {
-            urls.patch_subresource(check_subresource(subresource)?, name, params, patch)
-        })?;
+        let request = self.endpoint.patch_request(Some(subresource), name, params, patch)?;
         self.for_subresource(subresource).call(Verb::Patch, request).await
     }
 
@@ -137,6 +137,11 @@ where
         self.replace_subresource("scale", name, params, scale).await
     }
 
+    /// Sets the number of an object's replicas.
+    pub async fn scale(&self, name: &str, params: &PatchParams, replicas: i32) -> Result<F::Scale> {
+        self.patch_scale(name, params, &Patch::Merge(json!({"spec": {"replicas": replicas}}))).await
+    }
+
     /// Patches an object's scale.
     pub async fn patch_scale<P: Serialize>(
         &self,
@@ -155,6 +160,26 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| urls.evict(name, params))?;
         let reply = self.for_subresource("eviction").endpoint.send(Verb::Create, request).await?;
         Ok(*to_kube(&reply.decode(&Decoder::new()).await?))
+    }
+
+    /// Gets the log of a pod's container. It is an error if that is not UTF-8.
+    pub async fn logs(&self, name: &str, params: &LogParams) -> Result<String> {
+        self.endpoint.client.request_text(self.log_request(name, params)?).await
+    }
+
+    /// Reads the log of a pod's container as it comes, which `params` can ask to follow.
+    pub async fn log_stream(
+        &self,
+        name: &str,
+        params: &LogParams,
+    ) -> Result<impl AsyncBufRead + use<K, F>> {
+        self.endpoint.client.request_stream(self.log_request(name, params)?).await
+    }
+
+    fn log_request(&self, name: &str, params: &LogParams) -> Result<Request> {
+        let mut request = self.endpoint.request(|urls| urls.logs(name, params))?;
+        request.extensions_mut().insert("logs");
+        Ok(request)
     }
 
     /// Asks for a token of a service account.

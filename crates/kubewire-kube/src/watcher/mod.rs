@@ -1,9 +1,12 @@
 //! Keeps up with a collection: lists it, watches it, and recovers.
 
+pub(crate) mod backoff;
 mod connection;
+mod wait;
 
 use std::collections::VecDeque;
 use std::io;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use connection::{Freshness, Next, Server, Watch};
@@ -13,6 +16,7 @@ use kube::runtime::watcher::{Config, Error, Event, InitialListStrategy, ListSema
 use kubewire::stream::Event as Wire;
 use tokio::time::Instant;
 
+use crate::api::endpoint::Endpoint;
 use crate::api::page::Page;
 use crate::reply::{malformed, to_kube, unreadable};
 use crate::{IntoApi, Watches};
@@ -24,7 +28,8 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(60);
 ///
 /// Given a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi) it yields `K`, and given an
 /// [`Api<K>`](crate::Api) it yields [`Shared<K>`](crate::Shared). Like kube's, it never ends and
-/// never sleeps: an error is an item, and the next poll tries again. Add a backoff.
+/// never sleeps: an error is an item, and the next poll tries again. Add a backoff, unless it is
+/// for a [`Controller`](crate::Controller).
 ///
 /// ```no_run
 /// use futures_util::StreamExt;
@@ -53,16 +58,25 @@ pub fn watcher<K, F>(
 where
     F: Watches<K>,
 {
-    let watcher = Watcher::<K, F> {
+    events::<K, F, _>(api.into_api().endpoint, config)
+}
+
+/// The events of a [`watcher`], with each object as a `T`.
+fn events<K, F: Watches<K>, T: From<K> + Send>(
+    endpoint: Endpoint,
+    config: Config,
+) -> impl Stream<Item = Result<Event<T>>> + Send {
+    let watcher = Watcher::<K, F, T> {
         has_turned_to_paging: false,
         freshness: match config.list_semantic {
             ListSemantic::MostRecent => Freshness::Latest,
             ListSemantic::Any => Freshness::Any,
         },
-        server: Server { endpoint: api.into_api().endpoint, config },
+        server: Server { endpoint, config },
         skipped: None,
         reported_at: None,
         output: VecDeque::new(),
+        types: PhantomData,
     };
     stream::unfold((watcher, State::Unsynced), |(mut watcher, mut state)| async {
         loop {
@@ -74,7 +88,7 @@ where
     })
 }
 
-struct Watcher<K, F: Watches<K>> {
+struct Watcher<K, F, T> {
     server: Server,
     has_turned_to_paging: bool,
     freshness: Freshness,
@@ -82,7 +96,8 @@ struct Watcher<K, F: Watches<K>> {
     skipped: Option<(kubewire::Error, usize)>,
     /// When unreadable events were last reported.
     reported_at: Option<Instant>,
-    output: VecDeque<Result<Event<F::Watched>>>,
+    output: VecDeque<Result<Event<T>>>,
+    types: PhantomData<fn(K, F)>,
 }
 
 enum State<T> {
@@ -94,7 +109,7 @@ enum State<T> {
     Watching { watch: Box<Watch<T>>, version: String },
 }
 
-impl<K, F: Watches<K>> Watcher<K, F> {
+impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     async fn step(&mut self, state: State<F::Decoded>) -> State<F::Decoded> {
         match state {
             State::Unsynced if self.streams_lists() => {
@@ -309,7 +324,7 @@ impl<K, F: Watches<K>> Watcher<K, F> {
         self.start_over(error)
     }
 
-    fn emit(&mut self, event: Event<F::Watched>) {
+    fn emit(&mut self, event: Event<T>) {
         self.output.push_back(Ok(event));
     }
 

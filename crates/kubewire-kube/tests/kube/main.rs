@@ -1,5 +1,6 @@
 //! The tests of kubewire-kube. They are one program, since each would link kube again.
 
+mod conversions;
 mod live;
 mod mock;
 mod public_api;
@@ -13,6 +14,8 @@ mod examples {
     pub mod authorization_webhook;
     #[path = "crash_loop/main.rs"]
     pub mod crash_loop;
+    #[path = "operator/main.rs"]
+    pub mod operator;
     pub mod reflector;
     pub mod sidecar_webhook;
 }

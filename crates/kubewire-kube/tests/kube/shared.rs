@@ -81,3 +81,26 @@ fn a_store_holds_the_same_memory_and_finds_a_cluster_object() {
     let stored = store.get(&ObjectRef::new("worker")).unwrap();
     assert!(std::ptr::eq(&**stored, &*node));
 }
+
+#[test]
+fn a_bare_object_answers_as_a_shared_one() {
+    use kube::runtime::reflector::Lookup;
+    use kubewire_kube::ObjectExt;
+
+    let named =
+        serde_json::json!({"name": "a", "namespace": "b", "uid": "c", "resourceVersion": "1"});
+    for metadata in [named, serde_json::json!({"generateName": "a-"})] {
+        let pod: Pod = object!("metadata": metadata);
+        let shared = Shared::new(pod.clone());
+        assert_eq!(pod.name_any(), shared.name_any());
+        assert_eq!(pod.namespace(), ResourceExt::namespace(&shared));
+        assert_eq!(pod.resource_version(), ResourceExt::resource_version(&shared));
+        assert_eq!(pod.uid(), ResourceExt::uid(&shared));
+        assert_eq!(pod.object_ref(&()), shared.object_ref(&()));
+        assert_eq!(pod.owner_ref(&()), shared.owner_ref(&()));
+        assert_eq!(pod.controller_owner_ref(&()), shared.controller_owner_ref(&()));
+        if !pod.metadata.name.is_empty() {
+            assert_eq!(pod.to_object_ref(()), shared.to_object_ref(()));
+        }
+    }
+}

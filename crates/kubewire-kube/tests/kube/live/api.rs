@@ -7,21 +7,11 @@ use kubewire::api::apps::v1::Deployment;
 use kubewire::api::authentication::v1::{SelfSubjectReview, TokenReview};
 use kubewire::api::authorization::v1::SubjectAccessReview;
 use kubewire::api::core::v1::{ConfigMap, Pod, ServiceAccount};
-use kubewire_kube::{Api, SerdeApi, Shared};
+use kubewire_kube::{Api, ObjectExt, SerdeApi, Shared};
 use serde_json::json;
 
-use super::{Live, code, create, pod};
+use super::{Live, code, create, deployment, pod};
 use crate::object;
-
-fn deployment() -> Deployment {
-    object!(
-        "metadata": {"name": "web"},
-        "spec": {"selector": {"matchLabels": {"app": "shop"}}, "template": {
-            "metadata": {"labels": {"app": "shop"}},
-            "spec": {"containers": [{"name": "app", "image": "app"}]},
-        }},
-    )
-}
 
 #[tokio::test]
 #[ignore = "needs scripts/live"]
@@ -199,4 +189,55 @@ async fn live_kubes_finalizer_takes_our_types() {
     assert_eq!(deleting.metadata.finalizers, ["example.com/tidy"]);
     reconcile().await;
     assert_eq!(maps.get_opt("a").await.unwrap(), None);
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_waiting_follows_an_object_from_absence_to_deletion() {
+    let live = Live::shared().await;
+    let pods = live.api::<Pod>();
+    create(&pods, &pod("other")).await;
+    let is_gone = |pod: Option<&Pod>| pod.is_none();
+    assert_eq!(pods.await_condition("web", is_gone).await.unwrap(), None);
+
+    let become_ready = async {
+        create(&pods, &pod("web")).await;
+        let status = json!({"status": {"conditions": [{"type": "Ready", "status": "True"}]}});
+        pods.patch_status("web", &PatchParams::default(), &Patch::Merge(status)).await.unwrap()
+    };
+    let is_ready = |pod: Option<&Pod>| pod.is_some_and(Pod::is_ready);
+    let (seen, ready) = tokio::join!(pods.await_condition("web", is_ready), become_ready);
+    assert_eq!(seen.unwrap(), Some(ready.clone()));
+
+    // kube's own conditions, for its own types.
+    let (theirs, uid) = (SerdeApi::from(live.kube_api::<openapi::core::v1::Pod>()), ready.uid());
+    let is_deleted = kube::runtime::conditions::is_deleted(uid.as_deref().unwrap());
+    let params = DeleteParams::default();
+    let (seen, deleted) =
+        tokio::join!(theirs.await_condition("web", is_deleted), pods.delete("web", &params));
+    assert_eq!((seen.unwrap(), deleted.is_ok()), (None, true));
+
+    // The name is no selector.
+    let name = r"a,metadata.name=other\";
+    assert_eq!(pods.await_condition(name, |_: Option<&Pod>| true).await.unwrap(), None);
+    let user = super::client(&super::variable("URL"), "USER_TOKEN");
+    assert_eq!(code(Api::<Pod>::all(user).await_condition("web", is_gone).await), 403);
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_each_restart_starts_a_rollout() {
+    let live = Live::shared().await;
+    let deployments = live.api::<Deployment>();
+    let created = create(&deployments, &deployment()).await;
+    deployments.restart("web").await.unwrap();
+    let mut restarted = deployments.restart("web").await.unwrap();
+    assert_eq!(restarted.metadata.generation, 3);
+    let annotations = &mut restarted.spec.template.metadata.annotations;
+    assert!(annotations.remove("kubectl.kubernetes.io/restartedAt").is_some());
+    assert_eq!(restarted.spec, created.spec);
+
+    let maps = live.api::<ConfigMap>();
+    create(&maps, &object!("metadata": {"name": "web"})).await;
+    assert_eq!(code(maps.restart("web").await), 422);
 }

@@ -2,9 +2,11 @@
 
 mod api;
 mod examples;
+mod operator;
 mod proxy;
 mod schemas;
 mod watcher;
+mod writes;
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -12,6 +14,7 @@ use std::time::Duration;
 
 use kube::api::PostParams;
 use kube::{Client, Config};
+use kubewire::api::apps::v1::Deployment;
 use kubewire::api::core::v1::{Namespace, Pod};
 use kubewire::{HasMetadata, Str};
 use kubewire_kube::Api;
@@ -91,6 +94,16 @@ fn pod(name: &str) -> Pod {
             "initContainers": [{"name": "setup", "image": "setup"}],
             "containers": [{"name": "app", "image": "app", "resources": {"limits": {"cpu": "1"}}}],
         },
+    )
+}
+
+fn deployment() -> Deployment {
+    object!(
+        "metadata": {"name": "web"},
+        "spec": {"selector": {"matchLabels": {"app": "shop"}}, "template": {
+            "metadata": {"labels": {"app": "shop"}},
+            "spec": {"containers": [{"name": "app", "image": "app"}]},
+        }},
     )
 }
 

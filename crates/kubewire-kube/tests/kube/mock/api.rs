@@ -196,3 +196,20 @@ async fn a_reply_is_given_up_once_it_is_too_large() {
         assert!(error.contains("input size limit of 100 bytes"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn logs_come_whole_or_as_a_stream() {
+    use futures_util::AsyncReadExt;
+
+    let log = || Reply::new(200, "text/plain", "one\ntwo\n");
+    let mock = Mock::new([log(), log(), Reply::failure(400)]);
+    let pods = Api::<Pod>::default_namespaced(mock.client.clone());
+    let params = kube::api::LogParams { container: Some("a&b".into()), ..Default::default() };
+    assert_eq!(pods.logs("web", &params).await.unwrap(), "one\ntwo\n");
+    let mut streamed = String::new();
+    pods.log_stream("web", &params).await.unwrap().read_to_string(&mut streamed).await.unwrap();
+    assert_eq!(streamed, "one\ntwo\n");
+    let refused = pods.logs("web", &params).await;
+    assert!(matches!(refused, Err(kube::Error::Api(status)) if status.code == 400));
+    assert_eq!(mock.uris(), ["/api/v1/namespaces/default/pods/web/log?&container=a%26b"; 3]);
+}

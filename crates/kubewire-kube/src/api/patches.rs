@@ -1,0 +1,157 @@
+//! The calls that change a part of an object.
+
+use std::collections::BTreeMap;
+
+use kube::Result;
+use kube::api::{Patch, PatchParams};
+use kube::core::request::Error::Validation;
+use kubewire::{HasMetadata, MicroTime, RawJson, Scope};
+use serde::Serialize;
+use serde_json::json;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::Api;
+use super::endpoint::Verb;
+use crate::family::unwritable;
+use crate::{Reads, Watches, Writes};
+
+/// The members of a JSON object, as they are spelled.
+type Members = BTreeMap<String, Box<RawValue>>;
+
+impl<K, F: Reads<K>> Api<K, F> {
+    /// Patches an object. Wherever kubewire's structs stand in the patch, they are written with
+    /// only [the fields that are set](kubewire::patch::apply).
+    ///
+    /// ```no_run
+    /// use kube::api::{Patch, PatchParams};
+    /// use kubewire::api::core::v1::Pod;
+    ///
+    /// # async fn example(pods: kubewire_kube::Api<Pod>) -> kube::Result<()> {
+    /// let mut labelled = Pod::default();
+    /// labelled.metadata.labels.insert("tier", "web");
+    /// pods.patch("web", &PatchParams::default(), &Patch::Merge(&labelled)).await?;
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// `json!` writes a struct before this call sees it, so there put it in a
+    /// [`Sparse`](kubewire::patch::Sparse).
+    pub async fn patch<P: Serialize>(
+        &self,
+        name: &str,
+        params: &PatchParams,
+        patch: &Patch<P>,
+    ) -> Result<K> {
+        self.call(Verb::Patch, self.endpoint.patch_request(None, name, params, patch)?).await
+    }
+
+    /// Starts a rollout of a Deployment, a StatefulSet or a DaemonSet, by the annotation that
+    /// `kubectl rollout restart` sets. The server refuses it for a kind without a `spec.template`.
+    pub async fn restart(&self, name: &str) -> Result<K> {
+        // With whole seconds, a second restart within one would change nothing.
+        let annotations = json!({"kubectl.kubernetes.io/restartedAt": MicroTime::now()});
+        let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
+        self.patch(name, &PatchParams::default().validation_strict(), &Patch::Merge(patch)).await
+    }
+}
+
+/// Server-side apply. `params` must name a field manager.
+///
+/// These go to the object of that name and namespace. It is an error if the object and the API name
+/// different namespaces, or if a namespaced kind has one from neither.
+impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
+    /// Applies [the fields that are set](kubewire::patch::apply).
+    ///
+    /// ```no_run
+    /// use kube::api::PatchParams;
+    /// use kubewire::api::core::v1::ConfigMap;
+    ///
+    /// # async fn example(maps: kubewire_kube::Api<ConfigMap>) -> kube::Result<()> {
+    /// let mut settings = ConfigMap::default();
+    /// settings.metadata.name = "settings".into();
+    /// settings.data.insert("theme", "dark");
+    /// maps.apply(&PatchParams::apply("themer"), &settings).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
+        self.apply_with(params, object, &[]).await
+    }
+
+    /// Also applies the fields at [these JSON Pointers](kubewire::patch::apply_with) when they are
+    /// `false`, `0` or empty.
+    ///
+    /// ```no_run
+    /// # use {kube::api::PatchParams, kubewire::api::core::v1::Node};
+    /// # async fn example(nodes: kubewire_kube::Api<Node>, node: Node) -> kube::Result<()> {
+    /// nodes.apply_with(&PatchParams::apply("drainer"), &node, &["/spec/unschedulable"]).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn apply_with(
+        &self,
+        params: &PatchParams,
+        object: &K,
+        explicit: &[&str],
+    ) -> Result<K> {
+        let mut body = members(&F::set_fields(object, explicit).map_err(unwritable)?)?;
+        // The server refuses an apply that has them.
+        retain_metadata(&mut body, |name| name != "managedFields")?;
+        self.home_of(object)?.patch(F::name(object), params, &Patch::Apply(body)).await
+    }
+
+    /// Applies the fields that are set in an object's status, and no others.
+    ///
+    /// It is a conflict if the object has a resource version or a UID that is no longer the
+    /// server's.
+    pub async fn apply_status(&self, params: &PatchParams, object: &K) -> Result<K> {
+        let mut body = members(&F::set_fields(object, &[]).map_err(unwritable)?)?;
+        body.retain(|name, _| matches!(&**name, "apiVersion" | "kind" | "metadata" | "status"));
+        let identifies =
+            |name: &str| matches!(name, "name" | "namespace" | "resourceVersion" | "uid");
+        retain_metadata(&mut body, identifies)?;
+        self.home_of(object)?.patch_status(F::name(object), params, &Patch::Apply(body)).await
+    }
+
+    /// The API of the namespace that `object` is in.
+    fn home_of(&self, object: &K) -> Result<Api<K, F>> {
+        let problem = match (F::SCOPE, self.namespace(), F::namespace(object)) {
+            (Some(Scope::Cluster), ..) | (None, None, "") => return Ok(self.clone()),
+            (_, None, "") => "neither the object nor the API has a namespace".to_owned(),
+            (_, None, own) => return Ok(Api::at(self.endpoint.in_namespace(own))),
+            (_, Some(ours), own) if own.is_empty() || own == ours => return Ok(self.clone()),
+            (_, Some(ours), own) => {
+                format!("the object is in namespace {own:?}, the API in {ours:?}")
+            }
+        };
+        Err(kube::Error::BuildRequest(Validation(problem)))
+    }
+}
+
+impl<K: HasMetadata> Api<K> {
+    /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`. It finds
+    /// the object as [`apply`](Api::apply) does.
+    ///
+    /// It is an error, and nothing is sent, if their statuses differ: the server would ignore that.
+    pub async fn patch_changes(&self, params: &PatchParams, before: &K, after: &K) -> Result<K> {
+        let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
+        if members(&patch)?.contains_key("status") {
+            return Err(kube::Error::BuildRequest(Validation(format!(
+                "the status of this {} has changed, which the server would ignore here: \
+                 write it with `apply_status` or `patch_status`",
+                K::KIND
+            ))));
+        }
+        self.home_of(before)?.patch(&before.metadata().name, params, &Patch::Merge(patch)).await
+    }
+}
+
+fn members(object: &RawJson) -> Result<Members> {
+    object.to_value().map_err(unwritable)
+}
+
+fn retain_metadata(body: &mut Members, keep: impl Fn(&str) -> bool) -> Result<()> {
+    if let Some(json) = body.get_mut("metadata") {
+        let mut metadata: Members = serde_json::from_str(json.get()).map_err(unwritable)?;
+        metadata.retain(|name, _| keep(name));
+        *json = to_raw_value(&metadata).map_err(unwritable)?;
+    }
+    Ok(())
+}
