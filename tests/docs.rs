@@ -6,7 +6,11 @@ use std::fs;
 
 use support::root;
 
-const COMPILED: [&str; 3] = [
+const COMPILED: [&str; 7] = [
+    "crates/kubewire-kube/examples/operator/app.rs",
+    "crates/kubewire-kube/examples/operator/children.rs",
+    "crates/kubewire-kube/examples/operator/main.rs",
+    "crates/kubewire-kube/examples/operator/reconcile.rs",
     "crates/kubewire-kube/tests/kube/public_api/manual.rs",
     "tests/downstream/build.rs",
     "tests/public_api/manual.rs",

@@ -56,3 +56,33 @@ struct RunnerSpec {
     memory: Quantity,
     conditions: Vec<Condition>,
 }
+
+fn a_controller(client: Client, context: Arc<Context>) {
+    let on_error = |_: Arc<_>, _: &Error, _: Arc<Context>| Action::await_change();
+    use kubewire::{Decoder, api::core::v1::Pod};
+    use kubewire_kube::{Api, Controller, Shared};
+
+    let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
+    let controller =
+        Controller::new(pods, watcher::Config::default()).run(reconcile, on_error, context);
+
+    async fn reconcile(pod: Arc<Shared<Pod>>, context: Arc<Context>) -> Result<Action, Error> {
+        Ok(Action::await_change())
+    }
+}
+
+fn converting(pod: Pod) -> kubewire::Result<()> {
+    let theirs: k8s_openapi::api::core::v1::Pod = kubewire::convert(&pod)?;
+    let ours: Pod = kubewire::convert(&theirs)?;
+    let metadata: kube::api::ObjectMeta = ours.metadata.into();
+    Ok(())
+}
+
+fn sparse(deployment: kubewire::api::apps::v1::Deployment) -> kubewire::Result<()> {
+    use kubewire::patch::Sparse;
+    use serde_json::json;
+
+    let patch = json!({"status": Sparse(&deployment.status)});
+    let body = Sparse(&patch).to_json()?;
+    Ok(())
+}

@@ -81,3 +81,15 @@ fn sharing(pod: Pod) {
     is_a_resource(shared.clone());
     let _: Shared<Pod> = shared.into_inner().into();
 }
+
+fn operating(api: Api<Pod>, theirs: SerdeApi<OpenApiPod>, pod: &Pod, their_pod: &OpenApiPod) {
+    let (patching, logging) = (&PatchParams::default(), &kube::api::LogParams::default());
+    gives::<Pod>(api.apply_with(patching, pod, &["/spec/hostPID"]));
+    gives::<Pod>(api.apply_status(patching, pod));
+    gives::<OpenApiPod>(theirs.apply(patching, their_pod));
+    gives::<OpenApiPod>(theirs.apply_status(patching, their_pod));
+    gives::<Scale>(api.scale("web", patching, 0));
+    gives::<Pod>(api.restart("web"));
+    gives::<String>(api.logs("web", logging));
+    gives::<Option<Pod>>(api.await_condition("web", |pod: Option<&Pod>| pod.is_none()));
+}
