@@ -7,7 +7,7 @@ use http_body_util::{BodyExt, Limited};
 use kube::client::Body;
 use kube::core::Status;
 use kubewire::api::meta::v1 as meta;
-use kubewire::{Decode, Decoder, Format, MediaType};
+use kubewire::{Format, MediaType};
 use serde::de::Error as _;
 
 /// More than any Status needs.
@@ -71,13 +71,10 @@ impl Reply {
         while let Some(chunk) = self.chunk_to_keep().await? {
             chunks.push(chunk);
         }
-        Ok(chunks.concat().into())
-    }
-
-    pub(crate) async fn decode<T: Decode>(self, decoder: &Decoder) -> kube::Result<T> {
-        let format = self.format;
-        let body = self.bytes().await?;
-        decoder.clone().decode_as(format, &body).map_err(unreadable)
+        Ok(match &chunks[..] {
+            [whole] => whole.clone(),
+            _ => chunks.concat().into(),
+        })
     }
 }
 
@@ -94,7 +91,7 @@ fn failure(code: http::StatusCode, body: &[u8]) -> Box<Status> {
     status
 }
 
-fn printable(body: &[u8]) -> String {
+pub(crate) fn printable(body: &[u8]) -> String {
     let text = String::from_utf8_lossy(body.trim_ascii());
     text.chars().take(LONGEST_QUOTE).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

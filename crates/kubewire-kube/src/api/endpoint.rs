@@ -1,5 +1,6 @@
 //! A collection's URL, and how to ask it. Nothing here depends on the type of its objects.
 
+use bytes::Bytes;
 use http::HeaderValue;
 use http::header::{ACCEPT, CONTENT_TYPE};
 use kube::Client;
@@ -11,6 +12,7 @@ use kubewire::{Decoder, Format, MediaType, Representation};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
+use super::expected::{Expected, check_is_api_object};
 use crate::family::unwritable;
 use crate::reply::Reply;
 
@@ -23,6 +25,7 @@ pub(crate) struct Endpoint {
     pub(crate) namespace: Option<String>,
     pub(crate) decoder: Decoder,
     pub(crate) wanted: Wanted,
+    pub(crate) expected: Expected,
 }
 
 /// What the server is asked to send.
@@ -110,6 +113,17 @@ impl Endpoint {
         Reply::check(response, self.decoder.limits().input_size()).await
     }
 
+    /// The format and the bytes of a reply that is to be one of the API's objects.
+    pub(crate) async fn fetch(
+        &self,
+        verb: Verb,
+        request: Request,
+    ) -> kube::Result<(Format, Bytes)> {
+        let reply = self.send(verb, request).await?;
+        let (format, body) = (reply.format, reply.bytes().await?);
+        check_is_api_object(format, &body).map(|()| (format, body))
+    }
+
     fn accept(&self, verb: Verb) -> String {
         let representation = match (self.wanted, verb) {
             (Wanted::Json, _) => return MediaType::accept([Format::Json]),
@@ -118,7 +132,10 @@ impl Endpoint {
             (Wanted::Metadata, _) => Representation::Metadata,
         };
         let formats = [Format::Protobuf, Format::Json];
-        MediaType::accept(formats.map(|it| MediaType::new(it).with_representation(representation)))
+        let wanted = formats.map(|it| MediaType::new(it).with_representation(representation));
+        // An aggregated server may have only whole objects.
+        let whole = (self.wanted == Wanted::Metadata).then(|| MediaType::new(Format::Json));
+        MediaType::accept(wanted.into_iter().chain(whole))
     }
 }
 

@@ -1,20 +1,25 @@
 //! The typed API.
 
 pub(crate) mod endpoint;
+mod expected;
 mod objects;
+pub(crate) mod pace;
 pub(crate) mod page;
 mod patches;
 mod subresources;
 
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
 use endpoint::{Endpoint, Request, Verb, Wanted};
+use expected::Expected;
 use kube::Client;
 use kube::core::PartialObjectMeta;
-use kubewire::{Decoder, HasMetadata, Scope};
+use kubewire::{Decoder, Format, HasMetadata, Scope};
 
 use crate::family::sealed;
+use crate::reply::unreadable;
 use crate::{Native, Reads, Shared, ViaSerde, Watches};
 
 /// The objects of one kind on a server, over protobuf. The methods have the names, the parameters
@@ -87,6 +92,7 @@ impl<K: HasMetadata> Api<K> {
             namespace: namespace.map(str::to_owned),
             decoder: Decoder::new(),
             wanted: Wanted::Protobuf,
+            expected: Expected { api_version: K::API_VERSION.into(), kind: K::KIND.into() },
         })
     }
 }
@@ -126,25 +132,35 @@ impl<K, F> Api<K, F> {
     where
         F: Reads<T>,
     {
-        let reply = self.endpoint.send(verb, request).await?;
-        reply.decode(&self.endpoint.decoder).await.map(F::object)
+        let (format, body) = self.endpoint.fetch(verb, request).await?;
+        self.decode(format, &body)
+    }
+
+    fn decode<T>(&self, format: Format, body: &[u8]) -> kube::Result<T>
+    where
+        F: Reads<T>,
+    {
+        self.endpoint.decoder.clone().decode_as(format, body).map(F::object).map_err(unreadable)
     }
 }
 
 impl<K: kube::Resource> From<kube::Api<K>> for SerdeApi<K> {
     fn from(api: kube::Api<K>) -> SerdeApi<K> {
         let path = api.resource_url().to_owned();
+        let (api_version, plural) = split_path(&path).unwrap_or_default();
         let is_dynamic = size_of::<K::DynamicType>() > 0;
+        let kind = (&() as &dyn Any).downcast_ref().map(K::kind).unwrap_or_default().into_owned();
         let wanted = if K::metadata_api() {
             Wanted::Metadata
-        } else if !is_dynamic && has_schema(&path) {
+        } else if !is_dynamic && kubewire::protobuf::can_deserialize(&api_version, plural) {
             Wanted::Protobuf
         } else {
             Wanted::Json
         };
         let namespace = api.namespace().map(str::to_owned);
         let client = api.into_client();
-        Api::at(Endpoint { client, path, namespace, decoder: Decoder::new(), wanted })
+        let expected = Expected { api_version, kind };
+        Api::at(Endpoint { client, path, namespace, decoder: Decoder::new(), wanted, expected })
     }
 }
 
@@ -158,14 +174,13 @@ impl<K: HasMetadata> From<Api<K>> for kube::Api<Shared<K>> {
     }
 }
 
-/// Goes by the URL, since `kube::Api` shows nothing else of its kind.
-fn has_schema(path: &str) -> bool {
-    let (api_version, plural) = match path.split('/').collect::<Vec<_>>()[..] {
-        ["", "api", version, .., plural] => (version.to_owned(), plural),
-        ["", "apis", group, version, .., plural] => (format!("{group}/{version}"), plural),
-        _ => return false,
-    };
-    kubewire::protobuf::can_deserialize(&api_version, plural)
+/// The apiVersion and the plural. `kube::Api` shows nothing of its kind but its URL.
+fn split_path(path: &str) -> Option<(String, &str)> {
+    match path.split('/').collect::<Vec<_>>()[..] {
+        ["", "api", version, .., plural] => Some((version.to_owned(), plural)),
+        ["", "apis", group, version, .., plural] => Some((format!("{group}/{version}"), plural)),
+        _ => None,
+    }
 }
 
 /// An [`Api`] or a `kube::Api`: what [`watcher`](crate::watcher()) takes. It cannot be implemented

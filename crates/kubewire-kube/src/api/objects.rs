@@ -1,5 +1,7 @@
 //! The calls on whole objects.
 
+use std::collections::VecDeque;
+
 use either::Either;
 use futures_util::{Stream, TryStreamExt, stream};
 use kube::Result;
@@ -10,6 +12,7 @@ use kubewire::{Decoder, Format};
 
 use super::Api;
 use super::endpoint::{Verb, in_format};
+use super::pace::Tokens;
 use super::page::Page;
 use crate::reply::{to_kube, unreadable};
 use crate::{Reads, Writes};
@@ -57,13 +60,11 @@ impl<K, F: Reads<K>> Api<K, F> {
     /// whether it is gone yet.
     pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<K, Status>> {
         let request = self.endpoint.request(|urls| urls.delete(name, params))?;
-        let reply = self.endpoint.send(Verb::Delete, request).await?;
-        let (format, body) = (reply.format, reply.bytes().await?);
-        if let Some(status) = as_status(format, &body) {
-            return Ok(Either::Right(status));
+        let (format, body) = self.endpoint.fetch(Verb::Delete, request).await?;
+        match as_status(format, &body) {
+            Some(status) => Ok(Either::Right(status)),
+            None => self.decode(format, &body).map(Either::Left),
         }
-        let object = self.endpoint.decoder.clone().decode_as(format, &body).map_err(unreadable)?;
-        Ok(Either::Left(F::object(object)))
     }
 }
 
@@ -71,12 +72,17 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// Lists objects: all of them, or one page if `params` has a limit.
     pub async fn list(&self, params: &ListParams) -> Result<ObjectList<K>> {
         let request = self.endpoint.request(|urls| urls.list(params))?;
-        let reply = self.endpoint.send(Verb::List, request).await?;
-        self.read_list(reply.format, reply.bytes().await?)
+        let mut reply = self.endpoint.send(Verb::List, request).await?;
+        let mut chunks = VecDeque::new();
+        while let Some(chunk) = reply.chunk_to_keep().await? {
+            chunks.push_back(chunk);
+        }
+        self.read_list(reply.format, chunks)
     }
 
     /// Lists all objects, fetching a page when the one before is used up. A page has the limit of
-    /// `params`, or 500 objects. The stream ends after an error.
+    /// `params`, or 500 objects. The stream ends after an error, such as a continue token that
+    /// the server has given before.
     ///
     /// ```no_run
     /// use futures_util::TryStreamExt;
@@ -91,11 +97,18 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// ```
     pub fn list_paged(&self, params: &ListParams) -> impl Stream<Item = Result<K>> + use<K, F> {
         let first = params.clone().limit(params.limit.unwrap_or(500));
-        let pages = stream::try_unfold(Some((self.clone(), first)), |next| async {
-            let Some((api, params)) = next else { return Ok::<_, kube::Error>(None) };
-            let page = api.list(&params).await?;
-            let next = page.metadata.continue_.map(|token| (api, params.continue_token(&token)));
-            Ok(Some((stream::iter(page.items.into_iter().map(Result::<K>::Ok)), next)))
+        let start = (self.clone(), first, Tokens::new(), false);
+        let pages = stream::try_unfold(Some(start), |next| async {
+            let Some((api, params, mut tokens, was_empty)) = next else {
+                return Ok::<_, kube::Error>(None);
+            };
+            if let Some(token) = &params.continue_token {
+                tokens.follow(token, was_empty).await?;
+            }
+            let ObjectList { metadata, items, .. } = api.list(&params).await?;
+            let next = metadata.continue_.map(|token| params.continue_token(&token));
+            let next = next.map(|params| (api, params, tokens, items.is_empty()));
+            Ok(Some((stream::iter(items.into_iter().map(Result::<K>::Ok)), next)))
         });
         pages.try_flatten()
     }
@@ -107,18 +120,20 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
         selection: &ListParams,
     ) -> Result<Either<ObjectList<K>, Status>> {
         let request = self.endpoint.request(|urls| urls.delete_collection(params, selection))?;
-        let reply = self.endpoint.send(Verb::DeleteCollection, request).await?;
-        let (format, body) = (reply.format, reply.bytes().await?);
+        let (format, body) = self.endpoint.fetch(Verb::DeleteCollection, request).await?;
         match as_status(format, &body) {
             Some(status) => Ok(Either::Right(status)),
-            None => self.read_list(format, body).map(Either::Left),
+            None => self.read_list(format, [body].into()).map(Either::Left),
         }
     }
 
-    fn read_list(&self, format: Format, body: bytes::Bytes) -> Result<ObjectList<K>> {
-        let mut page = Page::new(format, [body].into(), &self.endpoint.decoder);
-        let items = page.by_ref().map(|item| item.map(F::object)).collect::<Result<_, _>>();
-        let (items, head) = (items.map_err(unreadable)?, page.finish().map_err(unreadable)?);
+    fn read_list(&self, format: Format, chunks: VecDeque<bytes::Bytes>) -> Result<ObjectList<K>> {
+        let (decoder, expected) = (self.endpoint.decoder.clone(), self.endpoint.expected.clone());
+        let (mut page, mut items) = (Page::new(format, chunks, decoder, expected), Vec::new());
+        while let Some(item) = page.next()? {
+            items.push(F::object(item.map_err(unreadable)?));
+        }
+        let head = page.finish()?;
         let types = TypeMeta { api_version: head.api_version.into(), kind: head.kind.into() };
         let metadata = serde_json::to_value(head.metadata).and_then(serde_json::from_value);
         Ok(ObjectList { types, metadata: metadata.map_err(kube::Error::SerdeError)?, items })

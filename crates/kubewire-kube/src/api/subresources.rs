@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::Api;
 use super::endpoint::{Request, Verb, Wanted, check_subresource, in_format};
-use crate::reply::to_kube;
+use crate::reply::{to_kube, unreadable};
 use crate::{Family, Reads, Writes};
 
 /// Any subresource, such as `resize`, `ephemeralcontainers` or `binding`.
@@ -26,7 +26,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self
             .endpoint
             .request(|urls| urls.get_subresource(check_subresource(subresource)?, name))?;
-        self.for_subresource(subresource).call(Verb::Get, request).await
+        self.call_subresource(subresource, Verb::Get, request).await
     }
 
     /// Posts to a subresource.
@@ -44,7 +44,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| {
             urls.create_subresource(check_subresource(subresource)?, name, params, body)
         })?;
-        self.for_subresource(subresource).call(Verb::Create, in_format(request, format)).await
+        self.call_subresource(subresource, Verb::Create, in_format(request, format)).await
     }
 
     /// Replaces a subresource.
@@ -62,7 +62,7 @@ impl<K, F: Family> Api<K, F> {
         let request = self.endpoint.request(|urls| {
             urls.replace_subresource(check_subresource(subresource)?, name, params, body)
         })?;
-        self.for_subresource(subresource).call(Verb::Replace, in_format(request, format)).await
+        self.call_subresource(subresource, Verb::Replace, in_format(request, format)).await
     }
 
     /// Patches a subresource. The body is written as for [`patch`](Api::patch).
@@ -77,7 +77,23 @@ impl<K, F: Family> Api<K, F> {
         F: Reads<T>,
     {
         let request = self.endpoint.patch_request(Some(subresource), name, params, patch)?;
-        self.for_subresource(subresource).call(Verb::Patch, request).await
+        self.call_subresource(subresource, Verb::Patch, request).await
+    }
+
+    async fn call_subresource<T>(&self, name: &str, verb: Verb, request: Request) -> Result<T>
+    where
+        F: Reads<T>,
+    {
+        let api = self.for_subresource(name);
+        if matches!(
+            name,
+            "status" | "scale" | "token" | "resize" | "ephemeralcontainers" | "binding"
+        ) {
+            return api.call(verb, request).await;
+        }
+        // Others, such as `proxy`, may answer with any JSON.
+        let reply = api.endpoint.send(verb, request).await?;
+        api.decode(reply.format, &reply.bytes().await?)
     }
 
     /// Only `status` is sure to answer with the API's own kind. Of a Scale or a TokenRequest, the
@@ -158,8 +174,9 @@ impl<K, F: Family> Api<K, F> {
     /// Evicts a pod, if its disruption budget allows.
     pub async fn evict(&self, name: &str, params: &EvictParams) -> Result<Status> {
         let request = self.endpoint.request(|urls| urls.evict(name, params))?;
-        let reply = self.for_subresource("eviction").endpoint.send(Verb::Create, request).await?;
-        Ok(*to_kube(&reply.decode(&Decoder::new()).await?))
+        let endpoint = self.for_subresource("eviction").endpoint;
+        let (format, body) = endpoint.fetch(Verb::Create, request).await?;
+        Ok(*to_kube(&Decoder::new().decode_as(format, &body).map_err(unreadable)?))
     }
 
     /// Gets the log of a pod's container. It is an error if that is not UTF-8.

@@ -10,11 +10,12 @@ use http::header::ACCEPT_ENCODING;
 use kube::api::{ListParams, WatchParams};
 use kube::core::request::Error::BuildRequest;
 use kube::runtime::watcher::Config;
-use kubewire::Decode;
 use kubewire::stream::{Event, WatchDecoder};
+use kubewire::{Decode, Decoder};
 use tokio::time::Instant;
 
 use crate::api::endpoint::{Endpoint, Verb};
+use crate::api::pace::RateLimit;
 use crate::api::page::Page;
 use crate::reply::Reply;
 
@@ -23,7 +24,7 @@ const DEFAULT_TIMEOUT_SECONDS: u32 = 290;
 /// What the server allows itself for a list, whatever the timeout of watches.
 const LIST_TIMEOUT_SECONDS: u32 = 60;
 const TIMEOUT_MARGIN: Duration = Duration::from_secs(5);
-/// A watch that ends sooner, having said nothing, has failed.
+/// A watch that ends sooner, at no later version, has failed. client-go has the same bound.
 const SHORTEST_WATCH: Duration = Duration::from_secs(1);
 
 /// How old the server's answer may be.
@@ -34,13 +35,25 @@ pub(super) enum Freshness {
 }
 
 pub(super) struct Server {
-    pub(super) endpoint: Endpoint,
+    endpoint: Endpoint,
     pub(super) config: Config,
+    /// That of the last page or watch, so that the next shares values with it.
+    pub(super) decoder: Option<Decoder>,
+    /// For a server that ends every watch at once, each at a later version.
+    watches: RateLimit,
 }
 
 impl Server {
+    pub(super) fn new(endpoint: Endpoint, config: Config) -> Server {
+        Server { endpoint, config, decoder: None, watches: RateLimit::new(SHORTEST_WATCH) }
+    }
+
+    fn take_decoder(&mut self) -> Decoder {
+        self.decoder.take().unwrap_or_else(|| self.endpoint.decoder.clone())
+    }
+
     pub(super) async fn page<T: Decode>(
-        &self,
+        &mut self,
         freshness: Freshness,
         continue_token: Option<String>,
     ) -> kube::Result<Page<T>> {
@@ -61,25 +74,25 @@ impl Server {
             }
             Ok(request)
         })?;
-        let patience = self.patience(LIST_TIMEOUT_SECONDS);
-        let mut reply = patience.wait(self.endpoint.send(Verb::List, request)).await?;
+        let idle_timeout = self.idle_timeout(LIST_TIMEOUT_SECONDS);
+        let mut reply = idle_timeout.around(self.endpoint.send(Verb::List, request)).await?;
         let mut chunks = VecDeque::new();
-        while let Some(chunk) = patience.wait(reply.chunk_to_keep()).await? {
+        while let Some(chunk) = idle_timeout.around(reply.chunk_to_keep()).await? {
             chunks.push_back(chunk);
         }
-        Ok(Page::new(reply.format, chunks, &self.endpoint.decoder))
+        Ok(Page::new(reply.format, chunks, self.take_decoder(), self.endpoint.expected.clone()))
     }
 
     /// A watch that starts with the objects that there are.
     pub(super) async fn stream_list<T: Decode>(
-        &self,
+        &mut self,
         freshness: Freshness,
     ) -> kube::Result<Watch<T>> {
         let params = WatchParams { bookmarks: true, ..self.watch_params() }.initial_events();
         self.open(&params, if freshness == Freshness::Any { "0" } else { "" }).await
     }
 
-    pub(super) async fn watch<T: Decode>(&self, after_version: &str) -> kube::Result<Watch<T>> {
+    pub(super) async fn watch<T: Decode>(&mut self, after_version: &str) -> kube::Result<Watch<T>> {
         self.open(&self.watch_params(), after_version).await
     }
 
@@ -93,33 +106,38 @@ impl Server {
         }
     }
 
-    async fn open<T: Decode>(&self, params: &WatchParams, version: &str) -> kube::Result<Watch<T>> {
+    async fn open<T: Decode>(
+        &mut self,
+        params: &WatchParams,
+        version: &str,
+    ) -> kube::Result<Watch<T>> {
+        self.watches.wait().await;
         let mut request = self.endpoint.request(|urls| urls.watch(params, version))?;
         // A compressed watch is a series of gzip members, of which kube unpacks only the first.
         request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));
-        let (patience, asked_at) = (self.patience(0), Instant::now());
-        let reply = patience.wait(self.endpoint.send(Verb::Watch, request)).await?;
-        let decoder = WatchDecoder::new(reply.format).with_decoder(self.endpoint.decoder.clone());
-        Ok(Watch { reply, chunk: Bytes::new(), decoder, patience, asked_at, has_spoken: false })
+        let (idle_timeout, asked_at) = (self.idle_timeout(0), Instant::now());
+        let reply = idle_timeout.around(self.endpoint.send(Verb::Watch, request)).await?;
+        let decoder = WatchDecoder::new(reply.format).with_decoder(self.take_decoder());
+        Ok(Watch { reply, chunk: Bytes::new(), decoder, idle_timeout, asked_at })
     }
 
     fn timeout_seconds(&self) -> u32 {
         self.config.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)
     }
 
-    fn patience(&self, least_seconds: u32) -> Patience {
+    fn idle_timeout(&self, least_seconds: u32) -> IdleTimeout {
         let seconds = self.timeout_seconds();
         let limit = Duration::from_secs(seconds.max(least_seconds).into()) + TIMEOUT_MARGIN;
-        Patience((seconds > 0).then_some(limit))
+        IdleTimeout((seconds > 0).then_some(limit))
     }
 }
 
 /// How long the server may be silent before the connection counts as lost.
 #[derive(Clone, Copy)]
-struct Patience(Option<Duration>);
+struct IdleTimeout(Option<Duration>);
 
-impl Patience {
-    async fn wait<T>(self, step: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
+impl IdleTimeout {
+    async fn around<T>(self, step: impl Future<Output = kube::Result<T>>) -> kube::Result<T> {
         let Some(limit) = self.0 else { return step.await };
         tokio::time::timeout(limit, step).await.unwrap_or_else(|_| {
             let message = format!("the server sent nothing for {} s", limit.as_secs());
@@ -133,9 +151,8 @@ pub(super) struct Watch<T> {
     reply: Reply,
     chunk: Bytes,
     decoder: WatchDecoder<T>,
-    patience: Patience,
+    idle_timeout: IdleTimeout,
     asked_at: Instant,
-    has_spoken: bool,
 }
 
 /// What comes next on a watch.
@@ -152,10 +169,9 @@ impl<T: Decode> Watch<T> {
     pub(super) async fn next(&mut self) -> Next<T> {
         loop {
             if let Some(result) = self.decoder.decode(&mut self.chunk) {
-                self.has_spoken = true;
                 return result.map_or_else(Next::Unreadable, Next::Event);
             }
-            match self.patience.wait(self.reply.chunk()).await {
+            match self.idle_timeout.around(self.reply.chunk()).await {
                 Ok(Some(chunk)) => self.chunk = chunk,
                 Ok(None) => return Next::Closed,
                 Err(error) => return Next::Lost(error),
@@ -163,8 +179,11 @@ impl<T: Decode> Watch<T> {
         }
     }
 
-    /// Whether opening the next one at once could become a busy loop.
-    pub(super) fn was_futile(&self) -> bool {
-        !self.has_spoken && self.asked_at.elapsed() < SHORTEST_WATCH
+    pub(super) fn has_lasted(&self) -> bool {
+        self.asked_at.elapsed() >= SHORTEST_WATCH
+    }
+
+    pub(super) fn into_decoder(self) -> Decoder {
+        self.decoder.into_decoder()
     }
 }

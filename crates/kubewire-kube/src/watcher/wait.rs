@@ -35,7 +35,7 @@ impl<K: Send, F: Watches<K>> Api<K, F> {
         let escaped = name.replace('\\', r"\\").replace(',', r"\,").replace('=', r"\=");
         let config = Config::default().fields(&format!("metadata.name={escaped}"));
         let mut events =
-            pin!(with_backoff(super::events::<K, F, K>(self.endpoint.clone(), config)));
+            pin!(with_backoff(super::machine::events::<K, F, K>(self.endpoint.clone(), config)));
         let mut is_listed = false;
         loop {
             let object = match events.next().await.expect("a watcher never ends") {

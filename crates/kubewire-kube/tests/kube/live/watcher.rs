@@ -224,3 +224,18 @@ async fn live_a_metadata_watcher_outlasts_the_servers_timeout() {
     });
     assert_eq!((cache.contents)()["first"], expected);
 }
+
+/// What a watcher meets after etcd is restored from a backup.
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_a_watch_from_a_future_version_is_accepted_and_silent() {
+    let live = Live::shared().await;
+    let (maps, params) = (live.kube_api::<openapi::ConfigMap>(), kube::api::WatchParams::default());
+    let now: u64 =
+        create(&live.api(), &config_map("a")).await.metadata.resource_version.parse().unwrap();
+    let params = params.timeout(5).disable_bookmarks();
+    let present = maps.watch(&params, &now.to_string()).await.unwrap();
+    let future = maps.watch(&params, &(now + 1_000_000).to_string()).await.unwrap();
+    create(&live.api(), &config_map("b")).await;
+    assert_eq!(tokio::join!(present.count(), future.count()), (1, 0));
+}

@@ -213,3 +213,62 @@ async fn logs_come_whole_or_as_a_stream() {
     assert!(matches!(refused, Err(kube::Error::Api(status)) if status.code == 400));
     assert_eq!(mock.uris(), ["/api/v1/namespaces/default/pods/web/log?&container=a%26b"; 3]);
 }
+
+#[tokio::test]
+async fn a_success_that_is_no_object_is_an_error() {
+    for body in [json!({"error": "login required"}), json!({"status": "login required"})] {
+        let client = Mock::new((0..9).map(|_| Reply::json(body.clone()))).client;
+        let ours = Api::<ConfigMap>::default_namespaced(client.clone());
+        let theirs = SerdeApi::from(kube::Api::<openapi::Pod>::default_namespaced(client));
+        let (all, delete) = (ListParams::default(), Default::default());
+        for error in [
+            ours.get("a").await.unwrap_err(),
+            ours.get_status("a").await.unwrap_err(),
+            ours.create(&PostParams::default(), &ConfigMap::default()).await.unwrap_err(),
+            ours.list(&all).await.unwrap_err(),
+            ours.delete("a", &delete).await.unwrap_err(),
+            ours.delete_collection(&delete, &all).await.unwrap_err(),
+            theirs.list(&all).await.unwrap_err(),
+            theirs.evict("a", &Default::default()).await.unwrap_err(),
+        ] {
+            assert!(matches!(error, kube::Error::SerdeError(_)), "{error:?}");
+            assert!(error.to_string().contains("login required"), "{error}");
+        }
+        assert_eq!(theirs.get_subresource::<serde_json::Value>("proxy", "a").await.unwrap(), body);
+    }
+}
+
+#[tokio::test]
+async fn a_list_of_another_kind_is_an_error() {
+    let empty = json!({"kind": "ConfigMapList", "apiVersion": "v1", "metadata": {}, "items": []});
+    for reply in [
+        Reply::new(200, PROTOBUF, capture("configmaps.pb")),
+        Reply::new(200, JSON, capture("configmaps.json")),
+        Reply::json(empty),
+    ] {
+        let pods = SerdeApi::from(kube::Api::<openapi::Pod>::all(Mock::new([reply]).client));
+        let error = pods.list(&ListParams::default()).await.unwrap_err().to_string();
+        assert!(error.contains(r#"list of "Pod" of "v1", found "ConfigMapList""#), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_server_without_metadata_lists_may_send_whole_objects() {
+    let mock = Mock::new([Reply::new(200, JSON, capture("configmaps.json"))]);
+    let maps = Api::<ConfigMap>::all(mock.client.clone()).metadata_only();
+    assert!(maps.list(&ListParams::default()).await.unwrap().items[0].metadata.name.is_some());
+    assert!(
+        mock.headers("accept")[0].ends_with(",application/json"),
+        "{:?}",
+        mock.headers("accept")
+    );
+}
+
+#[tokio::test]
+async fn paging_ends_at_a_repeated_continue_token() {
+    let page = |next| Reply::json(json!({"metadata": {"continue": next}, "items": [{}]}));
+    let pods = Api::<Pod>::all(Mock::new(["t", "u", "t", "u"].map(page)).client);
+    let items: Vec<_> = pods.list_paged(&ListParams::default()).collect().await;
+    assert!(matches!(items[..], [Ok(_), Ok(_), Ok(_), Err(_)]), "{items:?}");
+    assert!(items[3].as_ref().unwrap_err().to_string().contains("repeats a continue token"));
+}

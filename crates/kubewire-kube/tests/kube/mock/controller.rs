@@ -89,7 +89,7 @@ async fn a_pause_grows_to_a_limit_that_depends_on_whether_the_server_answers() {
 #[tokio::test(start_paused = true)]
 async fn a_child_that_went_unseen_still_reconciles_its_owner() {
     let expired = json!({"type": "ERROR", "object": status(410)});
-    let replies = [list(&[])].into_iter().chain(failures(4, 503));
+    let replies = [list(&[])].into_iter().chain(failures(4, 429));
     let replies = replies.chain([Reply::json(expired), list(&[]), quiet()]);
     let api = Api::<Secret>::all(Mock::new(replies).client);
     let (reconciled, failed) = run(of_owner().owns(api, Config::default()), 60).await;

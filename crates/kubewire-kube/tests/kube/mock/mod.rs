@@ -2,6 +2,7 @@
 
 mod api;
 mod controller;
+mod misbehaving;
 mod patches;
 mod watcher;
 

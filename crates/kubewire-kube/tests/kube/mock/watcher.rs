@@ -15,24 +15,24 @@ use tokio::time::Instant;
 
 use super::{End, JSON, Mock, PROTOBUF, Reply, capture, status};
 
-fn pod(name: &str, version: &str) -> Value {
+pub(super) fn pod(name: &str, version: &str) -> Value {
     let metadata = json!({"name": name, "resourceVersion": version});
     json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata})
 }
 
-fn bad_pod(name: &str, version: &str) -> Value {
+pub(super) fn bad_pod(name: &str, version: &str) -> Value {
     let mut pod = pod(name, version);
     pod["spec"] = json!({"nodeName": 7});
     pod
 }
 
-fn end_of_list(version: &str) -> (&'static str, Value) {
+pub(super) fn end_of_list(version: &str) -> (&'static str, Value) {
     let mut mark = pod("", version);
     mark["metadata"]["annotations"] = json!({"k8s.io/initial-events-end": "true"});
     ("BOOKMARK", mark)
 }
 
-fn page(version: &str, next: &str, items: &[Value]) -> Reply {
+pub(super) fn page(version: &str, next: &str, items: &[Value]) -> Reply {
     let metadata = json!({"resourceVersion": version, "continue": next});
     Reply::json(
         json!({"apiVersion": "v1", "kind": "PodList", "metadata": metadata, "items": items}),
@@ -43,7 +43,7 @@ fn list(version: &str) -> Reply {
     page(version, "", &[])
 }
 
-fn events(events: &[(&str, Value)]) -> Reply {
+pub(super) fn events(events: &[(&str, Value)]) -> Reply {
     let line = |(kind, object): &(_, _)| format!("{}\n", json!({"type": kind, "object": object}));
     Reply::new(200, JSON, events.iter().map(line).collect::<String>())
 }
@@ -164,27 +164,82 @@ async fn a_failing_list_yields_no_event_that_would_reset_a_backoff() {
 async fn an_unfinished_list_starts_again() {
     let short = || Reply::new(200, JSON, r#"{"metadata":{"resourceVersion":"5"},"items":["#);
     let replies = || [page("5", "t", &[]), Reply::failure(410), short(), list("")];
-    let expected = "Init ListFailed(410) Init ListFailed Init NoVersion";
+    let expected = "Init ListFailed(410) ListFailed NoVersion";
     check(paging(), replies, expected, "list list>t list list list").await;
 }
 
 #[tokio::test(start_paused = true)]
-async fn only_a_rejected_version_makes_it_list_again() {
+async fn a_rejected_version_makes_it_list_again() {
     let mut too_new = status(504);
     too_new["details"] = json!({"causes": [{"reason": "ResourceVersionTooLarge"}]});
     let replies = || {
+        let refusal = |status| events(&[("ERROR", status)]);
+        [list("5"), refusal(status(410)), list("6"), refusal(too_new.clone())]
+    };
+    let expected = "Init InitDone WatchError(410) Init InitDone WatchError(504)";
+    check(paging(), replies, expected, "list watch@5 list watch@6 list").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_status_makes_it_list_again_when_it_recurs() {
+    let replies = || {
         [
             list("5"),
+            Reply::failure(429),
+            Reply::failure(429),
             Reply::failure(500),
+            events(&[("ADDED", pod("a", "6")), ("ERROR", status(500))]),
             events(&[("ERROR", status(500))]),
-            events(&[("ERROR", status(410))]),
-            list("6"),
-            events(&[("ERROR", too_new.clone())]),
         ]
     };
-    let expected = "Init InitDone StartFailed(500) WatchError(500) WatchError(410) \
-                    Init InitDone WatchError(504)";
-    check(paging(), replies, expected, "list watch@5 watch@5 watch@5 list watch@6 list").await;
+    let expected = "Init InitDone StartFailed(429) StartFailed(429) StartFailed(500) \
+                    Apply(a) WatchError(500) WatchError(500)";
+    check(paging(), replies, expected, "list watch@5 watch@5 watch@5 watch@5 watch@6 list").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_short_watch_that_reaches_no_later_version_is_an_error() {
+    let replies = || {
+        let bad = || events(&[("ADDED", bad_pod("x", "6"))]);
+        let mark = |version| events(&[("BOOKMARK", pod("", version))]);
+        [list("5"), bad(), bad(), mark("6"), mark("4")]
+    };
+    let expected = "Init InitDone WatchFailed WatchFailed WatchFailed WatchFailed";
+    check(paging(), replies, expected, "list watch@5 watch@6 watch@6 watch@6 watch@4").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeated_continue_token_fails_the_list_and_a_retry_is_silent_until_it_is_whole() {
+    let replies = || {
+        let to = |next| page("5", next, &[pod("a", "1")]);
+        [to("t"), to("u"), to("t"), to("t"), to("t"), to("")]
+    };
+    let expected = "Init InitApply(a) InitApply(a) InitApply(a) ListFailed ListFailed \
+                    Init InitApply(a) InitDone";
+    check(paging(), replies, expected, "list list>t list>u list list>t list watch@5").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_is_no_list_of_the_kind_yields_no_event() {
+    let replies = || {
+        let item = json!({"metadata": {"name": "a"}});
+        let metadata = json!({"resourceVersion": "5"});
+        [
+            Reply::new(200, JSON, "garbage"),
+            Reply::new(200, PROTOBUF, "garbage"),
+            Reply::json(json!({"error": "login required"})),
+            Reply::json(json!({})),
+            Reply::new(200, PROTOBUF, capture("configmaps.pb")),
+            Reply::new(
+                200,
+                JSON,
+                format!(
+                    r#"{{"kind":"SecretList","apiVersion":"v1","metadata":{metadata},"items":[{item}]}}"#
+                ),
+            ),
+        ]
+    };
+    check(paging(), replies, &["ListFailed"; 6].join(" "), &["list"; 7].join(" ")).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -272,7 +327,7 @@ async fn a_server_that_cannot_stream_is_paged() {
         (|| Reply::failure(422), ""),
         (|| Reply::new(200, PROTOBUF, capture("watch-error.pb")), ""),
         (|| events(&[("ADDED", pod("a", "1"))]), "Init InitApply(a) "),
-        (|| events(&[("BOOKMARK", pod("", "1"))]).then(End::Silence), "Init "),
+        (|| events(&[("BOOKMARK", pod("", "1"))]).then(End::Silence), ""),
     ];
     for (refusal, before) in refusals {
         let replies = || [refusal(), list("5"), Reply::failure(410)];
