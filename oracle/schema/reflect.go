@@ -7,22 +7,21 @@ import (
 	"fmt"
 	"reflect"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
+
+	"kubewire/oracle/schema/facts"
 )
 
 // reflectModel describes the registered Go types. It reports every shape that
 // the options cannot express, rather than approximate it.
 func reflectModel(registry []goPackage) (*model, error) {
-	schema := &model{byGoType: map[reflect.Type]*message{}}
+	schema := &model{packages: registry, byGoType: map[reflect.Type]*message{}}
 	for _, pkg := range registry {
-		f := &file{goPackage: pkg}
 		for _, pointer := range pkg.messages {
 			m := &message{goType: reflect.TypeOf(pointer).Elem()}
-			f.messages = append(f.messages, m)
+			schema.messages = append(schema.messages, m)
 			schema.byGoType[m.goType] = m
 		}
-		schema.files = append(schema.files, f)
-		schema.messages = append(schema.messages, f.messages...)
 	}
 	var problems []error
 	for _, m := range schema.messages {
@@ -36,14 +35,17 @@ func reflectModel(registry []goPackage) (*model, error) {
 }
 
 func (schema *model) reflectMessage(m *message) error {
-	m.customJSON = hasCustomJSON(m.goType)
-	if opaque, ok := opaqueTypes[m.goType]; ok {
-		m.fields = opaque.fields()
+	m.CustomJSON = hasCustomJSON(m.goType)
+	m.UnservedFrom, m.Replacement = lifecycle(reflect.New(m.goType).Interface())
+	if fields, ok := facts.OpaqueFields[nameOf(m.goType)]; ok {
+		for _, f := range fields {
+			m.fields = append(m.fields, &field{Field: f})
+		}
 		return nil
 	}
 	if m.goType.Kind() == reflect.Slice {
-		items := &field{name: "items", number: 1}
-		m.slice, m.fields = true, []*field{items}
+		items := &field{Field: facts.Field{Name: "items", Number: 1}}
+		m.Slice, m.fields = true, []*field{items}
 		if err := schema.setShape(items, reflect.SliceOf(m.goType.Elem())); err != nil {
 			return fmt.Errorf("%s: %w", m, err)
 		}
@@ -62,66 +64,56 @@ func (schema *model) reflectMessage(m *message) error {
 }
 
 func (schema *model) reflectField(m *message, goField reflect.StructField) error {
-	jsonTag, err := parseJSONTag(goField)
-	if err != nil {
-		return err
-	}
-	protoTag, err := parseProtobufTag(goField, jsonTag)
-	if err != nil {
-		return err
-	}
-	switch {
-	case goField.Type == reflect.TypeFor[metav1.TypeMeta]():
-		if goField.Index[0] != 0 || !jsonTag.inline {
+	if nameOf(goField.Type) == facts.TypeMeta {
+		if goField.Index[0] != 0 || !facts.IsInline(goField) {
 			return errors.New("TypeMeta must be first and inline")
 		}
-		m.kind = true
+		m.Kind = true
 		return nil
-	case protoTag.absent && jsonTag.absent:
-		return nil
-	case protoTag.absent:
-		return errors.New("the field is in JSON only")
-	case jsonTag.absent && !m.customJSON:
-		return errors.New("the field is in protobuf only")
 	}
-
-	f := &field{
-		name:          protoTag.name,
-		number:        protoTag.number,
-		goIndex:       goField.Index,
-		patchStrategy: goField.Tag.Get("patchStrategy"),
-		patchMergeKey: goField.Tag.Get("patchMergeKey"),
-		sensitive:     goField.Tag.Get("datapolicy") != "",
+	tagged, err := facts.FromTags(goField, m.CustomJSON)
+	if tagged == nil {
+		return err
 	}
+	f := &field{Field: *tagged, goIndex: goField.Index}
 	if err := schema.setShape(f, goField.Type); err != nil {
 		return err
 	}
-	if !m.customJSON {
-		f.jsonName, f.inline = jsonTag.name, jsonTag.inline
-		// encoding/json ignores both on an inline field.
-		f.omitEmpty, f.omitZero = jsonTag.omitEmpty && !f.inline, jsonTag.omitZero && !f.inline
-	}
-	if f.inline && goField.Type.Kind() != reflect.Struct {
+	if f.Inline && goField.Type.Kind() != reflect.Struct {
 		return errors.New("an inline field must be a struct, not a pointer or another type")
 	}
 	m.fields = append(m.fields, f)
 	return nil
 }
 
+func lifecycle(value any) (unservedFrom, replacement string) {
+	if value, ok := value.(interface{ APILifecycleRemoved() (int, int) }); ok {
+		major, minor := value.APILifecycleRemoved()
+		unservedFrom = fmt.Sprintf("%d.%d", major, minor)
+	}
+	if value, ok := value.(interface {
+		APILifecycleReplacement() runtimeschema.GroupVersionKind
+	}); ok {
+		apiVersion, kind := value.APILifecycleReplacement().ToAPIVersionAndKind()
+		replacement = apiVersion + " " + kind
+	}
+	return unservedFrom, replacement
+}
+
 // checkJSONKeys refuses a key that occurs twice in one object: Go would silently
 // let one field hide the other.
 func checkJSONKeys(m *message, seen map[string]bool) error {
 	var keys []string
-	if m.kind {
+	if m.Kind {
 		keys = []string{"kind", "apiVersion"}
 	}
 	for _, f := range m.fields {
-		if f.inline {
+		if f.Inline {
 			if err := checkJSONKeys(f.message, seen); err != nil {
 				return fmt.Errorf("%s: inline %w", m, err)
 			}
-		} else if f.jsonName != "" {
-			keys = append(keys, f.jsonName)
+		} else if f.JSONName != "" {
+			keys = append(keys, f.JSONName)
 		}
 	}
 	for _, key := range keys {
@@ -136,31 +128,32 @@ func checkJSONKeys(m *message, seen map[string]bool) error {
 // setShape derives a field's label and type from its Go type alone, since
 // dozens of protobuf tags name the wrong wire type or label.
 func (schema *model) setShape(f *field, goType reflect.Type) error {
-	f.label = labelOptional
+	f.Label = facts.Optional
 	element := goType
 	if schema.byGoType[goType] == nil && !isBytes(goType) {
 		switch goType.Kind() {
 		case reflect.Pointer:
-			f.pointer, element = true, goType.Elem()
+			f.Pointer, element = true, goType.Elem()
 		case reflect.Slice:
-			f.label, element = labelRepeated, goType.Elem()
+			f.Label, element = facts.Repeated, goType.Elem()
 		case reflect.Map:
 			if key := goType.Key(); key.Kind() != reflect.String || hasCustomJSON(key) {
 				return fmt.Errorf("unsupported map key in %s", goType)
 			}
-			f.label, element = labelMap, goType.Elem()
+			f.Label, element = facts.Map, goType.Elem()
 		}
 	}
-	if f.pointer && element.Kind() == reflect.Slice {
+	if f.Pointer && element.Kind() == reflect.Slice {
 		return fmt.Errorf("unsupported Go type %s", goType)
 	}
 	if f.message = schema.byGoType[element]; f.message != nil {
+		f.Message = nameOf(element)
 		return nil
 	}
 	if hasCustomJSON(goType) || hasCustomJSON(element) {
 		return fmt.Errorf("%s has its own JSON form but is not a message", goType)
 	}
-	if f.scalar = scalarName(element); f.scalar == "" {
+	if f.Scalar = scalarName(element); f.Scalar == "" {
 		return fmt.Errorf("unsupported Go type %s", goType)
 	}
 	return nil

@@ -36,7 +36,7 @@ func checkCoverage(registry []goPackage, available []upstream.Package) error {
 	for _, pkg := range registry {
 		covered[pkg.importPath] = true
 		for _, message := range pkg.messages {
-			covered[goName(reflect.TypeOf(message).Elem())] = true
+			covered[nameOf(reflect.TypeOf(message).Elem()).String()] = true
 		}
 	}
 	var missing []error

@@ -9,7 +9,6 @@ import (
 	admissionregistrationv1alpha1 "k8s.io/api/admissionregistration/v1alpha1"
 	admissionregistrationv1beta1 "k8s.io/api/admissionregistration/v1beta1"
 	apidiscoveryv2 "k8s.io/api/apidiscovery/v2"
-	apidiscoveryv2beta1 "k8s.io/api/apidiscovery/v2beta1"
 	apiserverinternalv1alpha1 "k8s.io/api/apiserverinternal/v1alpha1"
 	appsv1 "k8s.io/api/apps/v1"
 	appsv1beta1 "k8s.io/api/apps/v1beta1"
@@ -18,6 +17,7 @@ import (
 	authenticationv1alpha1 "k8s.io/api/authentication/v1alpha1"
 	authenticationv1beta1 "k8s.io/api/authentication/v1beta1"
 	authorizationv1 "k8s.io/api/authorization/v1"
+	authorizationv1alpha1 "k8s.io/api/authorization/v1alpha1"
 	authorizationv1beta1 "k8s.io/api/authorization/v1beta1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
@@ -63,22 +63,36 @@ import (
 	storagev1beta1 "k8s.io/api/storage/v1beta1"
 	storagemigrationv1 "k8s.io/api/storagemigration/v1"
 	storagemigrationv1beta1 "k8s.io/api/storagemigration/v1beta1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
+	apiextensionsv1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1"
+	apiextensionsv1beta1 "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1beta1"
+	apiextensionsapiclient "k8s.io/apiextensions-api/pkg/client/clientset/clientset"
 	apiresource "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1beta1 "k8s.io/apimachinery/pkg/apis/meta/v1beta1"
 	runtime "k8s.io/apimachinery/pkg/runtime"
 	utilintstr "k8s.io/apimachinery/pkg/util/intstr"
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+	clientgoclient "k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 	apiregistrationv1beta1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1beta1"
+	kubeaggregatorclient "k8s.io/kube-aggregator/pkg/client/clientset_generated/clientset"
 	custommetricsv1beta1 "k8s.io/metrics/pkg/apis/custom_metrics/v1beta1"
 	custommetricsv1beta2 "k8s.io/metrics/pkg/apis/custom_metrics/v1beta2"
 	externalmetricsv1beta1 "k8s.io/metrics/pkg/apis/external_metrics/v1beta1"
 	metricsv1 "k8s.io/metrics/pkg/apis/metrics/v1"
-	metricsv1alpha1 "k8s.io/metrics/pkg/apis/metrics/v1alpha1"
 	metricsv1beta1 "k8s.io/metrics/pkg/apis/metrics/v1beta1"
+	metricsclient "k8s.io/metrics/pkg/client/clientset/versioned"
 )
+
+func clientsets(config *rest.Config) []any {
+	return []any{
+		clientgoclient.NewForConfigOrDie(config),
+		kubeaggregatorclient.NewForConfigOrDie(config),
+		metricsclient.NewForConfigOrDie(config),
+		apiextensionsapiclient.NewForConfigOrDie(config),
+	}
+}
 
 var registry = []goPackage{
 	{
@@ -225,17 +239,6 @@ var registry = []goPackage{
 		},
 	},
 	{
-		importPath:   "k8s.io/api/apidiscovery/v2beta1",
-		groupVersion: &apidiscoveryv2beta1.SchemeGroupVersion,
-		messages: []goMessage{
-			(*apidiscoveryv2beta1.APIGroupDiscovery)(nil),
-			(*apidiscoveryv2beta1.APIGroupDiscoveryList)(nil),
-			(*apidiscoveryv2beta1.APIResourceDiscovery)(nil),
-			(*apidiscoveryv2beta1.APISubresourceDiscovery)(nil),
-			(*apidiscoveryv2beta1.APIVersionDiscovery)(nil),
-		},
-	},
-	{
 		importPath:   "k8s.io/api/apiserverinternal/v1alpha1",
 		groupVersion: &apiserverinternalv1alpha1.SchemeGroupVersion,
 		messages: []goMessage{
@@ -262,6 +265,7 @@ var registry = []goPackage{
 			(*appsv1.Deployment)(nil),
 			(*appsv1.DeploymentCondition)(nil),
 			(*appsv1.DeploymentList)(nil),
+			(*appsv1.DeploymentSchedulingConfiguration)(nil),
 			(*appsv1.DeploymentSpec)(nil),
 			(*appsv1.DeploymentStatus)(nil),
 			(*appsv1.DeploymentStrategy)(nil),
@@ -293,6 +297,7 @@ var registry = []goPackage{
 			(*appsv1beta1.DeploymentCondition)(nil),
 			(*appsv1beta1.DeploymentList)(nil),
 			(*appsv1beta1.DeploymentRollback)(nil),
+			(*appsv1beta1.DeploymentSchedulingConfiguration)(nil),
 			(*appsv1beta1.DeploymentSpec)(nil),
 			(*appsv1beta1.DeploymentStatus)(nil),
 			(*appsv1beta1.DeploymentStrategy)(nil),
@@ -327,6 +332,7 @@ var registry = []goPackage{
 			(*appsv1beta2.Deployment)(nil),
 			(*appsv1beta2.DeploymentCondition)(nil),
 			(*appsv1beta2.DeploymentList)(nil),
+			(*appsv1beta2.DeploymentSchedulingConfiguration)(nil),
 			(*appsv1beta2.DeploymentSpec)(nil),
 			(*appsv1beta2.DeploymentStatus)(nil),
 			(*appsv1beta2.DeploymentStrategy)(nil),
@@ -394,10 +400,15 @@ var registry = []goPackage{
 		importPath:   "k8s.io/api/authorization/v1",
 		groupVersion: &authorizationv1.SchemeGroupVersion,
 		messages: []goMessage{
+			(*authorizationv1.AuthorizationOptions)(nil),
+			(*authorizationv1.Condition)(nil),
+			(*authorizationv1.ConditionsAwareDecision)(nil),
+			(*authorizationv1.ConditionsMap)(nil),
 			(*authorizationv1.ExtraValue)(nil),
 			(*authorizationv1.FieldSelectorAttributes)(nil),
 			(*authorizationv1.LabelSelectorAttributes)(nil),
 			(*authorizationv1.LocalSubjectAccessReview)(nil),
+			(*authorizationv1.NamedConditionsAwareDecision)(nil),
 			(*authorizationv1.NonResourceAttributes)(nil),
 			(*authorizationv1.NonResourceRule)(nil),
 			(*authorizationv1.ResourceAttributes)(nil),
@@ -410,6 +421,16 @@ var registry = []goPackage{
 			(*authorizationv1.SubjectAccessReviewSpec)(nil),
 			(*authorizationv1.SubjectAccessReviewStatus)(nil),
 			(*authorizationv1.SubjectRulesReviewStatus)(nil),
+			(*authorizationv1.UnconditionalDecision)(nil),
+		},
+	},
+	{
+		importPath:   "k8s.io/api/authorization/v1alpha1",
+		groupVersion: &authorizationv1alpha1.SchemeGroupVersion,
+		messages: []goMessage{
+			(*authorizationv1alpha1.AuthorizationConditionsRequest)(nil),
+			(*authorizationv1alpha1.AuthorizationConditionsResponse)(nil),
+			(*authorizationv1alpha1.AuthorizationConditionsReview)(nil),
 		},
 	},
 	{
@@ -619,6 +640,7 @@ var registry = []goPackage{
 			(*corev1.Capabilities)(nil),
 			(*corev1.CephFSPersistentVolumeSource)(nil),
 			(*corev1.CephFSVolumeSource)(nil),
+			(*corev1.CgroupOptions)(nil),
 			(*corev1.CinderPersistentVolumeSource)(nil),
 			(*corev1.CinderVolumeSource)(nil),
 			(*corev1.ClientIPConfig)(nil),
@@ -668,6 +690,7 @@ var registry = []goPackage{
 			(*corev1.EventSource)(nil),
 			(*corev1.EvictionResponder)(nil),
 			(*corev1.ExecAction)(nil),
+			(*corev1.ExtraNodeAllocatableResource)(nil),
 			(*corev1.FCVolumeSource)(nil),
 			(*corev1.FileKeySelector)(nil),
 			(*corev1.FlexPersistentVolumeSource)(nil),
@@ -710,9 +733,6 @@ var registry = []goPackage{
 			(*corev1.Node)(nil),
 			(*corev1.NodeAddress)(nil),
 			(*corev1.NodeAffinity)(nil),
-			(*corev1.NodeAllocatableMappedResources)(nil),
-			(*corev1.NodeAllocatableOverheadResources)(nil),
-			(*corev1.NodeAllocatableResourceClaimStatus)(nil),
 			(*corev1.NodeCondition)(nil),
 			(*corev1.NodeConfigSource)(nil),
 			(*corev1.NodeConfigStatus)(nil),
@@ -774,7 +794,7 @@ var registry = []goPackage{
 			(*corev1.PodTemplate)(nil),
 			(*corev1.PodTemplateList)(nil),
 			(*corev1.PodTemplateSpec)(nil),
-			(*corev1.PodVolumeHealth)(nil),
+			(*corev1.PodVolumeStatus)(nil),
 			(*corev1.PortStatus)(nil),
 			(*corev1.PortworxVolumeSource)(nil),
 			(*corev1.Preconditions)(nil),
@@ -815,6 +835,8 @@ var registry = []goPackage{
 			(*corev1.SecretReference)(nil),
 			(*corev1.SecretVolumeSource)(nil),
 			(*corev1.SecurityContext)(nil),
+			(*corev1.SecurityProfileOCI)(nil),
+			(*corev1.SecurityProfileOCIBase)(nil),
 			(*corev1.SerializedReference)(nil),
 			(*corev1.Service)(nil),
 			(*corev1.ServiceAccount)(nil),
@@ -914,6 +936,7 @@ var registry = []goPackage{
 			(*extensionsv1beta1.DeploymentCondition)(nil),
 			(*extensionsv1beta1.DeploymentList)(nil),
 			(*extensionsv1beta1.DeploymentRollback)(nil),
+			(*extensionsv1beta1.DeploymentSchedulingConfiguration)(nil),
 			(*extensionsv1beta1.DeploymentSpec)(nil),
 			(*extensionsv1beta1.DeploymentStatus)(nil),
 			(*extensionsv1beta1.DeploymentStrategy)(nil),
@@ -1288,7 +1311,10 @@ var registry = []goPackage{
 			(*resourcev1.CapacityRequestPolicyRange)(nil),
 			(*resourcev1.CapacityRequirements)(nil),
 			(*resourcev1.Counter)(nil),
+			(*resourcev1.CounterRequirement)(nil),
 			(*resourcev1.CounterSet)(nil),
+			(*resourcev1.CounterSetConsumption)(nil),
+			(*resourcev1.CounterValueFrom)(nil),
 			(*resourcev1.Device)(nil),
 			(*resourcev1.DeviceAllocationConfiguration)(nil),
 			(*resourcev1.DeviceAllocationResult)(nil),
@@ -1316,6 +1342,7 @@ var registry = []goPackage{
 			(*resourcev1.DeviceTaintSelector)(nil),
 			(*resourcev1.DeviceToleration)(nil),
 			(*resourcev1.ExactDeviceRequest)(nil),
+			(*resourcev1.ExtendedResourceRequest)(nil),
 			(*resourcev1.NetworkDeviceData)(nil),
 			(*resourcev1.NodeAllocatableMapping)(nil),
 			(*resourcev1.NodeAllocatableOverhead)(nil),
@@ -1369,7 +1396,10 @@ var registry = []goPackage{
 			(*resourcev1beta1.CapacityRequestPolicyRange)(nil),
 			(*resourcev1beta1.CapacityRequirements)(nil),
 			(*resourcev1beta1.Counter)(nil),
+			(*resourcev1beta1.CounterRequirement)(nil),
 			(*resourcev1beta1.CounterSet)(nil),
+			(*resourcev1beta1.CounterSetConsumption)(nil),
+			(*resourcev1beta1.CounterValueFrom)(nil),
 			(*resourcev1beta1.Device)(nil),
 			(*resourcev1beta1.DeviceAllocationConfiguration)(nil),
 			(*resourcev1beta1.DeviceAllocationResult)(nil),
@@ -1391,6 +1421,7 @@ var registry = []goPackage{
 			(*resourcev1beta1.DeviceSubRequest)(nil),
 			(*resourcev1beta1.DeviceTaint)(nil),
 			(*resourcev1beta1.DeviceToleration)(nil),
+			(*resourcev1beta1.ExtendedResourceRequest)(nil),
 			(*resourcev1beta1.NetworkDeviceData)(nil),
 			(*resourcev1beta1.NodeAllocatableMapping)(nil),
 			(*resourcev1beta1.NodeAllocatableOverhead)(nil),
@@ -1421,7 +1452,10 @@ var registry = []goPackage{
 			(*resourcev1beta2.CapacityRequestPolicyRange)(nil),
 			(*resourcev1beta2.CapacityRequirements)(nil),
 			(*resourcev1beta2.Counter)(nil),
+			(*resourcev1beta2.CounterRequirement)(nil),
 			(*resourcev1beta2.CounterSet)(nil),
+			(*resourcev1beta2.CounterSetConsumption)(nil),
+			(*resourcev1beta2.CounterValueFrom)(nil),
 			(*resourcev1beta2.Device)(nil),
 			(*resourcev1beta2.DeviceAllocationConfiguration)(nil),
 			(*resourcev1beta2.DeviceAllocationResult)(nil),
@@ -1449,6 +1483,7 @@ var registry = []goPackage{
 			(*resourcev1beta2.DeviceTaintSelector)(nil),
 			(*resourcev1beta2.DeviceToleration)(nil),
 			(*resourcev1beta2.ExactDeviceRequest)(nil),
+			(*resourcev1beta2.ExtendedResourceRequest)(nil),
 			(*resourcev1beta2.NetworkDeviceData)(nil),
 			(*resourcev1beta2.NodeAllocatableMapping)(nil),
 			(*resourcev1beta2.NodeAllocatableOverhead)(nil),
@@ -1474,6 +1509,22 @@ var registry = []goPackage{
 		messages: []goMessage{
 			(*schedulingv1.PriorityClass)(nil),
 			(*schedulingv1.PriorityClassList)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupAllDisruptionMode)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupBasicSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupDisruptionMode)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupGangSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupSchedulingConstraints)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadCompositePodGroupSingleDisruptionMode)(nil),
+			(*schedulingv1.WorkloadPodGroupAllDisruptionMode)(nil),
+			(*schedulingv1.WorkloadPodGroupBasicSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadPodGroupDisruptionMode)(nil),
+			(*schedulingv1.WorkloadPodGroupGangSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadPodGroupResourceClaim)(nil),
+			(*schedulingv1.WorkloadPodGroupSchedulingConstraints)(nil),
+			(*schedulingv1.WorkloadPodGroupSchedulingPolicy)(nil),
+			(*schedulingv1.WorkloadPodGroupSingleDisruptionMode)(nil),
+			(*schedulingv1.WorkloadTopologyConstraint)(nil),
 		},
 	},
 	{
@@ -1509,22 +1560,7 @@ var registry = []goPackage{
 			(*schedulingv1alpha3.TopologyConstraint)(nil),
 			(*schedulingv1alpha3.TypedLocalObjectReference)(nil),
 			(*schedulingv1alpha3.Workload)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupAllDisruptionMode)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupBasicSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupDisruptionMode)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupGangSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupSchedulingConstraints)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadCompositePodGroupSingleDisruptionMode)(nil),
 			(*schedulingv1alpha3.WorkloadList)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupAllDisruptionMode)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupBasicSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupDisruptionMode)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupGangSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupResourceClaim)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupSchedulingConstraints)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupSchedulingPolicy)(nil),
-			(*schedulingv1alpha3.WorkloadPodGroupSingleDisruptionMode)(nil),
 			(*schedulingv1alpha3.WorkloadReference)(nil),
 			(*schedulingv1alpha3.WorkloadSpec)(nil),
 		},
@@ -1539,8 +1575,12 @@ var registry = []goPackage{
 			(*schedulingv1beta1.CompositeBasicSchedulingPolicy)(nil),
 			(*schedulingv1beta1.CompositeDisruptionMode)(nil),
 			(*schedulingv1beta1.CompositeGangSchedulingPolicy)(nil),
+			(*schedulingv1beta1.CompositePodGroup)(nil),
+			(*schedulingv1beta1.CompositePodGroupList)(nil),
 			(*schedulingv1beta1.CompositePodGroupSchedulingConstraints)(nil),
 			(*schedulingv1beta1.CompositePodGroupSchedulingPolicy)(nil),
+			(*schedulingv1beta1.CompositePodGroupSpec)(nil),
+			(*schedulingv1beta1.CompositePodGroupStatus)(nil),
 			(*schedulingv1beta1.CompositePodGroupTemplate)(nil),
 			(*schedulingv1beta1.DisruptionMode)(nil),
 			(*schedulingv1beta1.GangSchedulingPolicy)(nil),
@@ -1574,6 +1614,7 @@ var registry = []goPackage{
 			(*storagev1.CSIDriverSpec)(nil),
 			(*storagev1.CSINode)(nil),
 			(*storagev1.CSINodeDriver)(nil),
+			(*storagev1.CSINodeDriverRegistration)(nil),
 			(*storagev1.CSINodeList)(nil),
 			(*storagev1.CSINodeSpec)(nil),
 			(*storagev1.CSINodeStatus)(nil),
@@ -1620,6 +1661,7 @@ var registry = []goPackage{
 			(*storagev1beta1.CSIDriverSpec)(nil),
 			(*storagev1beta1.CSINode)(nil),
 			(*storagev1beta1.CSINodeDriver)(nil),
+			(*storagev1beta1.CSINodeDriverRegistration)(nil),
 			(*storagev1beta1.CSINodeList)(nil),
 			(*storagev1beta1.CSINodeSpec)(nil),
 			(*storagev1beta1.CSINodeStatus)(nil),
@@ -1662,7 +1704,7 @@ var registry = []goPackage{
 		},
 	},
 	{
-		importPath:   "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1",
+		importPath:   "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1",
 		groupVersion: &apiextensionsv1.SchemeGroupVersion,
 		messages: []goMessage{
 			(*apiextensionsv1.ConversionRequest)(nil),
@@ -1695,7 +1737,7 @@ var registry = []goPackage{
 		},
 	},
 	{
-		importPath:   "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1",
+		importPath:   "k8s.io/apiextensions-api/pkg/apis/apiextensions/v1beta1",
 		groupVersion: &apiextensionsv1beta1.SchemeGroupVersion,
 		messages: []goMessage{
 			(*apiextensionsv1beta1.ConversionRequest)(nil),
@@ -1810,6 +1852,20 @@ var registry = []goPackage{
 		},
 	},
 	{
+		importPath:   "k8s.io/apiserver/pkg/apis/audit/v1",
+		groupVersion: &auditv1.SchemeGroupVersion,
+		messages: []goMessage{
+			(*auditv1.AuthenticationMetadata)(nil),
+			(*auditv1.Event)(nil),
+			(*auditv1.EventList)(nil),
+			(*auditv1.GroupResources)(nil),
+			(*auditv1.ObjectReference)(nil),
+			(*auditv1.Policy)(nil),
+			(*auditv1.PolicyList)(nil),
+			(*auditv1.PolicyRule)(nil),
+		},
+	},
+	{
 		importPath:   "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1",
 		groupVersion: &apiregistrationv1.SchemeGroupVersion,
 		messages: []goMessage{
@@ -1869,17 +1925,6 @@ var registry = []goPackage{
 			(*metricsv1.NodeMetricsList)(nil),
 			(*metricsv1.PodMetrics)(nil),
 			(*metricsv1.PodMetricsList)(nil),
-		},
-	},
-	{
-		importPath:   "k8s.io/metrics/pkg/apis/metrics/v1alpha1",
-		groupVersion: &metricsv1alpha1.SchemeGroupVersion,
-		messages: []goMessage{
-			(*metricsv1alpha1.ContainerMetrics)(nil),
-			(*metricsv1alpha1.NodeMetrics)(nil),
-			(*metricsv1alpha1.NodeMetricsList)(nil),
-			(*metricsv1alpha1.PodMetrics)(nil),
-			(*metricsv1alpha1.PodMetricsList)(nil),
 		},
 	},
 	{

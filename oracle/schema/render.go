@@ -3,10 +3,11 @@ package schema
 import (
 	_ "embed"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
+
+	"kubewire/oracle/schema/facts"
+	"kubewire/oracle/schema/history"
 )
 
 const (
@@ -17,67 +18,85 @@ const (
 //go:embed options.proto
 var optionsProto string
 
-func render(schema *model) tree {
+func protoPath(importPath string) string { return importPath + "/generated.proto" }
+
+func render(schema *history.Schema) tree {
 	files := tree{optionsPath: generatedHeader + "\n" + optionsProto}
-	for _, f := range schema.files {
-		files[protoPath(f.importPath)] = renderFile(f)
+	for _, pkg := range schema.Packages {
+		files[protoPath(pkg.ImportPath)] = renderFile(pkg, fileOptions(pkg, schema))
+		for _, importPath := range pkg.LaterPaths {
+			var options optionList
+			options.addString("same_package_as", facts.ProtoPackage(pkg.ImportPath))
+			files[protoPath(importPath)] = renderFile(copyAt(importPath, pkg), options)
+		}
 	}
 	return files
 }
 
-func renderFile(f *file) string {
-	var body strings.Builder
-	fmt.Fprintf(&body, "option go_package = %q;\n", f.importPath)
-	if f.groupVersion != nil {
-		fmt.Fprintf(&body, "option (kubewire.group) = %q;\n", f.groupVersion.Group)
-		fmt.Fprintf(&body, "option (kubewire.version) = %q;\n", f.groupVersion.Version)
+// copyAt declares a package's messages again, for the .proto files that import it
+// by a later path.
+func copyAt(importPath string, pkg *history.Package) *history.Package {
+	copied := &history.Package{Package: facts.Package{ImportPath: importPath}}
+	for _, m := range pkg.Messages {
+		alias := &history.Message{Name: m.Name, SameAs: m.Name}
+		for _, f := range m.Fields {
+			plain := facts.Field{Name: f.Name, Number: f.Number, Label: f.Label, Scalar: f.Scalar, Message: f.Message}
+			if plain.Message.ImportPath == pkg.ImportPath {
+				plain.Message.ImportPath = importPath
+			}
+			alias.Fields = append(alias.Fields, history.Field{Field: plain})
+		}
+		copied.Messages = append(copied.Messages, alias)
 	}
-	for _, m := range f.messages {
+	copied.Imports = pkg.Imports
+	return copied
+}
+
+func renderFile(pkg *history.Package, options optionList) string {
+	var body strings.Builder
+	fmt.Fprintf(&body, "option go_package = %q;\n", pkg.ImportPath)
+	for _, option := range options {
+		fmt.Fprintf(&body, "option %s;\n", option)
+	}
+	for _, m := range pkg.Messages {
 		renderMessage(&body, m)
 	}
 
-	imports := importedFiles(f)
+	imports := protoPaths(pkg.Imports)
 	// protoc warns of an unused import.
 	if strings.Contains(body.String(), "(kubewire.") {
 		imports = append(imports, optionsPath)
 	}
-	return renderHead(f.importPath, imports) + body.String()
-}
-
-func renderHead(importPath string, imports []string) string {
 	var head strings.Builder
-	fmt.Fprintf(&head, "%s\nsyntax = \"proto2\";\n\npackage %s;\n\n", generatedHeader, protoPackage(importPath))
+	fmt.Fprintf(&head, "%s\nsyntax = \"proto2\";\n\npackage %s;\n\n", generatedHeader, facts.ProtoPackage(pkg.ImportPath))
 	for _, path := range imports {
 		fmt.Fprintf(&head, "import %q;\n", path)
 	}
 	if len(imports) > 0 {
 		head.WriteString("\n")
 	}
-	return head.String()
+	return head.String() + body.String()
 }
 
-func importedFiles(f *file) []string {
-	paths := map[string]bool{}
-	for _, m := range f.messages {
-		for _, field := range m.fields {
-			if field.message != nil && field.message.goType.PkgPath() != f.importPath {
-				paths[protoPath(field.message.goType.PkgPath())] = true
-			}
-		}
+func protoPaths(importPaths []string) (paths []string) {
+	for _, importPath := range importPaths {
+		paths = append(paths, protoPath(importPath))
 	}
-	return slices.Sorted(maps.Keys(paths))
+	return paths
 }
 
-func renderMessage(out *strings.Builder, m *message) {
-	fmt.Fprintf(out, "\nmessage %s {\n", m.goType.Name())
+func renderMessage(out *strings.Builder, m *history.Message) {
+	fmt.Fprintf(out, "\nmessage %s {\n", m.Name.Type)
+	renderNotes(out, m.Notes)
 	for _, option := range messageOptions(m) {
 		fmt.Fprintf(out, "  option %s;\n", option)
 	}
-	for _, f := range m.fields {
-		if f.label == labelMap {
-			fmt.Fprintf(out, "  map<string, %s> %s = %d", f.protoType(), f.name, f.number)
+	for _, f := range m.Fields {
+		renderNotes(out, f.Notes)
+		if f.Label == facts.Map {
+			fmt.Fprintf(out, "  map<string, %s> %s = %d", f.ProtoType(), f.Name, f.Number)
 		} else {
-			fmt.Fprintf(out, "  %s %s %s = %d", f.label, f.protoType(), f.name, f.number)
+			fmt.Fprintf(out, "  %s %s %s = %d", f.Label, f.ProtoType(), f.Name, f.Number)
 		}
 		if options := fieldOptions(f); len(options) > 0 {
 			fmt.Fprintf(out, " [%s]", strings.Join(options, ", "))
@@ -87,31 +106,69 @@ func renderMessage(out *strings.Builder, m *message) {
 	out.WriteString("}\n")
 }
 
-func messageOptions(m *message) (options optionList) {
-	options.addBool("kind", m.kind)
-	options.addString("plural", m.plural)
-	options.add("scope", m.scope)
-	options.addBool("slice", m.slice)
-	options.addBool("custom_json", m.customJSON)
-	options.addBool("atomic", m.atomic)
+func renderNotes(out *strings.Builder, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(out, "  // Conflict: %s\n", note)
+	}
+}
+
+func fileOptions(pkg *history.Package, schema *history.Schema) (options optionList) {
+	if pkg.Version != "" {
+		options.add("group", strconv.Quote(pkg.Group))
+		options.addString("version", pkg.Version)
+	}
+	// Every build has this package.
+	if pkg.ImportPath == facts.TypeMeta.ImportPath {
+		options.addString("oldest_release", schema.Oldest)
+		options.addString("newest_release", schema.Newest)
+	}
+	options.addString("needs", strings.Join(protoPaths(pkg.Needs), ","))
+	options.addBool("legacy_package", pkg.IsLegacy)
+	options.addString("legacy_imports", strings.Join(protoPaths(pkg.LegacyImports), ","))
 	return options
 }
 
-func fieldOptions(f *field) (options optionList) {
-	if f.jsonName != f.name {
-		options.addString("json", f.jsonName)
+func messageOptions(m *history.Message) (options optionList) {
+	options.addBool("kind", m.Kind)
+	options.addString("plural", m.Plural)
+	options.add("scope", m.Scope)
+	options.addBool("slice", m.Slice)
+	options.addBool("custom_json", m.CustomJSON)
+	options.addBool("atomic", m.Atomic)
+	options.addString("message_releases", m.Releases)
+	options.addString("unserved_from", m.UnservedFrom)
+	options.addString("replacement", m.Replacement)
+	options.addBool("removed_message", m.Status == history.Removed)
+	options.addBool("historical_message", m.Status == history.Historical)
+	options.addBool("legacy", m.Status == history.Legacy)
+	options.addName("same_as", m.SameAs)
+	options.addName("split_from", m.SplitFrom)
+	options.addName("moved_to", m.MovedTo)
+	return options
+}
+
+func fieldOptions(f history.Field) (options optionList) {
+	if f.JSONName != f.Name {
+		options.addString("json", f.JSONName)
 	}
-	options.addBool("inline", f.inline)
-	options.addBool("pointer", f.pointer)
-	options.addBool("omit_empty", f.omitEmpty)
-	options.addBool("omit_zero", f.omitZero)
-	options.addString("patch_strategy", f.patchStrategy)
-	options.addString("patch_merge_key", f.patchMergeKey)
-	options.addString("list_type", f.listType)
-	options.addString("list_map_keys", strings.Join(f.listMapKeys, ","))
-	options.addString("map_type", f.mapType)
-	options.addString("default_json", f.defaultJSON)
-	options.addBool("sensitive", f.sensitive)
+	options.addBool("inline", f.Inline)
+	options.addBool("pointer", f.Pointer)
+	options.addBool("omit_empty", f.OmitEmpty)
+	options.addBool("omit_zero", f.OmitZero)
+	options.addString("patch_strategy", f.PatchStrategy)
+	options.addString("patch_merge_key", f.PatchMergeKey)
+	options.addString("list_type", f.ListType)
+	options.addString("list_map_keys", f.ListMapKeys)
+	options.addString("map_type", f.MapType)
+	options.addString("default_json", f.DefaultJSON)
+	options.addBool("sensitive", f.Sensitive)
+	options.addString("releases", f.Releases)
+	options.addBool("removed", f.Status == history.Removed)
+	options.addBool("historical", f.Status == history.Historical)
+	options.addString("rust_name", f.RustName)
+	if f.RustPointer != f.Pointer {
+		options.add("rust_pointer", strconv.FormatBool(f.RustPointer))
+	}
 	return options
 }
 
@@ -133,5 +190,11 @@ func (list *optionList) addBool(name string, value bool) {
 func (list *optionList) addString(name, value string) {
 	if value != "" {
 		list.add(name, strconv.Quote(value))
+	}
+}
+
+func (list *optionList) addName(name string, message facts.Name) {
+	if message.Type != "" {
+		list.addString(name, message.Proto())
 	}
 }

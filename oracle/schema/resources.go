@@ -9,12 +9,9 @@ import (
 	"reflect"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	aggregatorclient "k8s.io/kube-aggregator/pkg/client/clientset_generated/clientset"
-	metricsclient "k8s.io/metrics/pkg/client/clientset/versioned"
+
+	"kubewire/oracle/schema/facts"
 )
 
 // probeName is passed for every namespace and object name.
@@ -29,27 +26,22 @@ func (r *pathRecorder) RoundTrip(request *http.Request) (*http.Response, error) 
 }
 
 // observeResources sets plural and scope from the URLs that the typed clients
-// request. No rule gives them: NodeMetrics is served as "nodes".
+// request.
 func observeResources(schema *model) error {
 	recorder := &pathRecorder{}
 	config := &rest.Config{Host: "http://schema.invalid", Transport: recorder, QPS: -1}
-	clientsets := []any{
-		kubernetes.NewForConfigOrDie(config),
-		apiextensionsclient.NewForConfigOrDie(config),
-		aggregatorclient.NewForConfigOrDie(config),
-		metricsclient.NewForConfigOrDie(config),
-	}
 	var problems []error
-	for _, clientset := range clientsets {
+	for _, clientset := range clientsets(config) {
 		for _, groupClient := range typedClients(reflect.ValueOf(clientset)) {
 			for _, resourceClient := range typedClients(groupClient) {
 				problems = append(problems, observeResource(schema, resourceClient, recorder))
 			}
 		}
 	}
-	// Bindings have no client of their own. A live test holds this to discovery.
-	if m := schema.byGoType[reflect.TypeFor[corev1.Binding]()]; m != nil {
-		m.plural, m.scope = "bindings", "NAMESPACED"
+	for _, m := range schema.messages {
+		if nameOf(m.goType) == facts.Binding {
+			m.Plural, m.Scope = "bindings", "NAMESPACED"
+		}
 	}
 	return errors.Join(problems...)
 }
@@ -78,7 +70,7 @@ func observeResource(schema *model, client reflect.Value, recorder *pathRecorder
 		return nil
 	}
 	m := schema.byGoType[method.Type().Out(0).Elem()]
-	if m == nil || !m.kind {
+	if m == nil || !m.Kind {
 		return fmt.Errorf("%s does not return a known kind", client.Type())
 	}
 	recorder.paths = nil
@@ -91,9 +83,9 @@ func observeResource(schema *model, client reflect.Value, recorder *pathRecorder
 	plural := path.Base(strings.TrimSuffix(requested, nameSuffix))
 	switch prefix := schema.urlPrefix(m); requested {
 	case path.Join(prefix, plural) + nameSuffix:
-		m.plural, m.scope = plural, "CLUSTER"
+		m.Plural, m.Scope = plural, "CLUSTER"
 	case path.Join(prefix, "namespaces", probeName, plural) + nameSuffix:
-		m.plural, m.scope = plural, "NAMESPACED"
+		m.Plural, m.Scope = plural, "NAMESPACED"
 	default:
 		return fmt.Errorf("%s: %s is not a resource directly under %s", m, requested, prefix)
 	}
@@ -102,12 +94,12 @@ func observeResource(schema *model, client reflect.Value, recorder *pathRecorder
 
 // urlPrefix is where the group and version of a message's package are served.
 func (schema *model) urlPrefix(m *message) string {
-	for _, f := range schema.files {
-		if f.importPath == m.goType.PkgPath() && f.groupVersion != nil {
-			if f.groupVersion.Group == "" {
-				return "/api/" + f.groupVersion.Version
+	for _, pkg := range schema.packages {
+		if pkg.importPath == m.goType.PkgPath() && pkg.groupVersion != nil {
+			if pkg.groupVersion.Group == "" {
+				return "/api/" + pkg.groupVersion.Version
 			}
-			return "/apis/" + f.groupVersion.String()
+			return "/apis/" + pkg.groupVersion.String()
 		}
 	}
 	return ""

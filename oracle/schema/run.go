@@ -1,7 +1,7 @@
-// Package schema writes the .proto files of the Kubernetes API from its compiled
-// Go types, adding as options what upstream's own files leave out.
+// Package schema writes the .proto files of the Kubernetes API, from every release
+// since 1.24, adding as options what upstream's own files leave out.
 //
-// docs/upgrading.md has the steps for a new Kubernetes release.
+// docs/upgrading.md describes the rules by which the releases are merged.
 package schema
 
 import (
@@ -9,27 +9,26 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
+	"kubewire/oracle/schema/cargo"
+	"kubewire/oracle/schema/facts"
+	"kubewire/oracle/schema/history"
+	"kubewire/oracle/schema/source"
 	"kubewire/oracle/schema/upstream"
 )
 
-const usage = "usage: oracle schema [--check] [--keep-removed] [--allow-breaking] DIR"
-
-// policy says what an update does where upstream is not backward compatible.
-type policy struct {
-	keepRemoved bool
-	breaking    bool
-}
+const usage = "usage: oracle schema [--check] [--manifest CARGO_TOML] DIR"
 
 // Run is the `oracle schema` command.
-func Run(args []string) error {
+func Run(args []string) error { return run(args, extract) }
+
+func run(args []string, extract func() (*history.Schema, error)) error {
 	flags := flag.NewFlagSet("schema", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	checkOnly := flags.Bool("check", false, "write nothing, and fail if DIR is stale")
-	var allowed policy
-	flags.BoolVar(&allowed.keepRemoved, "keep-removed", false, "keep the messages and fields that upstream has removed")
-	flags.BoolVar(&allowed.breaking, "allow-breaking", false, "write even if that removes or retypes a message or field")
+	checkOnly := flags.Bool("check", false, "write nothing, and fail if anything is stale")
+	manifest := flags.String("manifest", "", "the Cargo.toml that has a feature for each group")
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w\n%s", err, usage)
 	}
@@ -40,30 +39,37 @@ func Run(args []string) error {
 	if err != nil {
 		return err
 	}
+	write := update
 	if *checkOnly {
-		return check(flags.Arg(0), render(schema))
+		write = check
 	}
-	return update(flags.Arg(0), render(schema), allowed)
+	if err := write(flags.Arg(0), render(schema)); err != nil || *manifest == "" {
+		return err
+	}
+	return updateManifest(*manifest, schema, *checkOnly)
 }
 
-func extract() (*model, error) {
-	available, err := upstream.Packages()
-	if err != nil {
+// extract depends on upstream's modules alone, and never reads what it wrote before.
+func extract() (*history.Schema, error) {
+	var releases []*facts.Release
+	for _, version := range upstream.Versions() {
+		files, err := upstream.Find(version)
+		if err != nil {
+			return nil, err
+		}
+		release, err := source.Read(files)
+		if err == nil && version == upstream.Pinned() {
+			err = confirm(release, files)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", version, err)
+		}
+		releases = append(releases, release)
+	}
+	if err := markSensitive(releases, credentials); err != nil {
 		return nil, err
 	}
-	if err := checkCoverage(registry, available); err != nil {
-		return nil, err
-	}
-	schema, err := reflectModel(registry)
-	if err != nil {
-		return nil, err
-	}
-	return schema, errors.Join(
-		confirmWireFormat(schema),
-		observeResources(schema),
-		addMergeFacts(schema),
-		markSensitive(schema, credentials),
-	)
+	return history.Merge(releases)
 }
 
 func check(dir string, wanted tree) error {
@@ -71,13 +77,10 @@ func check(dir string, wanted tree) error {
 	if err != nil {
 		return err
 	}
-	if wanted, err = carryOver(current, wanted, false); err != nil {
-		return err
-	}
 	return listError(dir+" is stale; `oracle schema` rewrites it", staleFiles(current, wanted))
 }
 
-func update(dir string, wanted tree, allowed policy) error {
+func update(dir string, wanted tree) error {
 	current, err := readTree(dir)
 	if err != nil {
 		return err
@@ -86,23 +89,24 @@ func update(dir string, wanted tree, allowed policy) error {
 	if err := listError(dir+" holds files that `oracle schema` did not write", foreignFiles(current)); err != nil {
 		return err
 	}
-	if wanted, err = carryOver(current, wanted, allowed.keepRemoved); err != nil {
+	return writeTree(dir, current, wanted)
+}
+
+func updateManifest(path string, schema *history.Schema, checkOnly bool) error {
+	current, err := os.ReadFile(path)
+	if err != nil {
 		return err
 	}
-	if !allowed.breaking {
-		changes, err := breakingChanges(current, wanted)
-		if err != nil {
-			return err
-		}
-		remedy := "--keep-removed or --allow-breaking"
-		if allowed.keepRemoved {
-			remedy = "--allow-breaking"
-		}
-		if err := listError("nothing written; these changes need "+remedy, changes); err != nil {
-			return err
-		}
+	wanted, err := cargo.AddFeatures(string(current), schema)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", path, err)
+	case wanted == string(current):
+		return nil
+	case checkOnly:
+		return fmt.Errorf("%s lacks features; `oracle schema --manifest` adds them", path)
 	}
-	return writeTree(dir, current, wanted)
+	return os.WriteFile(path, []byte(wanted), 0o644)
 }
 
 // listError is nil if there are no items.

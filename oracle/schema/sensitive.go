@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path"
+
+	"kubewire/oracle/schema/facts"
 )
 
 // credential names a field that holds a secret. Upstream's API types do not
@@ -20,25 +22,24 @@ var credentials = []credential{
 	{"k8s.io/api/core", "Secret", "stringData"},
 }
 
-// markSensitive fails on an entry that matches nothing, since a renamed field
-// would otherwise start to leak without notice.
-func markSensitive(schema *model, credentials []credential) error {
+// markSensitive fails on an entry that no release matches. The mark of a field
+// stays with it when a later release renames it or moves its message.
+func markSensitive(releases []*facts.Release, credentials []credential) error {
 	var problems []error
 	for _, c := range credentials {
 		matched := false
-		for _, m := range schema.messages {
-			if path.Dir(m.goType.PkgPath()) != c.group || m.goType.Name() != c.message {
-				continue
-			}
-			matched = true
-			if f := m.jsonField(c.jsonName); f != nil {
-				f.sensitive = true
-			} else {
-				problems = append(problems, fmt.Errorf("%s has no credential field %q", m, c.jsonName))
+		for _, release := range releases {
+			for name, m := range release.Messages {
+				if name.Type != c.message || path.Dir(name.ImportPath) != c.group {
+					continue
+				}
+				if f := release.JSONField(m, c.jsonName); f != nil {
+					f.Sensitive, matched = true, true
+				}
 			}
 		}
 		if !matched {
-			problems = append(problems, fmt.Errorf("no version of %s has the credential holder %s", c.group, c.message))
+			problems = append(problems, fmt.Errorf("no version of %s has the credential %s.%s", c.group, c.message, c.jsonName))
 		}
 	}
 	return errors.Join(problems...)

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"kubewire/oracle/schema/facts"
 )
 
 // confirmWireFormat checks the model against Go's real marshallers: each field,
@@ -25,8 +27,8 @@ func confirmWireFormat(schema *model) error {
 }
 
 func confirmMessage(m *message) error {
-	if opaque, ok := opaqueTypes[m.goType]; ok {
-		return confirmOpaque(m, opaque.sample)
+	if sample, ok := opaqueSamples[m.goType]; ok {
+		return confirmOpaque(m, sample)
 	}
 	zero, err := marshalRecords(reflect.New(m.goType).Interface().(goMessage))
 	if err != nil {
@@ -35,10 +37,10 @@ func confirmMessage(m *message) error {
 	var alwaysWritten []int
 	for _, f := range m.fields {
 		if !canBeNil(f) {
-			alwaysWritten = append(alwaysWritten, f.number)
+			alwaysWritten = append(alwaysWritten, f.Number)
 		}
 		if err := confirmField(m, f, zero); err != nil {
-			return fmt.Errorf("field %s: %w", f.name, err)
+			return fmt.Errorf("field %s: %w", f.Name, err)
 		}
 	}
 	slices.Sort(alwaysWritten)
@@ -50,7 +52,7 @@ func confirmMessage(m *message) error {
 
 // canBeNil reports whether Go leaves the field out of a zero message.
 func canBeNil(f *field) bool {
-	return f.label != labelOptional || f.pointer || f.scalar == "bytes" || f.message != nil && f.message.slice
+	return f.Label != facts.Optional || f.Pointer || f.Scalar == "bytes" || f.message != nil && f.message.Slice
 }
 
 func confirmOpaque(m *message, sample goMessage) error {
@@ -59,8 +61,8 @@ func confirmOpaque(m *message, sample goMessage) error {
 		return err
 	}
 	for _, f := range m.fields {
-		if !bytes.HasPrefix(records[f.number], appendTag(nil, f.number, f)) {
-			return fmt.Errorf("field %s: Go writes %x", f.name, records[f.number])
+		if !bytes.HasPrefix(records[f.Number], appendTag(nil, f.Number, f)) {
+			return fmt.Errorf("field %s: Go writes %x", f.Name, records[f.Number])
 		}
 	}
 	if len(records) != len(m.fields) {
@@ -72,7 +74,7 @@ func confirmOpaque(m *message, sample goMessage) error {
 func confirmField(m *message, f *field, zero map[int][]byte) error {
 	object := reflect.New(m.goType)
 	target := object.Elem()
-	if !m.slice {
+	if !m.Slice {
 		target = target.FieldByIndex(f.goIndex)
 	}
 	record, err := setSample(target, f)
@@ -84,7 +86,7 @@ func confirmField(m *message, f *field, zero map[int][]byte) error {
 		return err
 	}
 	want := maps.Clone(zero)
-	want[f.number] = record
+	want[f.Number] = record
 	if !maps.EqualFunc(got, want, bytes.Equal) {
 		return fmt.Errorf("Go writes %x, the schema predicts %x", got, want)
 	}
@@ -93,21 +95,21 @@ func confirmField(m *message, f *field, zero map[int][]byte) error {
 
 // setSample puts one value into a field and returns its predicted record.
 func setSample(target reflect.Value, f *field) ([]byte, error) {
-	if f.label == labelOptional && !f.pointer {
-		return setSampleElement(target, f.number, f)
+	if f.Label == facts.Optional && !f.Pointer {
+		return setSampleElement(target, f.Number, f)
 	}
 	element := reflect.New(target.Type().Elem()).Elem()
-	if f.label == labelMap {
+	if f.Label == facts.Map {
 		const key = "key"
 		value, err := setSampleElement(element, 2, f)
 		target.Set(reflect.MakeMap(target.Type()))
 		target.SetMapIndex(reflect.ValueOf(key).Convert(target.Type().Key()), element)
 		entry := protowire.AppendString(protowire.AppendTag(nil, 1, protowire.BytesType), key)
-		tag := protowire.AppendTag(nil, protowire.Number(f.number), protowire.BytesType)
+		tag := protowire.AppendTag(nil, protowire.Number(f.Number), protowire.BytesType)
 		return protowire.AppendBytes(tag, append(entry, value...)), err
 	}
-	record, err := setSampleElement(element, f.number, f)
-	if f.pointer {
+	record, err := setSampleElement(element, f.Number, f)
+	if f.Pointer {
 		target.Set(element.Addr())
 	} else {
 		target.Set(reflect.Append(target, element))
@@ -118,14 +120,14 @@ func setSample(target reflect.Value, f *field) ([]byte, error) {
 func setSampleElement(target reflect.Value, number int, f *field) ([]byte, error) {
 	const text = "sample"
 	record := appendTag(nil, number, f)
-	switch f.scalar {
+	switch f.Scalar {
 	case "bool":
 		target.SetBool(true)
 		return protowire.AppendVarint(record, 1), nil
 	case "int32", "int64":
 		// The minimum tells the two widths apart, and both from zigzag.
 		minimum := int64(math.MinInt64)
-		if f.scalar == "int32" {
+		if f.Scalar == "int32" {
 			minimum = math.MinInt32
 		}
 		target.SetInt(minimum)
@@ -150,8 +152,8 @@ func setSampleElement(target reflect.Value, number int, f *field) ([]byte, error
 // setSampleMessage makes a message differ from its zero value where it can, or
 // two fields of one type could swap numbers unnoticed.
 func setSampleMessage(target reflect.Value, m *message) error {
-	if opaque, ok := opaqueTypes[m.goType]; ok {
-		target.Set(reflect.ValueOf(opaque.sample).Elem())
+	if sample, ok := opaqueSamples[m.goType]; ok {
+		target.Set(reflect.ValueOf(sample).Elem())
 		return nil
 	}
 	if len(m.fields) == 0 {
@@ -159,7 +161,7 @@ func setSampleMessage(target reflect.Value, m *message) error {
 	}
 	// Preferring a scalar ends the descent into recursive messages.
 	f := m.fields[max(0, slices.IndexFunc(m.fields, func(f *field) bool { return f.message == nil }))]
-	if !m.slice {
+	if !m.Slice {
 		target = target.FieldByIndex(f.goIndex)
 	}
 	_, err := setSample(target, f)
@@ -168,7 +170,7 @@ func setSampleMessage(target reflect.Value, m *message) error {
 
 func appendTag(record []byte, number int, f *field) []byte {
 	wireType := protowire.BytesType
-	switch f.scalar {
+	switch f.Scalar {
 	case "bool", "int32", "int64":
 		wireType = protowire.VarintType
 	case "double":

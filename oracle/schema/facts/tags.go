@@ -1,12 +1,52 @@
-package schema
+package facts
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
 )
+
+// FromTags returns what a Go field's name and tags say, which is all but its
+// type. It returns nil for a field that is in neither format.
+func FromTags(goField reflect.StructField, inCustomJSON bool) (*Field, error) {
+	jsonTag, err := parseJSONTag(goField)
+	if err != nil {
+		return nil, err
+	}
+	protoTag, err := parseProtobufTag(goField, jsonTag)
+	switch {
+	case err != nil:
+		return nil, err
+	case protoTag.absent && jsonTag.absent:
+		return nil, nil
+	case protoTag.absent:
+		return nil, errors.New("the field is in JSON only")
+	case jsonTag.absent && !inCustomJSON:
+		return nil, errors.New("the field is in protobuf only")
+	}
+	f := &Field{
+		Name:          protoTag.name,
+		Number:        protoTag.number,
+		PatchStrategy: goField.Tag.Get("patchStrategy"),
+		PatchMergeKey: goField.Tag.Get("patchMergeKey"),
+		Sensitive:     goField.Tag.Get("datapolicy") != "",
+	}
+	if !inCustomJSON {
+		f.JSONName, f.Inline = jsonTag.name, jsonTag.inline
+		// encoding/json ignores both on an inline field.
+		f.OmitEmpty, f.OmitZero = jsonTag.omitEmpty && !f.Inline, jsonTag.omitZero && !f.Inline
+	}
+	return f, nil
+}
+
+// IsInline reports whether JSON flattens a Go field into its parent.
+func IsInline(goField reflect.StructField) bool {
+	tag, err := parseJSONTag(goField)
+	return err == nil && tag.inline
+}
 
 type jsonTag struct {
 	// name is empty if the field is absent or inline.
