@@ -29,8 +29,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         let text = fs::read_to_string(root.join(&path))?;
-        let package = codegen::parse::parse(&text).map_err(|error| format!("{path}: {error}"))?;
-        wanted.extend(package.imports.iter().filter(|path| path.starts_with("k8s.io/")).cloned());
+        let mut package =
+            codegen::parse::parse(&text).map_err(|error| format!("{path}: {error}"))?;
+        if !features.contains(&select::REMOVED) {
+            select::drop_legacy(&mut package);
+        }
+        wanted.extend(select::needs(&package).map(String::from));
         packages.insert(path, package);
     }
 
@@ -41,7 +45,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("protojson.rs"), protojson::generate(&packages)?)?;
 
     let extern_paths = out.join("extern_paths.txt");
-    fs::write(&extern_paths, codegen::extern_paths(&packages))?;
+    fs::write(&extern_paths, codegen::extern_paths(&packages)?)?;
     println!("cargo::metadata=proto_dir={}", root.display());
     println!("cargo::metadata=extern_paths={}", extern_paths.display());
     Ok(())

@@ -1,20 +1,17 @@
-//! Writes the Rust: structs, field tables, and one line of dispatch for each field.
+//! Writes the Rust: structs, and one line of dispatch for each field.
 
 use std::fmt::Write;
 
-use super::model::Options;
-use super::resolve::{Item, Kind, Module, Shape, Struct, StructField};
-use super::{Detail, docs, names};
-
-macro_rules! line {
-    ($out:expr, $($format:tt)*) => {{
-        let _cannot_fail = writeln!($out, $($format)*);
-    }};
-}
+use super::fields::{Storage, StructField};
+use super::releases::History;
+use super::resolve::{Item, Kind, Module, Shape, Struct};
+use super::{Detail, docs, names, tables};
 
 /// `modules` are sorted by path, so the versions of a group are together.
-pub fn api(modules: &[Module<'_>], detail: Detail) -> String {
+pub fn api(modules: &[Module<'_>], history: History, detail: Detail) -> String {
     let mut out = String::new();
+    line!(out, "pub(crate) const OLDEST_RELEASE: u32 = {};", history.oldest);
+    line!(out, "pub(crate) const NEWEST_RELEASE: u32 = {};\n", history.newest);
     for versions in modules.chunk_by(|a, b| a.path[0] == b.path[0]) {
         let (name, package) = (versions[0].path[0], versions[0].package);
         line!(out, "/// {}\npub mod {name} {{", docs::of_group(package, name));
@@ -23,10 +20,10 @@ pub fn api(modules: &[Module<'_>], detail: Detail) -> String {
                 Some(version) => {
                     let docs = docs::of_version(module.package, name, version);
                     line!(out, "/// {docs}\npub mod {version} {{");
-                    module_body(&mut out, module, detail);
+                    module_body(&mut out, module, history, detail);
                     line!(out, "}}");
                 }
-                None => module_body(&mut out, module, detail),
+                None => module_body(&mut out, module, history, detail),
             }
         }
         line!(out, "}}\n");
@@ -38,11 +35,11 @@ pub fn api(modules: &[Module<'_>], detail: Detail) -> String {
 fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a>> {
     module.items.iter().filter_map(|item| match item {
         Item::Struct(item) => Some(item),
-        Item::Value(..) => None,
+        Item::Value(..) | Item::Alias(..) => None,
     })
 }
 
-fn module_body(out: &mut String, module: &Module<'_>, detail: Detail) {
+fn module_body(out: &mut String, module: &Module<'_>, history: History, detail: Detail) {
     for item in &module.items {
         match item {
             Item::Value(name, type_name) if *name == *type_name => {
@@ -52,6 +49,10 @@ fn module_body(out: &mut String, module: &Module<'_>, detail: Detail) {
             Item::Value(name, type_name) => {
                 line!(out, "/// Go's `{name}`, which is [`{type_name}`](crate::{type_name}) here.");
                 line!(out, "pub type {name} = crate::{type_name};");
+            }
+            Item::Alias(message, releases, home) => {
+                line!(out, "/// {}", docs::of_alias(module.package, message, releases));
+                line!(out, "pub type {} = {home};", message.name);
             }
             Item::Struct(_) => {}
         }
@@ -64,37 +65,41 @@ fn module_body(out: &mut String, module: &Module<'_>, detail: Detail) {
     }
     line!(out, "use crate::api::prelude::*;");
     for item in structs(module) {
-        line!(out, "\n/// {}", docs::of_struct(module.package, item));
-        let name = &item.message.name;
+        let (name, proto_name) = (&item.name, &item.message.name);
         let table = names::table(name);
-        if let Shape::ListOf(of) = item.shape {
-            line!(out, "pub type {name} = crate::List<{of}>;");
-            line!(out, "listable!({of}, {name:?}, &info::{table});");
+        if let Some(home) = &item.view_of {
+            line!(out, "\nview!({name}, {home});");
         } else {
+            line!(out, "\n/// {}", docs::of_struct(module.package, item, history));
+            if let Shape::ListOf(of) = item.shape {
+                line!(out, "pub type {name} = crate::List<{of}>;");
+                line!(out, "listable!({of}, {name:?}, &info::{table});");
+                continue;
+            }
             definition(out, item);
-            line!(
-                out,
-                "message!(for {name}, {:?}, {name:?}, &info::{table});",
-                module.package.name
-            );
             extra_impls(out, item);
-            reflection(out, item);
-            protobuf(out, item);
         }
+        let package = &module.package.name;
+        line!(out, "message!(for {name}, {package:?}, {proto_name:?}, &info::{table});");
+        reflection(out, item);
+        protobuf(out, item);
     }
     line!(out, "\npub(crate) mod info {{\nuse crate::api::table_prelude::*;");
-    structs(module).for_each(|item| table(out, item, detail));
+    structs(module).for_each(|item| tables::table(out, item, detail));
     line!(out, "}}");
 }
 
 fn has_double(item: &Struct<'_>) -> bool {
-    item.message.fields.iter().any(|field| field.type_name == "double")
+    item.fields.iter().any(|field| field.field.type_name == "double")
 }
 
 fn definition(out: &mut String, item: &Struct<'_>) {
+    if item.is_hidden {
+        line!(out, "#[doc(hidden)]");
+    }
     line!(out, "#[derive(Clone, Default{})]", if has_double(item) { "" } else { ", PartialEq" });
     line!(out, "pub struct {} {{", item.message.name);
-    for field in &item.fields {
+    for field in item.fields.iter().filter(|field| field.storage != Storage::Past) {
         line!(out, "    /// {}", docs::of_field(item, field));
         line!(out, "    pub {}: {},", field.name, field.rust_type);
     }
@@ -138,115 +143,41 @@ fn resource(out: &mut String, item: &Struct<'_>, kind: &Kind<'_>) {
 }
 
 fn reflection(out: &mut String, item: &Struct<'_>) {
-    line!(out, "impl Reflect for {} {{", item.message.name);
-    let accessors = [
-        ("field(&self, index: usize) -> Ref<'_>", "view(&"),
-        ("field_mut(&mut self, index: usize) -> Mut<'_>", "view_mut(&mut "),
-    ];
-    for (signature, view) in accessors {
+    line!(out, "impl Reflect for {} {{", item.name);
+    let mut accessor = |signature: &str, call: &dyn Fn(&StructField<'_>) -> String| {
         line!(out, "    #[inline]\n    fn {signature} {{\n        match index {{");
         for (index, field) in item.fields.iter().enumerate() {
-            line!(out, "            {index} => Value::{view}self.{}),", field.name);
+            line!(out, "            {index} => {},", call(field));
         }
         line!(out, "            _ => no_such_field(),\n        }}\n    }}");
-    }
+    };
+    accessor("field(&self, index: usize) -> Ref<'_>", &|field| field.view_call());
+    accessor("field_mut(&mut self, index: usize) -> Mut<'_>", &|field| field.view_mut_call());
     line!(out, "    #[inline]\n    fn set_fields(&self) -> u64 {{\n        mask([");
     for field in &item.fields {
-        let is_set = if field.needs_zero_check() { "is_not_default" } else { "Value::is_set" };
-        line!(out, "            {is_set}(&self.{}),", field.name);
+        line!(out, "            {},", field.is_set_call());
     }
     line!(out, "        ])\n    }}\n}}");
 }
 
 fn protobuf(out: &mut String, item: &Struct<'_>) {
-    let mut fields: Vec<&StructField<'_>> = item.fields.iter().collect();
+    let mut fields = Vec::from_iter(item.fields.iter().filter(|field| field.gained_from.is_none()));
     fields.sort_unstable_by_key(|field| field.field.number);
-    line!(out, "impl Fields for {} {{", item.message.name);
+    line!(out, "impl Fields for {} {{", item.name);
     line!(
         out,
         "    #[inline(always)]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
     );
     line!(out, "        Some(match field.number {{");
     for field in &fields {
-        let (number, name) = (field.field.number, &field.name);
-        line!(out, "            {number} => Wire::merge(&mut self.{name}, field, cx),");
+        line!(out, "            {} => {},", field.field.number, field.merge_call());
     }
     line!(out, "            _ => return None,\n        }})\n    }}");
     line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");
     for field in fields.iter().rev() {
-        let put = if field.needs_zero_check() { "put_unless_default" } else { "Wire::put" };
-        line!(out, "        let out = {put}(&self.{}, {}, out);", field.name, field.field.number);
+        line!(out, "        let out = {};", field.put_call());
     }
     line!(out, "        out\n    }}\n}}");
-}
-
-fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
-    let name = &item.message.name;
-    let form = match item.shape {
-        Shape::Object | Shape::ListOf(_) => "Object".to_owned(),
-        Shape::Slice => "Transparent(0)".to_owned(),
-        Shape::Raw(index) => format!("Transparent({index})"),
-        Shape::Special(form) => form.to_owned(),
-    };
-    let kind = match &item.kind {
-        Some(kind) => {
-            let is_named = item.message.options.is("kind");
-            format!("KindInfo::of::<super::{name}>({}, {is_named})", kind.in_every_group)
-        }
-        None => "None".to_owned(),
-    };
-    let shown = item.fields.iter().rev();
-    let shown = shown.fold(0_u64, |mask, field| mask << 1 | u64::from(field.always_shown));
-    line!(out, "pub static {}: MessageInfo = MessageInfo {{", names::table(name));
-    line!(out, "    name: {name:?}, form: Form::{form}, always_shown: {shown:#b}, kind: {kind},");
-    if detail == Detail::WithMerging {
-        line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
-    }
-    line!(out, "    fields: &[");
-    for field in &item.fields {
-        let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
-        line!(
-            out,
-            "        field({}, {:?}, {:?}, {}, {}, {flags}){}{},",
-            field.field.number,
-            field.name,
-            field.field.json_name(),
-            field.label,
-            field.table_type,
-            patching(field),
-            if detail == Detail::WithMerging {
-                merging(&field.field.options)
-            } else {
-                String::new()
-            },
-        );
-    }
-    line!(out, "    ],\n}};");
-}
-
-/// The call that gives a field's table its patch strategy, if it has one.
-fn patching(field: &StructField<'_>) -> String {
-    let merge_key = field.field.options.get("patch_merge_key");
-    field.patch_strategy.map_or(String::new(), |name| {
-        format!(".patched(&Patching {{ strategy: Strategy::{name}, merge_key: {merge_key:?} }})")
-    })
-}
-
-/// The call that gives a field's table its ways of merging, if it has any.
-fn merging(options: &Options) -> String {
-    let mut facts = String::new();
-    for (name, value) in &options.0 {
-        match name.as_str() {
-            "list_map_keys" => {
-                facts += &format!("{name}: &{:?}, ", Vec::from_iter(value.split(',')))
-            }
-            "list_type" | "map_type" | "default_json" => {
-                facts += &format!("{name}: Some({value:?}), ")
-            }
-            _ => {}
-        }
-    }
-    if facts.is_empty() { facts } else { format!(".merged(&Merging {{ {facts}..UNSTATED }})") }
 }
 
 /// A macro that hands every kind, with its table, to another.

@@ -1,14 +1,26 @@
 //! The generator: `.proto` text, to a small model, to Rust. It does no I/O.
 
+macro_rules! line {
+    ($out:expr, $($format:tt)*) => {{
+        let _cannot_fail = writeln!($out, $($format)*);
+    }};
+}
+
+mod access;
 mod docs;
 mod emit;
+mod fields;
 pub mod model;
 pub mod names;
 pub mod parse;
+mod releases;
 pub mod resolve;
+pub mod schema;
 pub mod select;
+mod tables;
 
 use model::Package;
+use schema::{Schema, full_name, split_name};
 
 /// How much the field tables say.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,20 +31,27 @@ pub enum Detail {
     WithMerging,
 }
 
-/// The content of `kubewire::api` for these packages, which must include all that they import.
+/// The content of `kubewire::api` for these packages, which must include all that they need.
 pub fn generate(packages: &[Package], detail: Detail) -> Result<String, String> {
-    Ok(emit::api(&resolve::modules(packages)?, detail))
+    let schema = Schema::new(packages)?;
+    Ok(emit::api(&resolve::modules(&schema, packages)?, schema.history, detail))
 }
 
 /// A line for each message, with the two arguments of prost-build's `extern_path`. Whole packages
 /// would not do, since prost-build respells names such as `CSIDriver`.
-pub fn extern_paths(packages: &[Package]) -> String {
-    let mut table = String::new();
-    for Package { name: package, messages, .. } in packages {
-        for name in messages.iter().map(|message| &message.name) {
-            table +=
-                &format!(".{package}.{name} ::kubewire::{}\n", resolve::rust_path(package, name));
+pub fn extern_paths(packages: &[Package]) -> Result<String, String> {
+    let (schema, mut table) = (Schema::new(packages)?, String::new());
+    for package in packages {
+        for message in &package.messages {
+            let type_name = full_name(package, message);
+            let (home, name) = split_name(schema.struct_of(&type_name));
+            let path = match message.options.get("split_from") {
+                // The struct has the numbers of the message that it was first.
+                Some(_) => resolve::rust_path(&package.name, &names::view(&message.name)),
+                None => resolve::rust_path(home, name),
+            };
+            table += &format!("{type_name} ::kubewire::{path}\n");
         }
     }
-    table
+    Ok(table)
 }

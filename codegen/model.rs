@@ -46,6 +46,11 @@ impl Options {
     pub fn is(&self, name: &str) -> bool {
         self.get(name) == Some("true")
     }
+
+    /// The parts of a comma-separated option.
+    pub fn list(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.get(name).into_iter().flat_map(|list| list.split(','))
+    }
 }
 
 impl Field {

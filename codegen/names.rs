@@ -24,6 +24,11 @@ pub fn table(message: &str) -> String {
     snake_case(message).to_uppercase()
 }
 
+/// The name of the type that shows a shared struct as this one of its messages.
+pub fn view(message: &str) -> String {
+    format!("{message}View")
+}
+
 /// An acronym is one word, with its plural: `podIPs` is `pod_ips`.
 fn snake_case(name: &str) -> String {
     let bytes = name.as_bytes();

@@ -10,6 +10,7 @@ use prost_types::field_descriptor_proto::{Label, Type};
 use prost_types::{DescriptorProto, FieldDescriptorProto, FileDescriptorProto, MessageOptions};
 
 use crate::codegen::model::{Cardinality, Field, Message, Package};
+use crate::codegen::schema::{full_name, split_name};
 use crate::codegen::{names, resolve};
 
 /// For the full name of each message, that of the message whose twin it uses.
@@ -17,7 +18,8 @@ type Owners = BTreeMap<String, String>;
 
 /// The content of the private module `protojson::twins`.
 pub fn generate(packages: &[Package]) -> Result<String, Box<dyn Error>> {
-    let owners = owners(packages);
+    let packages = Vec::from_iter(packages.iter().filter(|package| resolve::has_module(package)));
+    let owners = owners(&packages);
     let mut files: Vec<_> = packages.iter().map(|package| file(package, &owners)).collect();
     files.retain(|file| !file.message_type.is_empty());
     let module = |file: &FileDescriptorProto| Module::from_parts([file.package()]);
@@ -37,22 +39,28 @@ pub fn generate(packages: &[Package]) -> Result<String, Box<dyn Error>> {
         }
         writeln!(out, "}}")?;
     }
-    // QuantityValue is a second name of the type Quantity.
-    for (full_name, owner) in owners.iter().filter(|(name, _)| !name.ends_with(".QuantityValue")) {
-        let ((package, name), (home, _)) = (split(full_name), split(owner));
-        let ours = resolve::rust_path(package, name);
-        writeln!(out, "twin!(crate::{ours}, {}::{});", twin(home), name.to_upper_camel_case())?;
+    for package in packages {
+        for message in &package.messages {
+            let name = match message.options.get("split_from") {
+                Some(_) => names::view(&message.name),
+                // These are second names of a type.
+                _ if message.shares_struct_of().is_some() || message.name == "QuantityValue" => {
+                    continue;
+                }
+                _ => message.name.clone(),
+            };
+            let ours = resolve::rust_path(&package.name, &name);
+            let home = twin(split_name(&owners[&full_name(package, message)]).0);
+            writeln!(out, "twin!(crate::{ours}, {home}::{});", message.name.to_upper_camel_case())?;
+        }
     }
     Ok(out)
 }
 
 /// The versions of a message share a twin if they are alike, which saves a third of the code.
-fn owners(packages: &[Package]) -> Owners {
+fn owners(packages: &[&Package]) -> Owners {
     let messages = packages.iter().flat_map(|package| {
-        package
-            .messages
-            .iter()
-            .map(|message| (format!(".{}.{}", package.name, message.name), message))
+        package.messages.iter().map(|message| (full_name(package, message), message))
     });
     let messages: Vec<(String, &Message)> = messages.collect();
     let mut owners: Owners =
@@ -60,7 +68,7 @@ fn owners(packages: &[Package]) -> Owners {
     // Each round finds the messages that differed only in what the last round found to be alike.
     loop {
         let mut first_of_shape = BTreeMap::new();
-        let next = messages.iter().map(|(full_name, message)| {
+        let next = messages.iter().map(|(name, message)| {
             let fields = message.fields.iter().map(|field| {
                 (
                     &field.name,
@@ -70,7 +78,7 @@ fn owners(packages: &[Package]) -> Owners {
                 )
             });
             let first = first_of_shape.entry((&message.name, Vec::from_iter(fields)));
-            (full_name.clone(), String::clone(first.or_insert(full_name)))
+            (name.clone(), String::clone(first.or_insert(name)))
         });
         let next: Owners = next.collect();
         if next == owners {
@@ -82,11 +90,6 @@ fn owners(packages: &[Package]) -> Owners {
 
 fn owner<'a>(owners: &'a Owners, type_name: &'a str) -> &'a str {
     owners.get(type_name).map_or(type_name, String::as_str)
-}
-
-/// The package and the name of a type. A scalar has no package.
-fn split(type_name: &str) -> (&str, &str) {
-    type_name.trim_start_matches('.').rsplit_once('.').unwrap_or(("", type_name))
 }
 
 /// A twin is only ever decoded and encoded, and each derive costs compile time. Maps need the one
@@ -104,7 +107,7 @@ fn twin(package: &str) -> String {
 
 fn file(package: &Package, owners: &Owners) -> FileDescriptorProto {
     let owned = package.messages.iter().filter(|message| {
-        split(owner(owners, &format!(".{}.{}", package.name, message.name))).0 == package.name
+        split_name(owner(owners, &full_name(package, message))).0 == package.name
     });
     let name = twin(&package.name);
     FileDescriptorProto {
@@ -141,7 +144,7 @@ fn message(package: &str, message: &Message, owners: &Owners) -> DescriptorProto
 
 fn field(name: &str, number: u32, type_name: &str) -> FieldDescriptorProto {
     let scalar = Type::from_str_name(&format!("TYPE_{}", type_name.to_uppercase()));
-    let (package, message) = split(type_name);
+    let (package, message) = split_name(type_name);
     FieldDescriptorProto {
         name: Some(name.to_owned()),
         json_name: Some(json_name(name)),

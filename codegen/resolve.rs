@@ -1,7 +1,10 @@
-//! Decides the Rust form of each message and field.
+//! Decides the Rust form of each message.
 
-use super::model::{Cardinality, Field, Message, Package};
+use super::fields::{Storage, StructField, struct_field};
+use super::model::{Field, Message, Package};
 use super::names;
+use super::releases::Releases;
+use super::schema::{Schema, full_name, split_name};
 
 const META: &str = "k8s.io.apimachinery.pkg.apis.meta.v1";
 
@@ -14,13 +17,20 @@ pub struct Module<'a> {
 pub enum Item<'a> {
     /// A message that the runtime implements, and the name of its type there.
     Value(&'a str, &'static str),
+    /// A message that has moved or split, and the path of the struct that it shares.
+    Alias(&'a Message, Releases, String),
     Struct(Struct<'a>),
 }
 
 pub struct Struct<'a> {
     pub message: &'a Message,
+    pub name: String,
+    /// If it only shows a shared struct as `message`, the path of that struct.
+    pub view_of: Option<String>,
+    pub is_hidden: bool,
     pub shape: Shape<'a>,
     pub kind: Option<Kind<'a>>,
+    pub releases: Releases,
     pub fields: Vec<StructField<'a>>,
 }
 
@@ -43,45 +53,34 @@ pub struct Kind<'a> {
     pub has_metadata: bool,
 }
 
-pub struct StructField<'a> {
-    pub field: &'a Field,
-    pub name: String,
-    pub rust_type: String,
-    /// Variants of the runtime's `Label` and `Type`, and its flags.
-    pub label: &'static str,
-    pub table_type: String,
-    pub flags: Vec<&'static str>,
-    pub always_shown: bool,
-    /// A variant of the runtime's `Strategy`.
-    pub patch_strategy: Option<&'static str>,
-}
-
 impl Struct<'_> {
     /// Whether it has a field of this name that is a `rust_type`.
     pub fn has(&self, name: &str, rust_type: &str) -> bool {
-        self.fields.iter().any(|field| field.name == name && field.rust_type == rust_type)
+        let mut own = self.fields.iter().filter(|field| field.storage != Storage::Past);
+        own.any(|field| field.name == name && field.rust_type == rust_type)
     }
 }
 
-impl StructField<'_> {
-    /// Whether Go would write its zero value, had Kubernetes not removed it.
-    pub fn needs_zero_check(&self) -> bool {
-        self.label == "Plain" && self.field.options.is("removed")
-    }
-}
-
-pub fn modules(packages: &[Package]) -> Result<Vec<Module<'_>>, String> {
+pub fn modules<'a>(
+    schema: &Schema<'a>,
+    packages: &'a [Package],
+) -> Result<Vec<Module<'a>>, String> {
     let mut modules = Vec::new();
-    for package in packages.iter().filter(|package| !package.messages.is_empty()) {
-        let items = package.messages.iter().map(|message| {
-            item(package, message)
-                .map_err(|why| format!("{}.{}: {why}", package.name, message.name))
-        });
-        let items = items.collect::<Result<_, _>>()?;
+    for package in packages.iter().filter(|package| has_module(package)) {
+        let mut items = Vec::new();
+        for message in &package.messages {
+            add_items(schema, package, message, &mut items)
+                .map_err(|why| format!("{}.{}: {why}", package.name, message.name))?;
+        }
         modules.push(Module { package, path: names::module(&package.name), items });
     }
     modules.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(modules)
+}
+
+/// A package that upstream has moved as a whole stands in `proto/` twice, and is generated once.
+pub fn has_module(package: &Package) -> bool {
+    !package.messages.is_empty() && package.options.get("same_package_as").is_none()
 }
 
 /// The path of a message's type from the root of the crate.
@@ -90,21 +89,48 @@ pub fn rust_path(package: &str, name: &str) -> String {
 }
 
 /// The runtime's type for a message with JSON of its own.
-fn value_type(package: &str, name: &str) -> Option<&'static str> {
+pub fn value_type(package: &str, name: &str) -> Option<&'static str> {
     let name = if name == "QuantityValue" { "Quantity" } else { name };
     let types = ["Duration", "IntOrString", "MicroTime", "Quantity", "Time"];
     types.into_iter().find(|&known| known == name && package.starts_with("k8s.io.apimachinery."))
 }
 
-fn holds_only_raw_json(name: &str) -> bool {
+pub fn holds_only_raw_json(name: &str) -> bool {
     matches!(name, "FieldsV1" | "JSON" | "RawExtension")
 }
 
-fn item<'a>(package: &'a Package, message: &'a Message) -> Result<Item<'a>, String> {
+fn add_items<'a>(
+    schema: &Schema<'a>,
+    package: &'a Package,
+    message: &'a Message,
+    items: &mut Vec<Item<'a>>,
+) -> Result<(), String> {
     if let Some(type_name) = value_type(&package.name, &message.name) {
-        return Ok(Item::Value(&message.name, type_name));
+        items.push(Item::Value(&message.name, type_name));
+        return Ok(());
     }
-    if message.fields.len() > 64 {
+    let type_name = full_name(package, message);
+    let (home_package, home_name) = split_name(schema.struct_of(&type_name));
+    let home = format!("crate::{}", rust_path(home_package, home_name));
+    items.push(match message.shares_struct_of() {
+        Some(_) => Item::Alias(message, schema.history.of_message(&message.options)?, home.clone()),
+        None => Item::Struct(struct_(schema, package, message, schema.gained_by(&type_name))?),
+    });
+    if schema.view_of(&type_name) == Some(&type_name) {
+        let (name, view_of) = (names::view(&message.name), Some(home));
+        let own = struct_(schema, package, message, &[])?;
+        items.push(Item::Struct(Struct { name, view_of, is_hidden: true, kind: None, ..own }));
+    }
+    Ok(())
+}
+
+fn struct_<'a>(
+    schema: &Schema<'_>,
+    package: &'a Package,
+    message: &'a Message,
+    gained: &[(&'a Message, &'a Field)],
+) -> Result<Struct<'a>, String> {
+    if message.fields.len() + gained.len() > 64 {
         return Err("more fields than the runtime's 64-bit masks can hold".to_owned());
     }
     if let Some(field) = message.fields.iter().find(|field| !(1..64).contains(&field.number)) {
@@ -114,9 +140,21 @@ fn item<'a>(package: &'a Package, message: &'a Message) -> Result<Item<'a>, Stri
         ));
     }
     let shape = shape(package, message)?;
-    let fields = message.fields.iter().map(|field| struct_field(package, message, shape, field));
-    let fields = fields.collect::<Result<_, _>>()?;
-    Ok(Item::Struct(Struct { message, shape, kind: kind(package, message), fields }))
+    let own = message.fields.iter().map(|field| (None, field));
+    let all = own.chain(gained.iter().map(|&(split, field)| (Some(split), field)));
+    let fields = all.map(|(gained_from, field)| {
+        Ok(StructField { gained_from, ..struct_field(schema, package, message, shape, field)? })
+    });
+    Ok(Struct {
+        message,
+        name: message.name.clone(),
+        view_of: None,
+        is_hidden: schema.is_hidden(package, message),
+        shape,
+        kind: kind(package, message),
+        releases: schema.history.of_message(&message.options)?,
+        fields: fields.collect::<Result<_, String>>()?,
+    })
 }
 
 fn shape<'a>(package: &Package, message: &'a Message) -> Result<Shape<'a>, String> {
@@ -136,7 +174,7 @@ fn shape<'a>(package: &Package, message: &'a Message) -> Result<Shape<'a>, Strin
     })
 }
 
-fn is_list_kind(message: &Message) -> bool {
+pub fn is_list_kind(message: &Message) -> bool {
     let has = |name: &str| message.fields.iter().any(|field| field.name == name);
     message.options.is("kind") && message.name.ends_with("List") && has("items") && has("metadata")
 }
@@ -169,103 +207,4 @@ fn kind<'a>(package: &'a Package, message: &Message) -> Option<Kind<'a>> {
                 && !field.options.is("pointer")
         }),
     })
-}
-
-/// A field's type apart from its cardinality.
-struct Element {
-    rust_type: String,
-    table_type: String,
-    /// `omitempty` never leaves out a Go struct.
-    is_go_struct: bool,
-    is_boxed: bool,
-}
-
-fn element(from: &Package, type_name: &str, shape: Shape<'_>) -> Result<Element, String> {
-    let simple = |rust_type: &str, table_type: &str, is_go_struct: bool| Element {
-        rust_type: rust_type.to_owned(),
-        table_type: format!("Type::{table_type}"),
-        is_go_struct,
-        is_boxed: false,
-    };
-    let Some((package, name)) = type_name.trim_start_matches('.').rsplit_once('.') else {
-        return Ok(match type_name {
-            "bool" => simple("bool", "Bool", false),
-            "int32" => simple("i32", "Int32", false),
-            "int64" => simple("i64", "Int64", false),
-            "double" => simple("f64", "Double", false),
-            "string" => simple("Str", "String", false),
-            "bytes" if matches!(shape, Shape::Raw(_)) => simple("RawJson", "RawJson", false),
-            "bytes" => simple("Bytes", "Bytes", false),
-            other => return Err(format!("the runtime has no type for `{other}`")),
-        });
-    };
-    if let Some(value) = value_type(package, name) {
-        return Ok(simple(&format!("crate::{value}"), value, true));
-    }
-    let module = format!("api::{}", names::module(package).join("::"));
-    let table = names::table(name);
-    let (rust_type, table) = if package == from.name {
-        (name.to_owned(), table)
-    } else {
-        (format!("{module}::{name}"), format!("{module}::info::{table}"))
-    };
-    let table_type = format!("Type::Message(&{table})");
-    Ok(Element { rust_type, table_type, is_go_struct: true, is_boxed: !holds_only_raw_json(name) })
-}
-
-fn struct_field<'a>(
-    package: &Package,
-    message: &Message,
-    shape: Shape<'_>,
-    field: &'a Field,
-) -> Result<StructField<'a>, String> {
-    let Element { rust_type, table_type, is_go_struct, is_boxed } =
-        element(package, &field.type_name, shape)?;
-    let is = |option: &str| field.options.is(option);
-    let (label, rust_type) = match field.cardinality {
-        Cardinality::Repeated => ("Repeated", format!("Vec<{rust_type}>")),
-        Cardinality::Map => ("Mapped", format!("Map<{rust_type}>")),
-        _ if is("pointer") && is_boxed => ("Optional", format!("Option<Box<{rust_type}>>")),
-        _ if is("pointer") => ("Optional", format!("Option<{rust_type}>")),
-        _ => ("Plain", rust_type),
-    };
-    if label != "Plain" && is("inline") || label == "Plain" && is("omit_zero") && is_boxed {
-        return Err(format!("the runtime cannot honour the options of `{}`", field.name));
-    }
-
-    let is_items = is_list_kind(message) && field.name == "items";
-    // An apiserver builds these lists apart from the others.
-    let is_metadata_only = message.name == "PartialObjectMetadataList";
-    let flags = [
-        ("OMIT_EMPTY", is("omit_empty") || is("omit_zero")),
-        ("INLINE", is("inline")),
-        ("SENSITIVE", is("sensitive")),
-        ("REMOVED", is("removed")),
-        ("NEVER_NULL", is_items && !is_metadata_only || shape == Shape::Slice),
-        ("TYPED_ITEMS", is_items && is_metadata_only),
-        ("V1BETA1_ITEMS", is_items && is_metadata_only && package.name.ends_with("v1beta1")),
-    ];
-    Ok(StructField {
-        field,
-        name: names::field(field.json_name()),
-        rust_type,
-        label,
-        table_type,
-        flags: flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect(),
-        always_shown: !is("omit_zero")
-            && !is("removed")
-            && (!is("omit_empty") || label == "Plain" && is_go_struct),
-        patch_strategy: patch_strategy(field)?,
-    })
-}
-
-fn patch_strategy(field: &Field) -> Result<Option<&'static str>, String> {
-    Ok(Some(match field.options.get("patch_strategy") {
-        None => return Ok(None),
-        Some("merge") => "Merge",
-        Some("merge,retainKeys" | "retainKeys,merge") => "MergeRetainKeys",
-        Some("retainKeys") => "RetainKeys",
-        Some("replace") => "Replace",
-        Some(_) => return Err(format!("the runtime has no patch strategy for `{}`", field.name)),
-    }))
 }

@@ -14,6 +14,15 @@
 //! assert_eq!(pod.spec.containers[0].image, "nginx");
 //! # }
 //! ```
+//!
+//! # Releases
+//!
+//! One schema covers every [`Release`](crate::Release) of Kubernetes since 1.24. Each struct says
+//! which releases have it, and so does each field that came later or went earlier than its struct.
+//!
+//! A *past field* is one that Kubernetes removed before this crate had it, such as
+//! `metadata.clusterName`. No struct has it, but every format reads and writes it by name. The
+//! kinds that went as early need the feature `removed`.
 #![allow(
     unreachable_code,
     unused_variables,
@@ -41,7 +50,8 @@ mod prelude {
     pub(crate) use crate::protobuf::wire::Field;
     pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value, is_not_default};
     pub(crate) use crate::resource::has_metadata;
-    pub(crate) use crate::{Map, RawJson, Result, Str, UnknownFields, api};
+    pub(crate) use crate::view::{View, Viewed, view};
+    pub(crate) use crate::{Map, RawJson, Result, Str, UnknownFields, api, past};
 
     pub(crate) type Merged = Option<Result<()>>;
 
@@ -56,16 +66,15 @@ mod prelude {
         mask
     }
 
-    /// For a field that Kubernetes has removed, and that Go therefore no longer writes.
-    #[inline]
-    #[allow(dead_code, reason = "a schema may have no such field")]
-    pub(crate) fn put_unless_default<T, S>(value: &T, number: u32, out: S) -> S
-    where
-        T: Wire + PartialEq,
-        S: Sink,
-    {
-        if is_not_default(value) { value.put(number, out) } else { out }
+    /// The content of an `Option` that stands where Go has a plain value.
+    macro_rules! or_zero {
+        ($option:expr, $type:ty) => {{
+            static ZERO: ::std::sync::LazyLock<$type> =
+                ::std::sync::LazyLock::new(<$type>::default);
+            $option.as_ref().map_or(&*ZERO, $crate::message::Pointer::target)
+        }};
     }
+    pub(crate) use or_zero;
 
     #[cold]
     pub(crate) fn no_such_field() -> ! {

@@ -24,6 +24,7 @@
 //! | Read or write a watch, or a list item by item | [`stream`] |
 //! | Read protobuf into your own serde types | [`protobuf::deserialize`], [`Serde`] |
 //! | Make an apply body or a patch | [`patch`] |
+//! | Find what a release of Kubernetes lacks | [`Object::missing_in`] |
 //! | Negotiate a content type | [`MediaType`] |
 //!
 //! # Features
@@ -35,7 +36,8 @@
 //! |---|---|
 //! | `core`, `apps`, `batch` and so on | That module of [`api`]: its stable versions, and what they need |
 //! | `beta`, `alpha` | The other versions of the enabled groups |
-//! | `full` | Every version of every group |
+//! | `full` | Every version of every group, but for the removed ones |
+//! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `yaml`, `cbor` | Those formats |
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
@@ -83,7 +85,9 @@ mod message;
 mod object;
 #[cfg(feature = "k8s-openapi")]
 mod openapi;
+mod past;
 mod reflect;
+mod release;
 mod resource;
 mod schema;
 mod serde;
@@ -92,6 +96,7 @@ mod table;
 mod type_meta;
 mod unknown;
 mod value;
+mod view;
 
 pub use self::serde::wrapper::Serde;
 #[doc(no_inline)]
@@ -105,9 +110,10 @@ pub use limits::Limits;
 pub use list::{List, Listable};
 pub use media_type::{MediaType, Representation};
 pub use message::Message;
-pub use object::{Kind, Object};
+pub use object::{Kind, Missing, Object};
 #[cfg(feature = "k8s-openapi")]
 pub use openapi::convert;
+pub use release::Release;
 pub use resource::{HasMetadata, Resource, Scope};
 pub use unknown::UnknownFields;
 pub use value::{

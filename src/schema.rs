@@ -48,10 +48,27 @@ pub struct KindInfo {
     pub in_every_group: bool,
     /// Whether its payloads state the apiVersion and kind. Only a WatchEvent's do not.
     pub is_named: bool,
+    /// `None` if every release serves it.
+    pub releases: Option<&'static Releases>,
+    /// The apiVersion and kind that take its place, with a space between them.
+    pub replacement: Option<&'static str>,
+}
+
+/// The releases of Kubernetes that have a kind or a field.
+pub struct Releases {
+    /// A bit for each release, the oldest lowest.
+    pub mask: u64,
+    /// Such as "Kubernetes 1.26 to 1.30".
+    pub text: &'static str,
 }
 
 impl KindInfo {
-    pub const fn of<R: Resource>(in_every_group: bool, is_named: bool) -> Option<KindInfo> {
+    pub const fn of<R: Resource>(
+        in_every_group: bool,
+        is_named: bool,
+        releases: Option<&'static Releases>,
+        replacement: Option<&'static str>,
+    ) -> Option<KindInfo> {
         Some(KindInfo {
             group: R::GROUP,
             version: R::VERSION,
@@ -61,6 +78,8 @@ impl KindInfo {
             scope: R::SCOPE,
             in_every_group,
             is_named,
+            releases,
+            replacement,
         })
     }
 }
@@ -74,6 +93,8 @@ pub struct FieldInfo {
     pub label: Label,
     pub type_: Type,
     flags: u8,
+    /// `None` if it is in every release that has its message.
+    pub releases: Option<&'static Releases>,
     pub patching: Option<&'static Patching>,
     #[cfg(feature = "schemars")]
     pub merging: &'static Merging,
@@ -155,8 +176,9 @@ pub const TYPED_ITEMS: u8 = 1 << 4;
 /// The typed items are of v1's struct, but say that they are v1beta1.
 pub const V1BETA1_ITEMS: u8 = 1 << 5;
 /// Kubernetes no longer has the field.
-#[allow(dead_code, reason = "a schema may have no such field")]
 pub const REMOVED: u8 = 1 << 6;
+/// It is removed, and its struct does not have it: see [`past`](crate::past).
+pub const PAST: u8 = 1 << 7;
 
 pub const fn field(
     number: u32,
@@ -173,6 +195,7 @@ pub const fn field(
         label,
         type_,
         flags,
+        releases: None,
         patching: None,
         #[cfg(feature = "schemars")]
         merging: &UNSTATED,
@@ -180,6 +203,10 @@ pub const fn field(
 }
 
 impl FieldInfo {
+    pub const fn only_in(self, releases: &'static Releases) -> FieldInfo {
+        FieldInfo { releases: Some(releases), ..self }
+    }
+
     pub const fn patched(self, patching: &'static Patching) -> FieldInfo {
         FieldInfo { patching: Some(patching), ..self }
     }

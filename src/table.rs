@@ -98,6 +98,8 @@ const TABLE_KIND: KindInfo = KindInfo {
     scope: None,
     in_every_group: false,
     is_named: true,
+    releases: None,
+    replacement: None,
 };
 
 json_only! {

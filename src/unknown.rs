@@ -1,4 +1,7 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::past::PastFields;
 
 /// The fields of one message that this version of the schema does not know.
 ///
@@ -7,31 +10,50 @@ use std::fmt;
 /// YAML or CBOR, which have only their names. [`Message::unknown_field_paths`] finds them at any
 /// depth, and [`Message::discard_unknown_fields`] removes them.
 ///
+/// A message's [past fields](crate::api#releases) are stored here too, but are not unknown: only
+/// [`clear`](UnknownFields::clear) and `==` count them.
+///
 /// `Debug` shows their sizes only, since nothing says whether they are secret.
 ///
 /// [`Message::unknown_field_paths`]: crate::Message::unknown_field_paths
 /// [`Message::discard_unknown_fields`]: crate::Message::discard_unknown_fields
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, Eq)]
 pub struct UnknownFields(Option<Box<Stored>>);
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq)]
 struct Stored {
     /// Whole fields, with their keys, as they came.
     protobuf: Vec<u8>,
     /// Object members in Go's compact spelling, each after a comma: `,"a":1,"b":[]`.
     json: Vec<u8>,
+    past: PastFields,
 }
 
 impl UnknownFields {
     /// Whether there are none.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.0.as_ref().is_none_or(|stored| stored.protobuf.is_empty() && stored.json.is_empty())
     }
 
-    /// Removes them all.
+    /// Removes them all, and the message's past fields.
     pub fn clear(&mut self) {
         self.0 = None;
+    }
+
+    /// Removes them all, and leaves the past fields.
+    pub(crate) fn discard(&mut self) {
+        let past = self.0.take().map(|stored| stored.past).filter(|past| !past.is_empty());
+        self.0 = past.map(|past| Box::new(Stored { past, ..Stored::default() }));
+    }
+
+    #[inline(always)]
+    pub(crate) fn past(&self) -> Option<&PastFields> {
+        Some(&self.0.as_ref()?.past)
+    }
+
+    pub(crate) fn past_mut(&mut self) -> &mut PastFields {
+        &mut self.0.get_or_insert_default().past
     }
 
     #[inline(always)]
@@ -46,7 +68,7 @@ impl UnknownFields {
 
     /// An upper bound on the memory that `len` more bytes take.
     pub(crate) fn cost_of(&self, len: usize) -> usize {
-        2 * len + if self.is_empty() { size_of::<Stored>() + 8 } else { 0 }
+        2 * len + if self.0.is_none() { size_of::<Stored>() + 8 } else { 0 }
     }
 
     pub(crate) fn push_protobuf(&mut self, field: &[u8]) {
@@ -56,6 +78,24 @@ impl UnknownFields {
     /// `value` must be valid JSON.
     pub(crate) fn push_json(&mut self, name: &[u8], value: &[u8]) {
         crate::json::text::write_member(&mut self.0.get_or_insert_default().json, name, value);
+    }
+}
+
+impl PartialEq for UnknownFields {
+    #[inline]
+    fn eq(&self, other: &UnknownFields) -> bool {
+        match (&self.0, &other.0) {
+            (None, None) => true,
+            (Some(ours), Some(theirs)) => ours == theirs,
+            // JSON can name a past field and give it nothing.
+            (Some(stored), None) | (None, Some(stored)) => **stored == Stored::default(),
+        }
+    }
+}
+
+impl Hash for UnknownFields {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.protobuf(), self.json()).hash(state);
     }
 }
 

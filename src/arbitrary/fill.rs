@@ -36,7 +36,10 @@ impl Filler<'_, '_> {
                 self.some_fields(message)?;
                 self.depth -= 1;
             }
-            Form::Transparent(index) => self.value(message.field_mut(index))?,
+            Form::Transparent(index) => {
+                json_form::mark_as_json(message);
+                self.value(message.field_mut(index))?;
+            }
             Form::SchemaOrList => {
                 let index = self.u.choose_index(2)?;
                 self.value(message.field_mut(index))?;

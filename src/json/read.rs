@@ -12,11 +12,11 @@ use super::text::{escape_bad_bytes, write_compact};
 use super::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Result, Segment};
-use crate::reflect::json_form::{member_mut, set_group_version, union_target};
+use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
-use crate::schema::{Form, MessageInfo};
+use crate::schema::{Form, MessageInfo, PAST};
 use crate::type_meta::TypeMeta;
-use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
+use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time, past};
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
@@ -137,7 +137,10 @@ impl<'a, 'c> Reader<'a, 'c> {
             (Form::Object, Token::Object) => self.object(message, None),
             (Form::Object, Token::Null) => self.scanner.null(),
             (Form::Object, _) => Err(token.unexpected("an object")),
-            (Form::Transparent(index), _) => self.other_value(message.field_mut(index), token),
+            (Form::Transparent(index), _) => {
+                mark_as_json(message);
+                self.other_value(message.field_mut(index), token)
+            }
             (Form::GroupVersion, _) => {
                 let mut text = Str::new();
                 self.other_value(Mut::String(&mut text), token)?;
@@ -190,6 +193,9 @@ impl<'a, 'c> Reader<'a, 'c> {
         let (field, target) = member_mut(message, index, key);
         if field.message().is_some_and(|item| self.cx.skips(item)) {
             return self.skip().map(drop);
+        }
+        if field.has(PAST) {
+            self.cx.charge(past::ROOM)?;
         }
         self.value(target)
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod codec;
 mod embedded;
+mod missing;
 pub(crate) mod registry;
 pub(crate) mod typed;
 
@@ -10,12 +11,13 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+pub use missing::Missing;
 pub use registry::Kind;
 use typed::AnyKind;
 
 use crate::api::meta::v1::ObjectMeta;
 use crate::context::Context;
-use crate::reflect::{self, Mut};
+use crate::reflect::{self, AnyMessage, Mut};
 use crate::type_meta::TypeMeta;
 use crate::{Format, Resource};
 
@@ -87,14 +89,14 @@ impl Object {
     /// The metadata, if the kind has an `ObjectMeta`. An unknown kind's is read where possible.
     pub fn metadata(&self) -> Option<&ObjectMeta> {
         match &self.content {
-            Content::Typed(typed) => typed.metadata(),
+            Content::Typed(typed) => (&**typed as &dyn AnyMessage).metadata(),
             Content::Opaque { metadata, .. } => metadata.as_deref(),
         }
     }
 
     /// The metadata of a known kind, to change. An unknown kind cannot be changed.
     pub fn metadata_mut(&mut self) -> Option<&mut ObjectMeta> {
-        self.typed_mut()?.metadata_mut()
+        (self.typed_mut()? as &mut dyn AnyMessage).metadata_mut()
     }
 
     /// The struct, if it is an `R`.

@@ -35,7 +35,7 @@ pub(super) fn new_boxed<R: Resource>() -> Box<dyn AnyKind> {
     Box::new(R::default())
 }
 
-impl dyn AnyKind {
+impl dyn AnyMessage {
     fn metadata_index(&self) -> Option<usize> {
         self.info().index_of(b"metadata", 0)
     }

@@ -1,7 +1,10 @@
 //! Which of a message's fields JSON shows, and in what form. Every JSON-shaped format asks here.
 
+use std::any::Any;
+
 use super::{AnyMessage, Mut, Ref, indexes};
 use crate::Str;
+use crate::api::runtime::Unknown;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::json::scan::Token;
@@ -104,6 +107,14 @@ pub(crate) fn member_mut<'a>(
             (Mut::Message(inner), Some(inner_index)) => (message, index) = (inner, inner_index),
             (target, _) => return (field, target),
         }
+    }
+}
+
+/// A `runtime.Unknown` names the format of its bytes, which are about to be JSON.
+#[inline]
+pub(crate) fn mark_as_json(message: &mut dyn AnyMessage) {
+    if let Some(unknown) = (message as &mut dyn Any).downcast_mut::<Unknown>() {
+        *unknown = Unknown { content_type: "application/json".into(), ..Unknown::default() };
     }
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod equality;
 mod impls;
 pub(crate) mod json_form;
 pub(crate) mod unknown;
+pub(crate) mod walk;
 
 use std::any::Any;
 

@@ -25,6 +25,8 @@ const NANOS_PER_MILLI: i128 = 1_000_000;
 // Letters that occur in no quantity. One follows the text when that does not show the format.
 const HIDDEN_BINARY: char = 'b';
 const HIDDEN_EXPONENT: char = 'x';
+// This one marks the default, which stands for nil where a struct has no `Option` for Go's pointer.
+const HIDDEN_DEFAULT: char = 'd';
 
 /// An exact amount of a resource, such as `100m` of CPU or `128Mi` of memory.
 ///
@@ -160,11 +162,33 @@ impl Quantity {
     #[inline]
     pub(crate) fn wire_bytes(&self) -> &[u8] {
         match self.text.wire_bytes() {
-            [shown @ .., last] if matches!(char::from(*last), HIDDEN_BINARY | HIDDEN_EXPONENT) => {
+            [shown @ .., last]
+                if matches!(
+                    char::from(*last),
+                    HIDDEN_BINARY | HIDDEN_EXPONENT | HIDDEN_DEFAULT
+                ) =>
+            {
                 shown
             }
             text => text,
         }
+    }
+
+    /// Whether it is anything but the default, be it a zero.
+    #[inline]
+    #[allow(dead_code, reason = "only some groups have such a field")]
+    pub(crate) fn is_given(&self) -> bool {
+        self.text.wire_bytes().last() != Some(&(HIDDEN_DEFAULT as u8))
+    }
+
+    /// Makes the default a zero that [is given](Self::is_given).
+    #[inline]
+    #[allow(dead_code, reason = "only some groups have such a field")]
+    pub(crate) fn give(&mut self) -> &mut Self {
+        if !self.is_given() {
+            *self = Self::ZERO;
+        }
+        self
     }
 
     fn parts(&self) -> Parts<'_> {
@@ -191,7 +215,7 @@ impl Quantity {
 impl Default for Quantity {
     #[inline]
     fn default() -> Self {
-        Self::ZERO
+        const { Self { text: Str::inline("0d") } }
     }
 }
 

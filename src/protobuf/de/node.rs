@@ -10,7 +10,7 @@ use crate::json::write::{neither_int_nor_string, not_finite};
 use crate::protobuf::codec::Wire;
 use crate::protobuf::wire::LEN;
 use crate::reflect::json_form::{self, Shown};
-use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, Type};
+use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, REMOVED, Type};
 use crate::type_meta::Naming;
 use crate::value::string::replace_bad_bytes;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
@@ -66,6 +66,9 @@ impl<'de, 'c> Reader<'de, 'c> {
     pub(super) fn is_set(&mut self, field: &FieldInfo, index: &Index<'de>) -> bool {
         match (field.label, field.type_) {
             (Label::Repeated, Type::Message(item)) => !self.cx.skips(item),
+            (Label::Plain, Type::Message(table)) if field.has(REMOVED) => {
+                self.holds_anything(table, index.cursor(field.number)).unwrap_or(true)
+            }
             (Label::Optional | Label::Mapped, _) | (_, Type::Message(_)) => true,
             (Label::Repeated, Type::String) => true,
             (Label::Plain, Type::String) if let Some(blank) = index.is_blank(field.number) => {
@@ -73,6 +76,25 @@ impl<'de, 'c> Reader<'de, 'c> {
             }
             _ => self.has_content(field, index.cursor(field.number)),
         }
+    }
+
+    /// Whether a message differs from its zero value, which an older server writes in full.
+    #[cold]
+    fn holds_anything(&mut self, table: &MessageInfo, all: Cursor<'de>) -> Result<bool> {
+        let mut index = Index::new(self.parts(all)?);
+        index.scan(table, &self.spill, self.cx)?;
+        for field in table.fields.iter().filter(|field| index.has(field.number)) {
+            let is_set = match (field.label, field.message()) {
+                (Label::Plain, Some(inner)) => {
+                    self.holds_anything(inner, index.cursor(field.number))?
+                }
+                _ => self.is_set(field, &index),
+            };
+            if is_set {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// A faulty field counts as having content, so that it fails if it is asked for.
