@@ -1,11 +1,13 @@
 //! The `kubewire` command.
 
+mod check;
 mod convert;
 mod envelope;
 mod failure;
 mod inspect;
 mod kinds;
 mod output;
+mod read;
 mod source;
 
 use std::io;
@@ -16,12 +18,15 @@ use clap::{CommandFactory, Parser};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 
-/// Converts and inspects Kubernetes payloads in protobuf, JSON, YAML and CBOR
+/// Converts, checks and inspects Kubernetes payloads in protobuf, JSON, YAML and CBOR
 #[derive(Parser)]
 #[command(name = "kubewire", version)]
-#[command(after_help = "Exit status: 0 on success, 1 for bad input, 2 for bad usage.")]
+#[command(
+    after_help = "Exit status: 0 on success, 1 for bad input or a failed check, 2 for bad usage."
+)]
 enum Command {
     Convert(convert::Options),
+    Check(check::Options),
     Inspect(inspect::Options),
     /// List the kinds that can be converted to and from protobuf
     Kinds,
@@ -35,6 +40,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Convert(options) => convert::run(&options),
+        Command::Check(options) => check::run(&options),
         Command::Inspect(options) => inspect::run(&options),
         Command::Kinds => kinds::run(),
         Command::Completions { shell } => completions(shell),

@@ -3,21 +3,16 @@
 mod documents;
 mod list;
 mod losses;
-mod shape;
-mod strict;
-mod watch;
-mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use kubewire::{Encode, Encoder, Format};
+use kubewire::stream::{Event, ListHead};
+use kubewire::{Encoder, Format, Object};
 
-use self::losses::Losses;
-use self::shape::Shape;
-use crate::envelope::skip_to_value;
-use crate::failure::{Failure, Report, Result, tell};
+use crate::failure::{Failure, Result, tell};
 use crate::output::Output;
-use crate::source::{Source, input_name};
+use crate::read::{Consumer, Reader};
+use crate::source::Source;
 
 /// Convert objects, lists and watches from any format to another
 ///
@@ -56,12 +51,11 @@ enum Target {
     Cbor,
 }
 
-struct Converter {
+type Converter = Reader<Conversion>;
+
+struct Conversion {
     format: Format,
     pretty: bool,
-    output: Output,
-    report: Report,
-    losses: Losses,
     /// How many objects and lists have been written.
     documents: usize,
     /// Indented JSON has no final newline.
@@ -82,99 +76,52 @@ pub fn run(options: &Options) -> Result {
     if output.is_terminal && matches!(format, Format::Protobuf | Format::Cbor) {
         return Err(Failure::Usage("not writing binary to a terminal: use -o FILE, or a pipe"));
     }
-    let mut converter = Converter {
-        format,
-        pretty: options.pretty,
-        output,
-        report: Report::default(),
-        losses: Losses::new(format, options.strict),
-        documents: 0,
-        is_inside_line: false,
-    };
-    for path in &options.files {
-        let converted = converter.file(path);
-        converter.report.survive(converted)?;
-        converter.output.flush()?;
-    }
+    let task = Conversion { format, pretty: options.pretty, documents: 0, is_inside_line: false };
+    let mut converter = Converter::new(task, output, options.strict);
+    converter.files(&options.files)?;
     converter.finish()
 }
 
+impl Consumer for Converter {
+    fn object(&mut self, object: Object, from: Format) -> Result {
+        self.write_object(object, from)
+    }
+
+    fn event(&mut self, event: &Event<Object>, from: Format) -> Result {
+        self.write_event(event, from)
+    }
+
+    fn list(&mut self, source: &mut Source, from: Format, head: ListHead) -> Result {
+        self.write_list(source, from, head)
+    }
+}
+
 impl Converter {
-    fn file(&mut self, path: &Path) -> Result {
-        self.report.place = input_name(path);
-        self.losses.next_file();
-        let mut source = Source::open(path)?;
-        if !skip_to_value(&mut source)? {
-            return Err(Failure::input("the input is empty"));
-        }
-        while skip_to_value(&mut source)? {
-            if source.offset() > 0 {
-                self.report.place = format!("{}, from byte {}", input_name(path), source.offset());
-            }
-            match Shape::of(&mut source)? {
-                Shape::ProtobufObject => self.protobuf_object(&mut source)?,
-                Shape::Documents(Format::Yaml) => self.yaml(&mut source)?,
-                Shape::Documents(format) => self.documents(&mut source, format)?,
-                Shape::Watch(format) => self.watch(&mut source, format)?,
-                Shape::BigList(format, head) => self.list(&mut source, format, *head)?,
-            }
-        }
-        Ok(())
-    }
-
     fn encoder(&self) -> Encoder {
-        Encoder::new(self.format).pretty(self.pretty)
-    }
-
-    /// Says whether input is left. What has been converted is written before waiting for more.
-    fn wait_for_input(&mut self, source: &mut Source) -> Result<bool> {
-        if source.at_hand().is_empty() {
-            self.output.flush()?;
-        }
-        Ok(!source.peek(1)?.is_empty())
-    }
-
-    /// Checks the strings of `object`, which is the output from `start` on, and takes that back if
-    /// they are refused.
-    fn check_written(&mut self, object: &impl Encode, from: Format, start: usize) -> Result {
-        if from != Format::Protobuf {
-            return Ok(());
-        }
-        let buffer = &mut self.output.buffer;
-        let checked =
-            self.losses.check_strings(object, self.format, &buffer[start..], &self.report);
-        checked.inspect_err(|_| buffer.truncate(start))
-    }
-
-    /// Reports an error that a stream goes on after, and passes any other up.
-    fn stumble(&mut self, error: kubewire::Error) -> Result {
-        match error.item() {
-            Some(_) => self.report.survive(Err(error.into())),
-            None => Err(error.into()),
-        }
+        Encoder::new(self.task.format).pretty(self.task.pretty)
     }
 
     /// What must stand between the output so far and another object or list.
     fn separator(&self) -> &'static [u8] {
-        match self.format {
-            Format::Yaml if self.documents > 0 => b"---\n",
-            _ if self.is_inside_line => b"\n",
+        match self.task.format {
+            Format::Yaml if self.task.documents > 0 => b"---\n",
+            _ if self.task.is_inside_line => b"\n",
             _ => b"",
         }
     }
 
     fn end_document(&mut self) {
-        self.documents += 1;
-        self.is_inside_line = self.pretty;
+        self.task.documents += 1;
+        self.task.is_inside_line = self.task.pretty;
     }
 
     fn finish(mut self) -> Result {
-        if self.is_inside_line && self.output.is_terminal {
+        if self.task.is_inside_line && self.output.is_terminal {
             self.output.buffer.push(b'\n');
             self.output.flush()?;
         }
         self.report.outcome()?;
-        if self.format == Format::Protobuf && self.documents > 1 {
+        if self.task.format == Format::Protobuf && self.task.documents > 1 {
             let message = "protobuf has no form for several objects: these stand one after \
                            another, which kubewire can read and an apiserver cannot";
             tell("warning", message);

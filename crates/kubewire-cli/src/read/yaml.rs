@@ -6,11 +6,14 @@ use kubewire::api::runtime::RawExtension;
 use kubewire::yaml::Documents;
 use kubewire::{Error, ErrorKind, Format, Object};
 
-use super::{Converter, strict};
+use super::{Consumer, Reader, strict};
 use crate::failure::{Failure, Result};
 use crate::source::Source;
 
-impl Converter {
+impl<T> Reader<T>
+where
+    Self: Consumer,
+{
     pub(super) fn yaml(&mut self, source: &mut Source) -> Result {
         let mut text = source.peek(usize::MAX)?.to_vec();
         source.consume(text.len());
@@ -25,25 +28,24 @@ impl Converter {
         let mut is_first = true;
         while let Some(document) = documents.next() {
             let duplicates = strict::duplicates(again.next());
-            let converted = match document {
-                Ok(object) => self
-                    .losses
-                    .check_keys(duplicates, &self.report)
-                    .and_then(|()| self.object(object, Format::Yaml))
-                    .map_err(|failure| failure.within(format_args!("line {}", documents.line()))),
+            let consumed = match document {
+                Ok(object) => self.within(format!("line {}", documents.line()), |reader| {
+                    reader.flaws.check_keys(duplicates, &reader.report)?;
+                    reader.object(object, Format::Yaml)
+                }),
                 Err(error) => {
                     if is_first
                         && error.kind() == ErrorKind::WrongKind
                         && let Some(events) = events_as_json(&text)?
                     {
                         let duplicates = [duplicates, strict::duplicates(again)].concat();
-                        self.losses.check_keys(duplicates, &self.report)?;
+                        self.flaws.check_keys(duplicates, &self.report)?;
                         return self.watch(&mut Source::new(Cursor::new(events)), Format::Json);
                     }
                     Err(explain(&error, &text))
                 }
             };
-            self.report.survive(converted)?;
+            self.report.survive(consumed)?;
             is_first = false;
         }
         if is_first { Err(Failure::input("the YAML has no document")) } else { Ok(()) }
