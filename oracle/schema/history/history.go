@@ -41,6 +41,8 @@ type message struct {
 	named, described Releases
 	// isCurrent is whether the latest release describes it.
 	isCurrent bool
+	// hasStruct is whether its Rust type has been public, if only under a feature.
+	hasStruct bool
 	// follows is the message whose declaration it takes while it has none of its own.
 	follows *message
 	// holder is the message whose Rust struct holds its values; often itself.
@@ -89,6 +91,7 @@ func (h *history) add(release *facts.Release) error {
 		step.update(m)
 	}
 	for _, m := range h.sorted() {
+		separateNumbers(m)
 		h.separateKeys(m, map[string]bool{})
 	}
 	if release.Minor >= firstPublished {

@@ -29,6 +29,9 @@ func (h *history) publish(release *facts.Release) {
 			}
 		}
 	}
+	for m, status := range h.statuses() {
+		m.hasStruct = status != Historical
+	}
 	for name, m := range release.Messages {
 		for _, f := range m.Fields {
 			if f.Scalar == "" {

@@ -86,7 +86,9 @@ func (s *step) retype(f *field, name facts.Name) facts.Name {
 	}
 	successor := s.messages[name]
 	if !isPublished {
-		s.absorb(successor, old)
+		if s.release.Minor <= firstPublished {
+			s.absorb(successor, old)
+		}
 		return name
 	}
 	s.followIfGone(old, name)
@@ -125,20 +127,23 @@ func (s *step) succeed(old *message, name facts.Name, sharesStruct bool) *messag
 	return m
 }
 
-// followIfGone keeps a message that has moved up to date under its old name.
+// followIfGone keeps a message that has moved up to date under its old name. A copy
+// that retype has made was never named, and goes on following its original.
 func (s *step) followIfGone(old *message, name facts.Name) {
-	if s.declaration(old) == nil && !old.Kind {
+	if s.declaration(old) == nil && !old.Kind && len(old.named) > 0 {
 		old.follows = s.messages[name]
 		s.pending = append(s.pending, old)
 	}
 }
 
-// absorb gives a message the past of another, whose place it took before either
-// was published there.
+// absorb gives a message the past of another, whose place it took before the
+// first publication.
 func (s *step) absorb(m, old *message) {
 	m.described = m.described.with(old.described...)
 	for _, f := range old.fields {
-		at := slices.IndexFunc(m.fields, func(own *field) bool { return own.Key() == f.Key() })
+		at := slices.IndexFunc(m.fields, func(own *field) bool {
+			return own.Key() == f.Key() && own.Number == f.Number && own.Label == f.Label && own.Scalar == f.Scalar
+		})
 		if at < 0 {
 			m.fields = append(m.fields, &field{Field: f.Field, releases: f.releases})
 			continue
@@ -146,7 +151,7 @@ func (s *step) absorb(m, old *message) {
 		own, before := m.fields[at], len(m.fields[at].releases)
 		own.releases = own.releases.with(f.releases...)
 		// Going on only while something changes ends the descent into recursive messages.
-		if own.Scalar == "" && f.Scalar == "" && own.Message != f.Message && len(own.releases) > before {
+		if own.Message != f.Message && len(own.releases) > before {
 			s.absorb(s.messages[own.Message], s.messages[f.Message])
 		}
 	}

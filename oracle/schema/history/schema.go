@@ -28,6 +28,7 @@ type Package struct {
 }
 
 // Status says where a declaration stands in the newest release and in kubewire's API.
+// The earlier a status comes, the more builds have the declaration.
 type Status int
 
 const (
@@ -87,18 +88,24 @@ func (h *history) schema() (*Schema, error) {
 	return schema, refuseImportCycles(byPath)
 }
 
-// statuses leaves out the messages of the past that nothing reaches.
+// statuses gives each message the widest status by which anything reaches it, and
+// leaves out those of the past that nothing reaches.
 func (h *history) statuses() map[*message]Status {
 	statuses := map[*message]Status{}
 	var reach func(m *message, status Status)
 	reach = func(m *message, status Status) {
-		if _, isReached := statuses[m]; isReached {
+		if status == Historical && (m.Kind || m.hasStruct) {
+			status = Removed
+		}
+		if known, isReached := statuses[m]; isReached && known <= status {
 			return
 		}
 		statuses[m] = status
 		reach(m.holder, status)
 		for _, f := range m.fields {
-			if f.Scalar == "" && (f.slot != nil || status != Removed) {
+			if f.Scalar == "" && f.slot == nil {
+				reach(h.messages[f.Message], max(status, Historical))
+			} else if f.Scalar == "" {
 				reach(h.messages[f.Message], status)
 			}
 		}
@@ -106,21 +113,13 @@ func (h *history) statuses() map[*message]Status {
 	for _, m := range h.messages {
 		if m.isPublished() {
 			reach(m, Removed)
+		} else if m.Kind || m.hasStruct {
+			reach(m, Legacy)
 		}
 	}
-	for _, m := range slices.Collect(maps.Keys(statuses)) {
+	for m := range statuses {
 		if m.isCurrent {
 			statuses[m] = Current
-		}
-		for _, f := range m.fields {
-			if f.Scalar == "" {
-				reach(h.messages[f.Message], Historical)
-			}
-		}
-	}
-	for _, m := range h.messages {
-		if m.Kind {
-			reach(m, Legacy)
 		}
 	}
 	return statuses

@@ -41,7 +41,6 @@ func (s *step) update(m *message) {
 		at = slices.Index(fields, f) + 1
 	}
 	m.fields = fields
-	separateNumbers(m)
 }
 
 func (s *step) updateTraits(m *message, now facts.Traits) {
