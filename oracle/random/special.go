@@ -38,6 +38,9 @@ func (f *filler) fillSpecial(pointer any, depth int) bool {
 		*value = pick(f, intstr.FromInt32(int32(f.integer(32))), intstr.FromString(f.text()))
 	case *runtime.RawExtension:
 		value.Raw = f.rawJSON()
+	case *runtime.Unknown:
+		// Go has no JSON for any other content type.
+		value.Raw, value.ContentType = f.rawJSON(), pick(f, "", runtime.ContentTypeJSON)
 	case *metav1.FieldsV1:
 		// The CBOR encoder takes a FieldsV1 that is no JSON object for CBOR.
 		if raw := f.rawJSON(); f.mayBreakEncoders || bytes.HasPrefix(raw, []byte("{")) {
