@@ -75,10 +75,7 @@ func (found findings) visitSpecial(pointer any) bool {
 		}
 	case *resource.Quantity:
 		text := new(value.DeepCopy()).String()
-		if reread, err := resource.ParseQuantity(text); err != nil || reread.Cmp(value.DeepCopy()) != 0 {
-			// Nothing can put this right, since Go has no text for the value.
-			found["quantityOverflow"] = true
-		} else if reread.String() != text {
+		if reread, err := resource.ParseQuantity(text); err == nil && reread.String() != text {
 			found["quantityRespelled"] = true
 			*value = reread
 		}

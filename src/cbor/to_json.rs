@@ -8,9 +8,10 @@ use super::head::{self, BASE64_TAG, Head, stray_break};
 use crate::Str;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::json::base64;
-use crate::json::text::{escape_bad_bytes, write_float, write_int, write_string_of_bytes};
+use crate::json::text::{write_float, write_int, write_string_of_bytes};
 use crate::json::write::not_finite;
 use crate::limits::{self, Limits};
+use crate::value::string::replace_bad_bytes;
 
 /// The JSON of the item that is all of `input`. Its strings keep the bytes that are not UTF-8.
 pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
@@ -34,7 +35,7 @@ pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
 pub(crate) fn raw_to_json(raw: &[u8]) -> Option<Result<Vec<u8>>> {
     matches!(raw, [0xa0..=0xbf | 0xc6..=0xdb | 0xf6, ..]).then(|| {
         let json = to_json(raw, &Limits::new().with_depth(DEPTH_LIMIT))?;
-        Ok(escape_bad_bytes(&json).into_owned())
+        Ok(replace_bad_bytes(&json).into_owned().into_bytes())
     })
 }
 

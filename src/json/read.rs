@@ -8,7 +8,7 @@ use super::base64;
 use super::number::{double, integer, unsigned_byte};
 use super::scan::{Scanner, Token};
 use super::strict::{Findings, SeenKeys};
-use super::text::{escape_bad_bytes, write_compact};
+use super::text::write_compact;
 use super::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Result, Segment};
@@ -16,6 +16,7 @@ use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, uni
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::{Form, MessageInfo, PAST};
 use crate::type_meta::TypeMeta;
+use crate::value::string::replace_bad_bytes;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time, past};
 
 pub(crate) struct Reader<'a, 'c> {
@@ -336,7 +337,10 @@ pub(crate) fn keep_whole(json: &[u8], cx: &mut Context) -> Result<Vec<u8>> {
 
 /// A part of the input as it is kept where no schema says what its strings are.
 fn as_kept<'a>(json: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
-    if cx.strings_are_bytes { escape_bad_bytes(json) } else { Cow::Borrowed(json) }
+    match cx.strings_are_bytes.then(|| replace_bad_bytes(json)) {
+        Some(Cow::Owned(replaced)) => Cow::Owned(replaced.into_bytes()),
+        _ => Cow::Borrowed(json),
+    }
 }
 
 /// What `null` does to anything but a message: it clears what Go can make nil, and the types

@@ -1,6 +1,5 @@
 //! Go's spelling of JSON.
 
-use std::borrow::Cow;
 use std::fmt::LowerExp;
 use std::io::Write;
 use std::str::FromStr;
@@ -18,7 +17,7 @@ impl Special for NeedsEscape {
     const BYTES: &[u8] = b"\"\\<>&";
 }
 
-/// Writes a string with its quotes. Each byte that is not UTF-8 becomes `\ufffd`.
+/// Writes a string with its quotes. Each byte that is not UTF-8 becomes U+FFFD.
 pub(crate) fn write_string(out: &mut Vec<u8>, text: &[u8]) {
     out.reserve(text.len() + 2);
     out.push(b'"');
@@ -35,19 +34,6 @@ pub(crate) fn write_string_of_bytes(out: &mut Vec<u8>, text: &[u8]) {
         out.extend_from_slice(chunk.invalid());
     }
     out.push(b'"');
-}
-
-/// `json` with `\ufffd` for each byte that is not UTF-8.
-pub(crate) fn escape_bad_bytes(json: &[u8]) -> Cow<'_, [u8]> {
-    if str::from_utf8(json).is_ok() {
-        return Cow::Borrowed(json);
-    }
-    let mut escaped = Vec::with_capacity(json.len());
-    for chunk in json.utf8_chunks() {
-        escaped.extend_from_slice(chunk.valid().as_bytes());
-        chunk.invalid().iter().for_each(|_| write_escape(&mut escaped, 0xfffd));
-    }
-    Cow::Owned(escaped)
 }
 
 #[inline(always)]
@@ -110,7 +96,7 @@ fn write_non_ascii(out: &mut Vec<u8>, text: &[u8]) -> usize {
             character.len_utf8()
         }
         None => {
-            write_escape(out, 0xfffd);
+            out.extend_from_slice("\u{fffd}".as_bytes());
             1
         }
     }

@@ -24,6 +24,7 @@ const NANOS_PER_MILLI: i128 = 1_000_000;
 
 // Letters that occur in no quantity. One follows the text when that does not show the format.
 const HIDDEN_BINARY: char = 'b';
+const HIDDEN_DECIMAL: char = 's';
 const HIDDEN_EXPONENT: char = 'x';
 // This one marks the default, which stands for nil where a struct has no `Option` for Go's pointer.
 const HIDDEN_DEFAULT: char = 'd';
@@ -50,8 +51,9 @@ const HIDDEN_DEFAULT: char = 'd';
 ///
 /// A signed decimal number is followed by nothing, by a power of 1000 (`n`, `u`, `m`, `k`, `M`,
 /// `G`, `T`, `P`, `E`), by a power of 1024 (`Ki`, `Mi`, `Gi`, `Ti`, `Pi`, `Ei`), or by an exponent
-/// (`e3`, `E-6`). Reading rounds away from zero to a multiple of `1n`, and caps a number with a
-/// binary suffix at 2<sup>63</sup> − 1 each way.
+/// (`e3`, `E-6`). Reading rounds away from zero to a multiple of `1n` and to 29 significant digits,
+/// and caps a number with a binary suffix at 2<sup>63</sup> − 1 each way. Past the last suffix, a
+/// number is written with an exponent: `1000E` is `1e21`.
 ///
 /// # Arithmetic
 ///
@@ -60,8 +62,7 @@ const HIDDEN_DEFAULT: char = 'd';
 ///
 /// # Limits
 ///
-/// Any number of digits is handled in linear time. Where Go's integers overflow, this type keeps
-/// the value: `1000E` stays `1000E`, which Go prints as `1`. There are two limits:
+/// Any number of digits is handled in linear time. There are two limits:
 ///
 /// - Text whose exponent does not fit an `i32` is refused.
 /// - When the leading digits of two operands are more than 1,000 places apart, as in
@@ -116,6 +117,7 @@ impl Quantity {
     pub fn format(&self) -> QuantityFormat {
         match self.text.wire_bytes().last().copied().map(char::from) {
             Some(HIDDEN_BINARY) => QuantityFormat::BinarySi,
+            Some(HIDDEN_DECIMAL) => QuantityFormat::DecimalSi,
             Some(HIDDEN_EXPONENT) => QuantityFormat::DecimalExponent,
             _ => self.parts().suffix.format(),
         }
@@ -165,7 +167,7 @@ impl Quantity {
             [shown @ .., last]
                 if matches!(
                     char::from(*last),
-                    HIDDEN_BINARY | HIDDEN_EXPONENT | HIDDEN_DEFAULT
+                    HIDDEN_BINARY | HIDDEN_DECIMAL | HIDDEN_EXPONENT | HIDDEN_DEFAULT
                 ) =>
             {
                 shown

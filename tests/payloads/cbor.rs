@@ -81,14 +81,14 @@ fn text_that_is_not_utf8_reads_back_with_its_bytes() {
 }
 
 #[test]
-fn text_that_is_not_utf8_is_escaped_where_it_is_kept_as_json() {
-    assert_eq!(read("a1 41fe 4261ff").unwrap(), r#"{"\ufffd":"a\ufffd"}"#);
+fn text_that_is_not_utf8_is_replaced_where_it_is_kept_as_json() {
+    assert_eq!(read("a1 41fe 4261ff").unwrap(), "{\"\u{fffd}\":\"a\u{fffd}\"}");
     for (version, kind) in [(&b"\x42v1"[..], b"Pod"), (b"\x44a/v1", b"Cat")] {
         let body =
             [b"\xa3\x4aapiVersion", version, b"\x44kind\x43", kind, b"\x41x\x41\xff"].concat();
         let object: Object = cbor::from_slice(&body).unwrap();
         let json = Encoder::new(Format::Json).to_vec(&object).unwrap();
-        assert!(json.ends_with(b"\"x\":\"\\ufffd\"}\n"), "{}", json.escape_ascii());
+        assert!(json.ends_with("\"x\":\"\u{fffd}\"}\n".as_bytes()), "{}", json.escape_ascii());
     }
 }
 

@@ -7,6 +7,8 @@ use crate::{Error, Str};
 
 /// The most digits that always fit an `i64`.
 const MAX_SHORT_DIGITS: usize = 18;
+/// Go rounds a longer decimal number away from zero.
+const MAX_SIGNIFICANT_DIGITS: i64 = 29;
 /// Amounts with a binary suffix are capped at this.
 const MAX_BINARY_AMOUNT: u64 = i64::MAX as u64;
 
@@ -51,6 +53,9 @@ pub(super) fn any_spelling(text: &[u8]) -> Result<Quantity, Error> {
         if amount.leading_place() < 0 {
             format = QuantityFormat::DecimalSi;
         }
+    } else if !amount.is_zero() {
+        let last_kept = amount.leading_place() + 1 - MAX_SIGNIFICANT_DIGITS;
+        amount = amount.rounded_up_to(last_kept);
     }
     Ok(spell::decimal(amount, format))
 }

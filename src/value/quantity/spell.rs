@@ -5,8 +5,8 @@ use std::io::{Cursor, Write};
 
 use super::syntax::Suffix;
 use super::{
-    Decimal, HIDDEN_BINARY, HIDDEN_EXPONENT, NANO_EXPONENT, NANOS_PER_UNIT, Quantity,
-    QuantityFormat,
+    Decimal, HIDDEN_BINARY, HIDDEN_DECIMAL, HIDDEN_EXPONENT, NANO_EXPONENT, NANOS_PER_UNIT,
+    Quantity, QuantityFormat,
 };
 use crate::Str;
 
@@ -18,19 +18,22 @@ pub(super) fn nanos(nanos: i128, format: QuantityFormat) -> Quantity {
     if nanos == 0 {
         return assemble(0, Suffix::default(), format);
     }
+    let mut notation = format;
     if format == QuantityFormat::BinarySi && nanos % NANOS_PER_UNIT == 0 {
         let units = nanos / NANOS_PER_UNIT;
-        if units.abs() >= 1024 {
-            let power = (units.trailing_zeros() / 10).min(Suffix::MAX_BINARY);
+        let power = units.trailing_zeros() / 10;
+        if power > Suffix::MAX_BINARY {
+            notation = QuantityFormat::DecimalExponent;
+        } else if units.abs() >= 1024 {
             return assemble(units >> (10 * power), Suffix::Binary(power), format);
         }
     }
     let (mut count, mut exponent) = (nanos, NANO_EXPONENT);
-    while count % 1000 == 0 && exponent < max_exponent(format) {
+    while count % 1000 == 0 {
         count /= 1000;
         exponent += 3;
     }
-    assemble(count, power_of_ten(exponent, format), format)
+    assemble(count, power_of_ten(exponent, notation), format)
 }
 
 /// Spells a multiple of a billionth, of any size.
@@ -38,39 +41,41 @@ pub(super) fn decimal(amount: Decimal, format: QuantityFormat) -> Quantity {
     if let Some(small) = amount.to_nanos() {
         return nanos(small, format);
     }
+    let mut notation = format;
     if format == QuantityFormat::BinarySi && amount.last_place() >= 0 {
-        let (mut count, mut power) = (amount, 0);
-        while power < Suffix::MAX_BINARY
+        let (mut count, mut power) = (amount.clone(), 0);
+        while power <= Suffix::MAX_BINARY
             && let Some(quotient) = count.whole_quotient_by_1024()
         {
             count = quotient;
             power += 1;
         }
-        return assemble(count.count_of_place(0), Suffix::Binary(power), format);
+        if power <= Suffix::MAX_BINARY {
+            return assemble(count.count_of_place(0), Suffix::Binary(power), format);
+        }
+        notation = QuantityFormat::DecimalExponent;
     }
-    let exponent = (amount.last_place().div_euclid(3) * 3).min(max_exponent(format));
-    assemble(amount.count_of_place(exponent), power_of_ten(exponent, format), format)
+    let exponent = (amount.last_place().div_euclid(3) * 3).min(MAX_EXPONENT);
+    assemble(amount.count_of_place(exponent), power_of_ten(exponent, notation), format)
 }
 
-/// Past this, Go loses the suffix or wraps the exponent. Here the number grows instead.
-fn max_exponent(format: QuantityFormat) -> i64 {
-    match format {
-        QuantityFormat::DecimalExponent => MAX_EXPONENT,
-        _ => Suffix::MAX_DECIMAL,
-    }
-}
-
-fn power_of_ten(exponent: i64, format: QuantityFormat) -> Suffix {
-    match format {
+/// Past the last suffix of a format, Go writes an exponent.
+fn power_of_ten(exponent: i64, notation: QuantityFormat) -> Suffix {
+    match notation {
         QuantityFormat::DecimalExponent if exponent != 0 => Suffix::Exponent(exponent),
+        _ if exponent > Suffix::MAX_DECIMAL => Suffix::Exponent(exponent),
         _ => Suffix::Decimal(exponent),
     }
 }
 
 fn assemble(count: impl Display, suffix: Suffix, format: QuantityFormat) -> Quantity {
     let text = match (format, suffix) {
-        (QuantityFormat::BinarySi, Suffix::Decimal(_) | Suffix::Binary(0)) => {
-            to_str(format_args!("{count}{suffix}{HIDDEN_BINARY}"))
+        (
+            QuantityFormat::BinarySi,
+            Suffix::Decimal(_) | Suffix::Exponent(_) | Suffix::Binary(0),
+        ) => to_str(format_args!("{count}{suffix}{HIDDEN_BINARY}")),
+        (QuantityFormat::DecimalSi, Suffix::Exponent(_)) => {
+            to_str(format_args!("{count}{suffix}{HIDDEN_DECIMAL}"))
         }
         (QuantityFormat::DecimalExponent, Suffix::Decimal(_)) => {
             to_str(format_args!("{count}{suffix}{HIDDEN_EXPONENT}"))

@@ -67,9 +67,22 @@ fn refuses_what_go_refuses() {
 }
 
 #[test]
-fn keeps_or_refuses_what_overflows_in_go() {
-    assert_eq!(quantity("1000E").as_str(), "1000E");
-    assert_eq!((quantity("1Ei") * 1024).as_str(), "1024Ei");
+fn past_the_last_suffix_it_keeps_its_format_and_writes_an_exponent() {
+    let (decimal, binary) = (quantity("1000E"), quantity("1Ei") * 1_024_000);
+    assert_eq!((decimal.as_str(), decimal.format()), ("1e21", QuantityFormat::DecimalSi));
+    assert_eq!(binary.as_str(), "1180591620717411303424e3");
+    assert_eq!(binary.format(), QuantityFormat::BinarySi);
+}
+
+#[test]
+fn reading_keeps_29_digits() {
+    assert_eq!(quantity(&"1".repeat(29)).as_str(), "1".repeat(29));
+    assert_eq!(quantity(&"1".repeat(30)).as_str(), "1".repeat(28) + "20");
+    assert_eq!(quantity(&format!("-{}", "9".repeat(30))).as_str(), "-1e30");
+}
+
+#[test]
+fn keeps_or_refuses_an_exponent_at_the_limit() {
     assert_eq!(quantity("1000e2147483647").as_str(), "10000e2147483646");
     assert_eq!(quantity("1e-2147483648").as_str(), "1e-9");
     let error = "1e4294967296".parse::<Quantity>().unwrap_err();

@@ -7,7 +7,8 @@ use super::Converter;
 use crate::failure::{Failure, Result};
 use crate::read::MOST_NAMED;
 
-const BAD_BYTE_IN_JSON: &str = r"\ufffd";
+/// What JSON and YAML have in place of a byte that is not UTF-8.
+const REPLACEMENT: &str = "\u{fffd}";
 
 impl Converter {
     pub(super) fn check_object(&mut self, object: &Object, from: Format) -> Result {
@@ -39,13 +40,9 @@ impl Converter {
         to: Format,
         written: &[u8],
     ) -> Result {
-        let replacement = match to {
-            Format::Json => BAD_BYTE_IN_JSON,
-            Format::Yaml => "\u{fffd}",
-            _ => return Ok(()),
-        };
-        if self.flaws.has_bad_string
-            || memmem::find(written, replacement.as_bytes()).is_none()
+        if !matches!(to, Format::Json | Format::Yaml)
+            || self.flaws.has_bad_string
+            || memmem::find(written, REPLACEMENT.as_bytes()).is_none()
             || !has_bad_string(object)?
         {
             return Ok(());
@@ -80,10 +77,10 @@ impl Converter {
     }
 }
 
-/// Whether the JSON has more escapes for bad bytes than the object itself spells out.
+/// Whether the JSON has more replacement characters than the object itself holds.
 fn has_bad_string(object: &impl Encode) -> Result<bool> {
-    let escapes = |format| -> Result<usize> {
-        Ok(memmem::find_iter(&Encoder::new(format).to_vec(object)?, BAD_BYTE_IN_JSON).count())
+    let count = |format| -> Result<usize> {
+        Ok(memmem::find_iter(&Encoder::new(format).to_vec(object)?, REPLACEMENT).count())
     };
-    Ok(escapes(Format::Json)? > escapes(Format::Protobuf)?)
+    Ok(count(Format::Json)? > count(Format::Protobuf)?)
 }
