@@ -35,7 +35,9 @@ fn kinds(pool: &DescriptorPool) -> Result<String, std::fmt::Error> {
     };
     let mut out = String::new();
     for message in pool.all_messages() {
-        if option(message.options(), "kubewire.kind") == Some(Value::Bool(true)) {
+        let is_copy =
+            option(message.options(), "kubewire.same_as") != Some(Value::String(String::new()));
+        if !is_copy && option(message.options(), "kubewire.kind") == Some(Value::Bool(true)) {
             let text = |name| match option(message.parent_file().options(), name) {
                 Some(Value::String(text)) => text,
                 _ => String::new(),

@@ -6,8 +6,12 @@ mod shared {
     pub mod allowed;
     pub mod compare;
     pub mod oracle;
+    pub mod removed;
     pub mod strict;
 }
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
 
 mod against_go;
 mod patches;
@@ -19,7 +23,7 @@ mod values;
 pub use against_go::differential;
 pub use patches::patch;
 pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, yaml};
-use shared::{allowed, oracle, strict};
+use shared::{allowed, oracle, removed, strict};
 pub use stream::{documents, list, watch};
 pub use values::{media_type, quantity, str};
 

@@ -20,6 +20,7 @@ mod nothing_lost;
 #[cfg(feature = "protojson")]
 mod protojson;
 mod regressions;
+mod releases;
 mod reports;
 mod through_serde;
 mod traits;

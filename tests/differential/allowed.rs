@@ -4,6 +4,8 @@
 use kubewire::{Encoder, Error, ErrorKind, Format, Kind, Object, Quantity};
 use serde_json::Value;
 
+use crate::removed::{has_removed_field, is_removed};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Allowed {
     /// Go is not asked, since it could take minutes over such a Quantity.
@@ -11,10 +13,12 @@ pub enum Allowed {
     Limit,
     UnknownKind,
     SharedKind,
+    Removed,
     NilOrEmpty,
     AlmostZeroTime,
     QuantityRespelled,
-    QuantityOverflow,
+    #[allow(dead_code, reason = "the fuzz targets do no arithmetic in Go")]
+    ExactSum,
     LowestBinaryQuantity,
     /// One of those in `formats/allowed.rs`.
     #[allow(dead_code, reason = "YAML and CBOR are features")]
@@ -31,6 +35,16 @@ pub fn before_asking(input: &[u8]) -> Option<Allowed> {
             && !matches!(before.iter().rfind(|byte| !is_in_number(byte)), Some(b'a'..=b'f'))
     };
     memchr::memchr2_iter(b'e', b'E', input).any(is_huge_exponent).then_some(Allowed::HugeExponent)
+}
+
+/// Go no longer knows the kind, or a field that is in `input` or that we read from it.
+pub fn removed(input: &[u8], ours: Option<&Object>) -> Option<Allowed> {
+    let kind = ours.and_then(|ours| Kind::find(ours.api_version(), ours.kind()));
+    let written = ours.and_then(|ours| Encoder::new(Format::Protobuf).to_vec(ours).ok());
+    let is_met = kind.is_some_and(|kind| is_removed(&kind))
+        || has_removed_field(input)
+        || written.is_some_and(|written| has_removed_field(&written));
+    is_met.then_some(Allowed::Removed)
 }
 
 pub fn only_we_refuse(error: &Error) -> Option<Allowed> {
@@ -71,9 +85,7 @@ pub fn outputs_differ(
 ) -> Option<Allowed> {
     let names = normalized["normalized"].as_array()?;
     let met = |name: &str| names.iter().any(|met| met == name);
-    if met("quantityOverflow") {
-        Some(Allowed::QuantityOverflow)
-    } else if met("quantityRespelled") {
+    if met("quantityRespelled") {
         let reread = kubewire::from_slice(&Encoder::new(Format::Protobuf).to_vec(ours).ok()?);
         is_equal(&reread.ok()?).then_some(Allowed::QuantityRespelled)
     } else if met("almostZeroTime") {
@@ -86,10 +98,6 @@ pub fn outputs_differ(
 /// For a result of arithmetic, whose value both sides agree on.
 #[allow(dead_code, reason = "the fuzz targets do no arithmetic in Go")]
 pub fn spelled_differently(ours: &Quantity, theirs: &str) -> Option<Allowed> {
-    if ours.as_str() == "-8Ei" && theirs == "-9223372036854775808" {
-        return Some(Allowed::LowestBinaryQuantity);
-    }
-    let is_past_the_suffixes = ours.to_f64().abs() >= 1e21;
-    let lost_its_suffix = theirs.parse::<Quantity>().is_ok_and(|theirs| theirs != *ours);
-    (is_past_the_suffixes && lost_its_suffix).then_some(Allowed::QuantityOverflow)
+    let is_lowest = ours.as_str() == "-8Ei" && theirs == "-9223372036854775808";
+    is_lowest.then_some(Allowed::LowestBinaryQuantity)
 }

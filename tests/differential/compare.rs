@@ -58,6 +58,13 @@ impl<'a> Case<'a> {
         if let Some(allowed) = allowed::before_asking(self.input) {
             return Ok(Agreement::Allowed(allowed));
         }
+        self.compare_with_go(oracle).or_else(|difference| {
+            let ours = self.decode(Decoder::new()).ok();
+            allowed::removed(self.input, ours.as_ref()).map(Agreement::Allowed).ok_or(difference)
+        })
+    }
+
+    fn compare_with_go(&self, oracle: &mut Oracle) -> Verdict {
         let excuse = |allowed: Option<Allowed>| allowed.map(Agreement::Allowed);
         match (self.decode(Decoder::new()), oracle.ask(&self.request())) {
             (Err(_), Err(_)) => Ok(Agreement::BothRefuse),

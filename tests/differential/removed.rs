@@ -1,4 +1,5 @@
-//! The kinds that the schema keeps for old programs, and that Go no longer has.
+//! The kinds and fields that the schema has from older releases, and that Go no longer has.
+//! `fuzz/` shares this file.
 
 #[path = "../../codegen/model.rs"]
 #[allow(dead_code, reason = "only the options are read")]
@@ -9,7 +10,7 @@ mod parse;
 use std::sync::LazyLock;
 
 use kubewire::Kind;
-use model::Package;
+use model::{Options, Package};
 
 use crate::support::{root, schema_files};
 
@@ -24,5 +25,25 @@ pub fn is_removed(kind: &Kind) -> bool {
             && package.options.get("version") == Some(kind.version())
     };
     let mut messages = SCHEMA.iter().filter(is_its_package).flat_map(|package| &package.messages);
-    messages.any(|message| message.name == kind.kind() && message.options.is("removed_message"))
+    let is_gone = |options: &Options| options.is("removed_message") || options.is("legacy");
+    messages.any(|message| message.name == kind.kind() && is_gone(&message.options))
+}
+
+/// Whether a protobuf payload has such a field, as far as it can be read.
+pub fn has_removed_field(payload: &[u8]) -> bool {
+    static FIELDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let messages = SCHEMA.iter().flat_map(|package| &package.messages);
+        let fields = messages.flat_map(|of| of.fields.iter().map(move |field| (of, field)));
+        fields
+            .filter(|(_, field)| field.options.is("removed") || field.options.is("historical"))
+            .map(|(message, field)| (&*message.name, field.json_name()))
+            .collect()
+    });
+    let mut holders = Vec::new();
+    kubewire::protobuf::inspect(payload).flatten().any(|entry| {
+        holders.resize(entry.depth(), None);
+        let place = holders.last().copied().flatten().zip(entry.name());
+        holders.push(entry.message_type());
+        place.is_some_and(|place| FIELDS.contains(&place))
+    })
 }

@@ -7,7 +7,7 @@ use kubewire::{Format, Quantity, QuantityFormat, Resource};
 use prost::encoding::encode_varint;
 use serde_json::{Value, json};
 
-use crate::allowed;
+use crate::allowed::{self, Allowed};
 use crate::compare::{Agreement, Case, Target, Verdict};
 use crate::oracle::Oracle;
 use crate::run::{Run, inputs};
@@ -161,17 +161,34 @@ fn arithmetic(left: &str, right: &str, factor: i64, oracle: &mut Oracle) -> Verd
     let mut results = vec![(left.clone(), &reply), (-&left, &reply["neg"])];
     results.push((&left * factor, &reply["mul"]));
     // There is none past the limit on terms of unlike size.
-    results.extend(left.checked_add(&right).map(|sum| (sum, &reply["add"])));
-    results.extend(left.checked_sub(&right).map(|difference| (difference, &reply["sub"])));
-    results.iter().try_fold(Agreement::Equal, |worst, (ours, facts)| {
-        Ok(worst.max(same_quantity(ours, facts)?))
-    })
+    let sums = [(left.checked_add(&right), "add"), (left.checked_sub(&right), "sub")];
+    let scale = |facts: &Value| facts["scale"].as_i64().unwrap();
+    let mut agreement = Agreement::Equal;
+    for (sum, name) in sums.into_iter().filter_map(|(sum, name)| Some((sum?, name))) {
+        let go_rounds = scale(&reply).abs_diff(scale(&reply["other"])) > 29;
+        let undone = if name == "add" { &sum - &right } else { &sum + &right };
+        if go_rounds && undone == left && sum != exact_value(&reply[name]) {
+            agreement = Agreement::Allowed(Allowed::ExactSum);
+        } else {
+            results.push((sum, &reply[name]));
+        }
+    }
+    results
+        .iter()
+        .try_fold(agreement, |worst, (ours, facts)| Ok(worst.max(same_quantity(ours, facts)?)))
+}
+
+/// It is added up digit by digit, since reading rounds a long number.
+fn exact_value(facts: &Value) -> Quantity {
+    let (unscaled, scale) = (facts["unscaled"].as_str().unwrap(), facts["scale"].as_i64().unwrap());
+    let digits = unscaled.trim_start_matches('-').chars().rev().zip(-scale..);
+    let term = |(digit, place)| format!("{digit}e{place}").parse::<Quantity>().unwrap();
+    digits.map(term).sum::<Quantity>() * if unscaled.starts_with('-') { -1 } else { 1 }
 }
 
 fn same_quantity(ours: &Quantity, facts: &Value) -> Verdict {
     let differs = |what: &str| format!("the {what} of {ours} differs from {facts}");
-    let (unscaled, scale) = (facts["unscaled"].as_str().unwrap(), facts["scale"].as_i64().unwrap());
-    if *ours != format!("{unscaled}e{}", -scale).parse().unwrap() {
+    if *ours != exact_value(facts) {
         return Err(differs("value"));
     }
     let format = match ours.format() {
@@ -182,9 +199,9 @@ fn same_quantity(ours: &Quantity, facts: &Value) -> Verdict {
     if facts["format"] != format {
         return Err(differs("format"));
     }
-    // Go's are wrong for some negative amounts, and wrap where ours are `None`.
+    // Go's saturate where ours are `None`.
     for (name, rounded) in [("value", ours.to_i64()), ("milliValue", ours.to_milli())] {
-        if ours.signum() >= 0 && rounded.is_some_and(|rounded| facts[name] != rounded) {
+        if rounded.is_some_and(|rounded| facts[name] != rounded) {
             return Err(differs(name));
         }
     }

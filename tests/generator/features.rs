@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use crate::codegen::{parse::parse, select::is_enabled};
+use crate::codegen::model::Package;
+use crate::codegen::parse::parse;
+use crate::codegen::select::{drop_legacy, is_enabled, needs};
 use crate::support::{root, schema_files};
 
 type Graph = BTreeMap<String, BTreeSet<String>>;
@@ -29,14 +31,20 @@ fn group(path: &str) -> Option<String> {
     (path.starts_with("k8s.io/") && !path.starts_with("k8s.io/apimachinery/")).then(|| group.into())
 }
 
-/// Each group, and the others that any of its versions imports.
+/// A file as a build without the feature `removed` sees it.
+fn current(path: &str) -> Package {
+    let mut package = parse(&fs::read_to_string(root().join("proto").join(path)).unwrap()).unwrap();
+    drop_legacy(&mut package);
+    package
+}
+
+/// Each group, and the others that any of its versions needs.
 fn imports() -> Graph {
     let mut groups = Graph::new();
     for path in schema_files() {
-        let Some(own) = group(&path) else { continue };
-        let text = fs::read_to_string(root().join("proto").join(&path)).unwrap();
-        let imported = parse(&text).unwrap().imports.into_iter().filter_map(|path| group(&path));
-        groups.entry(own.clone()).or_default().extend(imported.filter(|other| *other != own));
+        let (Some(own), package) = (group(&path), current(&path)) else { continue };
+        let needed = needs(&package).filter_map(group);
+        groups.entry(own.clone()).or_default().extend(needed.filter(|other| *other != own));
     }
     groups
 }
@@ -80,6 +88,21 @@ fn a_version_needs_its_group_and_its_stage() {
     assert!(is_enabled(beta, &["batch", "beta"]));
     assert!(!is_enabled(beta, &["batch", "alpha"]) && !is_enabled(beta, &["core", "beta"]));
     assert!(is_enabled("k8s.io/apimachinery/pkg/apis/meta/v1/generated.proto", &[]));
+}
+
+#[test]
+fn batch_brings_the_alpha_kinds_that_it_once_imported() {
+    let batch = current("k8s.io/api/batch/v1/generated.proto");
+    assert!(needs(&batch).any(|path| path == "k8s.io/api/scheduling/v1alpha3/generated.proto"));
+}
+
+#[test]
+fn without_their_feature_removed_kinds_bring_nothing() {
+    let policy = current("k8s.io/api/policy/v1beta1/generated.proto");
+    let has = |name: &str| policy.messages.iter().any(|message| message.name == name);
+    assert!(has("PodDisruptionBudget") && !has("PodSecurityPolicy"));
+    assert!(needs(&policy).all(|path| group(path).is_none()));
+    assert_eq!(needs(&current("k8s.io/api/autoscaling/v2beta1/generated.proto")).count(), 0);
 }
 
 #[test]

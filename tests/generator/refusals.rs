@@ -1,7 +1,9 @@
 use crate::codegen::{Detail, generate, parse::parse};
 
 fn refusal(options_and_fields: &str) -> String {
-    let text = format!("package shop.v1;\nmessage Order {{\n{options_and_fields}\n}}");
+    let history =
+        r#"option (kubewire.oldest_release) = "1.24", (kubewire.newest_release) = "1.30";"#;
+    let text = format!("package shop.v1;\nmessage Order {{\n{options_and_fields}\n}}\n{history}");
     parse(&text).and_then(|package| generate(&[package], Detail::Wire)).unwrap_err()
 }
 
@@ -33,6 +35,7 @@ fn what_the_runtime_cannot_do_is_refused_with_the_name_of_the_message() {
         (many.as_str(), "more fields than"),
         ("optional bool flag = 64;", "the number of `flag`"),
         ("optional bool flag = 0;", "the number of `flag`"),
+        (r#"optional bool flag = 1 [(kubewire.releases) = "24-"];"#, "`24` is not a release"),
         ("optional uint32 count = 1;", "no type for `uint32`"),
         ("option (kubewire.custom_json) = true;", "JSON of its own"),
         ("repeated .shop.v1.Line lines = 1 [(kubewire.inline) = true];", "options of `lines`"),

@@ -5,12 +5,6 @@ use kubewire::{Encoder, Format, Kind, MediaType, Object, Representation, Scope};
 use crate::client::get;
 use crate::support::assert_same_bytes;
 
-/// What Kubernetes 1.34 serves and the schema, which is newer, no longer has.
-const REMOVED: &[&str] = &[
-    "certificates.k8s.io/v1alpha1 PodCertificateRequest",
-    "storagemigration.k8s.io/v1alpha1 StorageVersionMigration",
-];
-
 struct Served {
     api_version: String,
     kind: String,
@@ -56,7 +50,6 @@ fn live_plurals_and_scopes_are_those_of_discovery() {
             None => unknown.push(format!("{api_version} {kind}")),
         }
     }
-    unknown.retain(|kind| !REMOVED.contains(&kind.as_str()));
     assert_eq!((different, unknown), (vec![], vec![]));
 }
 

@@ -146,3 +146,17 @@ fn protojson(pod: Pod) -> Result<()> {
     let pod: Pod = kubewire::protojson::from_slice(&text)?;
     Ok(())
 }
+
+fn checking(body: Vec<u8>) -> Result<()> {
+    let object: Object = kubewire::from_slice(&body)?;
+    for missing in object.missing_in("1.30".parse()?)? {
+        println!("{missing}");
+    }
+    Ok(())
+}
+
+fn a_past_field(pod: Pod) -> serde_json::Result<()> {
+    let spec = serde_json::to_value(&pod.spec)?;
+    let workload = spec["workloadRef"]["name"].as_str();
+    Ok(())
+}

@@ -71,6 +71,14 @@ pub fn yaml_refused(
     ])
 }
 
+/// Go looks for a byte order mark at the start of its buffer, wherever in the text that is.
+/// `agrees` says whether both sides read another input alike.
+pub fn yaml_mark(input: &[u8], agrees: impl FnOnce(&[u8]) -> bool) -> Option<Agreement> {
+    let mut unmarked = input.to_vec();
+    memmem::find_iter(input, "\u{feff}").for_each(|at| unmarked[at + 2] -= 1);
+    first_of([("U+FEFF inside a document", unmarked != input && agrees(&unmarked))])
+}
+
 /// Go takes the bytes of a FieldsV1 that is no object for those of the other format.
 pub fn odd_fields_v1(json: &[u8]) -> Option<Agreement> {
     const KEY: &[u8] = br#""fieldsV1":"#;

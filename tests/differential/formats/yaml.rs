@@ -55,7 +55,10 @@ fn oracle_agrees_on_mutated_yaml() {
         }
         // Without the comment, kubectl would take a first `{` for JSON.
         input.splice(..0, *b"#\n");
-        let verdict = compare_read(&mut run.oracle, &input);
+        let verdict = compare_read(&mut run.oracle, &input).or_else(|difference| {
+            let agrees = |other: &[u8]| compare_read(&mut run.oracle, other).is_ok();
+            allowed::yaml_mark(&input, agrees).ok_or(difference)
+        });
         run.record(&input, verdict);
     }
     run.finish();

@@ -21,6 +21,13 @@ fn the_names_of_formats() {
 }
 
 #[test]
+fn checking() {
+    assert!(run(&["check", "--kubernetes", "1.30", "-"], POD).clean().is_empty());
+    let cron_job = br#"{"kind":"CronJob","apiVersion":"batch/v1beta1"}"#;
+    assert_eq!(run(&["check", "--kubernetes", "v1.30.2"], cron_job).code, 1);
+}
+
+#[test]
 fn commands_and_flags() {
     let protobuf = convert("protobuf", POD).clean();
     for line in [

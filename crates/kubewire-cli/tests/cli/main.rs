@@ -1,5 +1,6 @@
 //! Runs the binary as a user would.
 
+mod check;
 mod convert;
 mod files;
 mod inspect;

@@ -1,0 +1,118 @@
+//! `kubewire check`, and the older releases that it knows.
+
+use std::io::Write;
+
+use crate::{FORMATS, Outcome, capture_path, convert, run, start, text};
+
+const POD: &str =
+    r#"{"kind":"Pod","apiVersion":"v1","metadata":{"name":"web"},"spec":{"hostnameOverride":"w"}}"#;
+const FINDING: &str = r#"v1 Pod "web": spec.hostnameOverride is only in Kubernetes 1.34 and later"#;
+
+fn check(release: &str, input: &[u8]) -> Outcome {
+    run(&["check", "--kubernetes", release], input)
+}
+
+/// What is listed for 1.30, without the name of the input.
+#[track_caller]
+fn findings(input: &[u8]) -> Vec<String> {
+    let outcome = check("1.30", input);
+    assert_eq!((outcome.code, &*outcome.stderr), (1, ""));
+    text(outcome.stdout).lines().map(|line| line.split_once(": ").unwrap().1.to_owned()).collect()
+}
+
+#[test]
+fn an_object_in_any_format() {
+    for format in FORMATS {
+        let pod = convert(format, POD.as_bytes()).clean();
+        let line = if format == "yaml" { "line 1: " } else { "" };
+        assert_eq!(findings(&pod), [format!("{line}{FINDING}")]);
+        assert!(check("1.34", &pod).clean().is_empty());
+    }
+}
+
+#[test]
+fn a_manifest_of_several_documents() {
+    let manifest = "apiVersion: example.com/v1\nkind: Widget\n---\n\
+                    apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: open}\n---\n\
+                    apiVersion: v1\nkind: Pod\nspec: {hostUser: true}\n";
+    let found = findings(manifest.as_bytes());
+    let policy = r#"line 4: policy/v1beta1 PodSecurityPolicy "open": the kind is only in Kubernetes 1.24 and earlier"#;
+    assert_eq!((found.len(), &*found[0]), (2, policy));
+    assert!(
+        found[1].starts_with("line 8: v1 Pod: spec.hostUser is not in the schema"),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn a_watch_in_any_format() {
+    let events = format!(r#"{{"type":"ADDED","object":{POD}}}"#).repeat(2);
+    for format in FORMATS {
+        let expected = [0, 1].map(|index| format!("event {index}: {FINDING}"));
+        assert_eq!(findings(&convert(format, events.as_bytes()).clean()), expected, "{format}");
+    }
+}
+
+#[test]
+fn the_values_of_etcd() {
+    let value = convert("protobuf", POD.as_bytes()).clean();
+    let entry = [b"/registry/pods/default/web\n", &*value, b"\n"].concat();
+    assert_eq!(findings(&entry.repeat(2)), [FINDING; 2]);
+}
+
+#[test]
+fn big_and_small_lists_give_the_same_lines() {
+    for (kind, padding) in [("PodList", 1), ("PodList", 2 << 20), ("List", 1), ("List", 2 << 20)] {
+        let filler =
+            POD.replace("hostnameOverride", "hostname").replace("web", &"x".repeat(padding));
+        let list = format!(
+            r#"{{"items":[{filler},{POD}],"kind":"{kind}","apiVersion":"v1","metadata":{{"shardInfo":{{}}}}}}"#
+        );
+        let own = format!("v1 {kind}: metadata.shardInfo is only in Kubernetes 1.36 and later");
+        for body in [convert("protobuf", list.as_bytes()).clean(), list.into_bytes()] {
+            assert_eq!(findings(&body), [format!("items[1]: {FINDING}"), own.clone()]);
+        }
+    }
+}
+
+#[test]
+fn a_servers_replies_suit_its_own_release() {
+    let names =
+        ["pods-500.pb.gz", "pods-500.json.gz", "resourceclaims.pb", "etcd-job.bin", "crd.pb"];
+    let paths = names.map(capture_path);
+    let mut arguments = vec!["check", "--kubernetes", "1.34"];
+    arguments.extend(paths.iter().map(String::as_str));
+    assert_eq!(text(run(&arguments, b"").clean()), "");
+}
+
+#[test]
+fn bad_input_fails_and_the_rest_is_still_checked() {
+    check("1.34", b"").refused("the input is empty");
+    let outcome =
+        check("1.30", format!(r#"{{"kind":"Pod","apiVersion":"v1","spec":1}}{POD}"#).as_bytes());
+    assert!(outcome.code == 1 && outcome.stderr.contains("spec"), "{}", outcome.stderr);
+    assert!(text(outcome.stdout).contains(FINDING));
+}
+
+#[test]
+fn a_release_outside_the_schema_is_bad_usage() {
+    let outcome = check("1.9", POD.as_bytes());
+    assert!(outcome.code == 2 && outcome.stderr.contains("from 1.24 to"), "{}", outcome.stderr);
+    assert_eq!(run(&["check"], POD.as_bytes()).code, 2);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_findings() {
+    let mut child = start(&["check", "--kubernetes", "1.30"]);
+    drop(child.stdout.take());
+    child.stdin.take().unwrap().write_all(POD.as_bytes()).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn what_an_old_release_wrote_converts_strictly() {
+    // A PodSecurityPolicy, whose metadata has the empty `clusterName` of 1.24.
+    let body = b"k8s\0\x0a\x23\x0a\x0epolicy/v1beta1\x12\x11PodSecurityPolicy\x12\x07\x0a\x05\x0a\x01a\x7a\x00";
+    let json = text(run(&["convert", "--strict", "--to", "json"], body).clean());
+    assert!(json.contains(r#""metadata":{"name":"a"}"#), "{json}");
+}

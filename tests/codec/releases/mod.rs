@@ -1,0 +1,5 @@
+//! One schema for many releases of Kubernetes.
+
+mod missing;
+mod moved_and_split;
+mod past_fields;
