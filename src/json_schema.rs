@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, NEVER_NULL, Type};
+use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, NEVER_NULL, PAST, Type};
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
 /// Keeps out what would make the whole custom resource fail to decode.
@@ -173,7 +173,7 @@ impl Builder {
 
 /// The fields of a message's JSON object, and whether it always shows each.
 fn members(table: &'static MessageInfo) -> Vec<(&'static FieldInfo, bool)> {
-    let fields = table.fields.iter().enumerate();
+    let fields = table.fields.iter().enumerate().filter(|(_, field)| !field.has(PAST));
     let flattened = fields.flat_map(|(index, field)| match field.message() {
         Some(inner) if field.has(INLINE) => members(inner),
         _ => vec![(field, table.always_shown >> index & 1 != 0)],

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use crate::reflect::json_form::for_each_member;
 use crate::reflect::{AnyMessage, Ref, Value, holds_anything, indexes};
-use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, OMIT_EMPTY};
+use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, OMIT_EMPTY, PAST};
 
 /// Where one is chosen inside another, the later of this list holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,6 +85,7 @@ fn for_each_field<'a, E>(
     let mut fields = message.info().fields.iter().enumerate();
     fields.try_for_each(|(index, field)| match message.field(index) {
         Ref::Message(inner) if field.has(INLINE) => for_each_field(inner, visit),
+        Ref::Absent if field.has(PAST) => Ok(()),
         value => visit(field, value),
     })
 }

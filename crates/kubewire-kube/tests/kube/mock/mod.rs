@@ -3,6 +3,7 @@
 mod api;
 mod controller;
 mod misbehaving;
+mod older_server;
 mod patches;
 mod watcher;
 
