@@ -25,6 +25,7 @@
 //! | Read protobuf into your own serde types | [`protobuf::deserialize`], [`Serde`] |
 //! | Make an apply body or a patch | [`patch`] |
 //! | Find what a release of Kubernetes lacks | [`Object::missing_in`] |
+//! | Match labels, or keep the conditions of a status | [`Selector`], [`Conditions`] |
 //! | Negotiate a content type | [`MediaType`] |
 //!
 //! # Features
@@ -105,7 +106,7 @@ pub use decoder::{Decode, Decoder, from_slice};
 pub use encoder::{Encode, Encoder};
 pub use error::{Error, ErrorKind, FieldProblem, Result};
 pub use format::Format;
-pub use helpers::Conditions;
+pub use helpers::{Conditions, Selector};
 pub use limits::Limits;
 pub use list::{List, Listable};
 pub use media_type::{MediaType, Representation};

@@ -6,13 +6,14 @@ use std::fs;
 
 use support::root;
 
-const COMPILED: [&str; 7] = [
+const COMPILED: [&str; 8] = [
     "crates/kubewire-kube/examples/operator/app.rs",
     "crates/kubewire-kube/examples/operator/children.rs",
     "crates/kubewire-kube/examples/operator/main.rs",
     "crates/kubewire-kube/examples/operator/reconcile.rs",
     "crates/kubewire-kube/tests/kube/public_api/manual.rs",
     "tests/downstream/build.rs",
+    "tests/helpers/manual.rs",
     "tests/public_api/manual.rs",
 ];
 

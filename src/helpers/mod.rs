@@ -3,6 +3,12 @@
 mod conditions;
 mod finalizers;
 mod owners;
+#[cfg(feature = "core")]
+mod pod_resources;
+mod selector;
+#[cfg(feature = "core")]
+mod tolerations;
 
 pub use conditions::Conditions;
 pub(crate) use conditions::{AnyCondition, condition};
+pub use selector::Selector;

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`apply`], [`apply_with`] | `application/apply-patch+yaml` |
 //! | [`merge`] | `application/merge-patch+json` |
+//! | [`strategic_merge`] | `application/strategic-merge-patch+json` |
 //! | `json_patch`, with the feature `json-patch` | `application/json-patch+json` |
 //!
 //! A [`RawJson`] gives [its bytes](RawJson::as_bytes) for a request, and implements `Serialize` for
@@ -23,10 +24,12 @@ mod merge;
 mod operations;
 mod pointers;
 mod sparse;
+mod strategic;
 mod tree;
 
 use pointers::Pointers;
 pub use sparse::Sparse;
+pub use strategic::{apply_strategic_merge, strategic_merge};
 
 use crate::json::write::{Unwritable, Writer};
 use crate::reflect::{AnyMessage, Ref};

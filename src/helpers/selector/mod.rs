@@ -1,0 +1,134 @@
+//! Label selectors, as text and as the API's struct.
+
+mod names;
+mod parse;
+mod structured;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Map, Result, Str};
+
+/// A valid label selector, such as `app=web,tier in (cache,db),!canary`.
+///
+/// It holds any text that a list or a watch takes as its `labelSelector`. A
+/// [`LabelSelector`](crate::api::meta::v1::LabelSelector) converts to it with `try_from`, which
+/// checks it once for any number of matches. The default selects everything.
+///
+/// ```
+/// use kubewire::{Map, Selector, Str};
+///
+/// let selector: Selector = "tier in (db, cache), generation > 3, !canary".parse()?;
+/// assert_eq!(selector.to_string(), "!canary,generation>3,tier in (cache,db)");
+///
+/// let mut labels = Map::<Str>::new();
+/// labels.insert("tier", "db");
+/// labels.insert("generation", "4");
+/// assert!(selector.matches(&labels));
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// Labels match if they meet every requirement between the commas:
+///
+/// | Requirement | The label |
+/// |---|---|
+/// | `key`, `!key` | Is there; is not there |
+/// | `key=a`, `key==a`, `key in (a,b)` | Has one of these values |
+/// | `key!=a`, `key notin (a,b)` | Has none of these values, or is not there |
+/// | `key>1`, `key<1` | Is an integer that is greater; less |
+///
+/// Two selectors are equal if they print alike.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Selector {
+    /// Sorted by key.
+    requirements: Vec<Requirement>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Requirement {
+    key: Str,
+    operator: Operator,
+    /// Sorted.
+    values: Vec<Str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Operator {
+    Exists,
+    DoesNotExist,
+    Equals,
+    DoubleEquals,
+    NotEquals,
+    In,
+    NotIn,
+    GreaterThan(i64),
+    LessThan(i64),
+}
+
+impl Selector {
+    fn new(mut requirements: Vec<Requirement>) -> Selector {
+        requirements.iter_mut().for_each(|requirement| requirement.values.sort_unstable());
+        requirements.sort_by(|a, b| a.key.cmp(&b.key));
+        Selector { requirements }
+    }
+
+    /// Returns whether an object with these labels is selected.
+    pub fn matches(&self, labels: &Map<Str>) -> bool {
+        self.requirements.chunk_by(|a, b| a.key == b.key).all(|of_one_key| {
+            let label = labels.get(&of_one_key[0].key);
+            let number = label.and_then(|label| label.parse().ok());
+            of_one_key.iter().all(|requirement| requirement.is_met(label, number))
+        })
+    }
+}
+
+impl Requirement {
+    /// `number` is the label, if that is an integer.
+    fn is_met(&self, label: Option<&Str>, number: Option<i64>) -> bool {
+        let is_listed = || label.is_some_and(|label| self.values.binary_search(label).is_ok());
+        match self.operator {
+            Operator::Exists => label.is_some(),
+            Operator::DoesNotExist => label.is_none(),
+            Operator::Equals | Operator::DoubleEquals | Operator::In => is_listed(),
+            Operator::NotEquals | Operator::NotIn => !is_listed(),
+            Operator::GreaterThan(bound) => number.is_some_and(|number| number > bound),
+            Operator::LessThan(bound) => number.is_some_and(|number| number < bound),
+        }
+    }
+
+    fn text(&self) -> String {
+        let (key, values) = (&self.key, self.values.join(","));
+        match self.operator {
+            Operator::Exists => key.to_string(),
+            Operator::DoesNotExist => format!("!{key}"),
+            Operator::Equals => format!("{key}={values}"),
+            Operator::DoubleEquals => format!("{key}=={values}"),
+            Operator::NotEquals => format!("{key}!={values}"),
+            Operator::In => format!("{key} in ({values})"),
+            Operator::NotIn => format!("{key} notin ({values})"),
+            Operator::GreaterThan(_) => format!("{key}>{values}"),
+            Operator::LessThan(_) => format!("{key}<{values}"),
+        }
+    }
+}
+
+impl FromStr for Selector {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Selector> {
+        parse::requirements(text).map(Selector::new)
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let requirements: Vec<_> = self.requirements.iter().map(Requirement::text).collect();
+        f.pad(&requirements.join(","))
+    }
+}
+
+impl fmt::Debug for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Selector").field(&self.to_string()).finish()
+    }
+}

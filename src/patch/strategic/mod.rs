@@ -1,0 +1,121 @@
+//! Strategic merge patches: JSON merge patches that merge some lists too, steered by directives.
+
+mod apply;
+mod diff;
+mod lists;
+mod node;
+mod values;
+
+use node::Node;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::json::scan::whole_value;
+use crate::json::write::{Unwritable, Writer};
+use crate::reflect::{AnyMessage, Ref, unknown};
+use crate::{Format, Message, RawJson};
+
+/// In an object, or in an item that stands for its list: `replace` or `delete`.
+const PATCH: &str = "$patch";
+/// The members of a union to keep.
+const RETAIN_KEYS: &str = "$retainKeys";
+/// With `/` and a list's name: the order of its items.
+const SET_ORDER: &str = "$setElementOrder";
+/// With `/` and a list's name: the strings to take out of it.
+const DELETE_FROM: &str = "$deleteFromPrimitiveList";
+
+/// The strategic merge patch that turns `before` into `after`. It is `{}` if they are alike.
+///
+/// This is the patch that kubectl sends by default. Unlike [`merge`](super::merge), it changes
+/// lists such as containers, env, conditions and finalizers item by item, so it leaves alone the
+/// items that others have added since `before`. Servers take it for the built-in kinds, and not
+/// for custom resources.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// let body = br#"{"spec": {"containers": [{"name": "web", "image": "web:1"}, {"name": "log"}]}}"#;
+/// let before: kubewire::api::core::v1::Pod = kubewire::json::from_slice(body)?;
+/// let mut after = before.clone();
+/// after.spec.containers[0].image = "web:2".into();
+///
+/// assert_eq!(
+///     kubewire::patch::strategic_merge(&before, &after)?.as_bytes(),
+///     br#"{"spec":{"$setElementOrder/containers":[{"name":"web"},{"name":"log"}],"containers":[{"image":"web:2","name":"web"}]}}"#,
+/// );
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// A changed list in which two items share a merge key, as the ports 53/TCP and 53/UDP do, is sent
+/// whole, and the server then puts those items next to each other. The format cannot set a
+/// member of a map or of raw JSON to `null`, so the server may leave such a member out.
+///
+/// It is an error if the patch could not say what `after` holds:
+///
+/// - An item of a changed list lacks its merge key.
+/// - A key of a map or of raw JSON would be read as a directive, such as `$patch`.
+/// - An [unknown field](crate::UnknownFields) that came as JSON holds a list or an object that
+///   changed.
+/// - The server would drop unknown fields that came as protobuf. To accept that, call
+///   [`Message::discard_unknown_fields`] on `after`.
+pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
+    let patch = diff::message(before, after, None)?.unwrap_or_else(|| Node::object([]));
+    Ok(RawJson::from_checked(&patch.to_vec()))
+}
+
+/// What a server makes of `object` when it gets a strategic merge patch, before it sets defaults
+/// and validates the result.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// let body = br#"{"spec": {"containers": [{"name": "web", "image": "web:1"}, {"name": "log"}]}}"#;
+/// let pod: kubewire::api::core::v1::Pod = kubewire::json::from_slice(body)?;
+///
+/// let patch = br#"{"spec": {"containers": [{"name": "log", "$patch": "delete"}]}}"#;
+/// let patched = kubewire::patch::apply_strategic_merge(&pod, patch)?;
+/// assert_eq!(patched.spec.containers, pod.spec.containers[..1]);
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// A member of the patch that this schema does not know becomes an
+/// [unknown field](crate::UnknownFields) of the result.
+///
+/// It is an error if the patch is malformed, or if the result is not a `T`. So it is if `object`
+/// has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry
+/// them. To accept their loss, call [`Message::discard_unknown_fields`] first.
+pub fn apply_strategic_merge<T: Message>(object: &T, patch: &[u8]) -> Result<T> {
+    crate::json::from_slice(&patched_json(object, patch)?).map_err(Error::without_place)
+}
+
+fn patched_json(object: &dyn AnyMessage, patch: &[u8]) -> Result<Vec<u8>> {
+    let patch = Node::from_text(whole_value(patch)?).opened_fully()?;
+    check_nothing_is_lost(object)?;
+    let json = json_of(Ref::Message(object))?;
+    Ok(apply::document(Node::from_text(&json), patch, object.info())?.to_vec())
+}
+
+fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    Writer { out: &mut out, unwritable: Unwritable::Refuse }.value(value)?;
+    Ok(out)
+}
+
+fn is_directive(key: &str) -> bool {
+    key == PATCH || key == RETAIN_KEYS || key.starts_with(SET_ORDER) || key.starts_with(DELETE_FROM)
+}
+
+fn check_nothing_is_lost(message: &dyn AnyMessage) -> Result<()> {
+    unknown::lost_in(message, Format::Json).first().map_or(Ok(()), |path| Err(lost(path)))
+}
+
+fn lost(path: &str) -> Error {
+    let message = format_args!(
+        "the patch would drop the unknown protobuf field {path}, which JSON cannot carry; call \
+         `discard_unknown_fields` to accept that"
+    );
+    Error::new(ErrorKind::Unsupported, message)
+}
+
+fn no_merge_key(merge_key: &str) -> Error {
+    Error::invalid_value(format_args!("the item has no `{merge_key}`, by which its list is merged"))
+}

@@ -1,0 +1,12 @@
+//! The helpers, by example and against their Go counterparts. docs/helpers.md has the method.
+
+mod conditions;
+mod manual;
+mod metadata;
+mod run;
+mod scheduling;
+mod selectors;
+mod shapes;
+mod strategic;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,144 @@
+//! Tells the deliberate differences from Go, which docs/helpers.md lists, from any others.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde_json::{Value, json};
+
+pub const RAW_ARRAY: &str = "differs: Go cannot patch raw JSON that is an array";
+
+pub fn is_about_a_raw_array(gos: &Result<Value, String>) -> bool {
+    gos.as_ref().is_err_and(|why| why == "expected slice or array type, but got: struct")
+}
+
+/// Drops nulls, and sorts the lists in which a merge key or a string repeats.
+pub fn without_what_servers_lose(mut object: Value) -> Value {
+    const KEYS: [&str; 10] = [
+        "name",
+        "port",
+        "containerPort",
+        "uid",
+        "type",
+        "ip",
+        "mountPath",
+        "devicePath",
+        "topologyKey",
+        "status",
+    ];
+    for_each_value(&mut object, &|value| match value {
+        Value::Object(members) => {
+            members
+                .retain(|name, it| !it.is_null() && (name != "disruptedPods" || *it != json!({})));
+        }
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            let mut seen = BTreeSet::new();
+            items.retain(|item| seen.insert(item.to_string()));
+        }
+        Value::Array(items) => {
+            let repeats = |key: &&str| {
+                let keys = items.iter().filter_map(|item| item.get(*key)).map(Value::to_string);
+                keys.clone().count() > keys.collect::<BTreeSet<_>>().len()
+            };
+            if KEYS.iter().any(repeats) {
+                items.sort_by_cached_key(Value::to_string);
+            }
+        }
+        _ => {}
+    });
+    object
+}
+
+/// Gives the reason for each place where two patches differ, or `None` if there is no good one.
+pub fn explain(ours: &Value, gos: &Value, reasons: &mut BTreeSet<Option<&str>>) {
+    let is_whole = |value: &Value| value["$patch"] == "replace";
+    let is_whole_list = |list: &Value| list.as_array().is_some_and(|it| it.iter().any(is_whole));
+    let reason = match (ours, gos) {
+        _ if ours == gos => return,
+        _ if is_whole(ours) => Some("raw JSON is sent whole"),
+        (Value::Array(ours), Value::Array(gos)) if ours.len() == gos.len() => {
+            return ours.iter().zip(gos).for_each(|(ours, gos)| explain(ours, gos, reasons));
+        }
+        (Value::Object(_) | Value::Null, Value::Object(_) | Value::Null) => {
+            let names =
+                [ours, gos].into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
+            for name in names.collect::<BTreeSet<_>>() {
+                let list = name.rsplit('/').next().unwrap();
+                let reason = match (ours.get(name), gos.get(name)) {
+                    (ours, gos) if ours == gos => continue,
+                    _ if is_whole_list(&ours[list]) => {
+                        Some("a list with unclear keys is sent whole")
+                    }
+                    (_, Some(Value::Null)) if only_removes(ours, name) => Some(EMPTIED),
+                    (Some(_), None) if gos.get(list) == Some(&Value::Null) => Some(EMPTIED),
+                    _ if ["finalizers", "podCIDRs"].contains(&list)
+                        && is_about_order(ours, gos, list) =>
+                    {
+                        Some("Go sorts a set, and counts its repeats")
+                    }
+                    (None, Some(_)) if name == "selector" => Some("Go sends an unchanged selector"),
+                    (
+                        None | Some(Value::Object(_) | Value::Array(_)),
+                        Some(Value::Object(_) | Value::Array(_)),
+                    )
+                    | (Some(Value::Object(_)), None) => {
+                        explain(&ours[name], &gos[name], reasons);
+                        continue;
+                    }
+                    _ => None,
+                };
+                reasons.insert(reason);
+            }
+            return;
+        }
+        _ => None,
+    };
+    reasons.insert(reason);
+}
+
+const EMPTIED: &str = "Go clears an emptied list or map";
+
+fn only_removes(patch: &Value, name: &str) -> bool {
+    match &patch[name] {
+        Value::Object(entries) => entries.values().all(Value::is_null),
+        Value::Array(items) => items.iter().all(|item| item["$patch"] == "delete"),
+        _ => patch[format!("$deleteFromPrimitiveList/{name}")].is_array(),
+    }
+}
+
+/// Whether the patches of a set differ only in its order, or in strings that `after` has anyway.
+fn is_about_order(ours: &Value, gos: &Value, name: &str) -> bool {
+    let strings = |patch: &Value, directive: &str| -> BTreeSet<String> {
+        let items = patch[format!("{directive}{name}")].as_array().into_iter().flatten();
+        items.map(Value::to_string).collect()
+    };
+    let after = &strings(ours, "$setElementOrder/") | &strings(gos, "$setElementOrder/");
+    ["", "$deleteFromPrimitiveList/"]
+        .into_iter()
+        .all(|directive| (&strings(ours, directive) ^ &strings(gos, directive)).is_subset(&after))
+}
+
+/// Whether two results differ only in the order of a set that had repeats in `live`.
+pub fn is_about_a_set_with_repeats(live: &Value, ours: &Value, gos: &Value) -> bool {
+    let has_repeats = |set: &Value| {
+        set.as_array().is_some_and(|it| it.iter().collect::<HashSet<_>>().len() < it.len())
+    };
+    let sorted = |mut object: Value| {
+        for set in ["/metadata/finalizers", "/spec/podCIDRs"] {
+            if let Some(Value::Array(items)) = object.pointer_mut(set)
+                && live.pointer(set).is_some_and(has_repeats)
+            {
+                items.sort_by_cached_key(Value::to_string);
+            }
+        }
+        object
+    };
+    sorted(ours.clone()) == sorted(gos.clone())
+}
+
+pub fn for_each_value(value: &mut Value, visit: &dyn Fn(&mut Value)) {
+    match value {
+        Value::Object(members) => members.values_mut().for_each(|it| for_each_value(it, visit)),
+        Value::Array(items) => items.iter_mut().for_each(|it| for_each_value(it, visit)),
+        _ => {}
+    }
+    visit(value);
+}

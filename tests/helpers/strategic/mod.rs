@@ -1,0 +1,4 @@
+mod differences;
+mod examples;
+mod generated;
+mod objects;
