@@ -165,7 +165,10 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         match self.target {
             _ if !value.is_finite() => self.state.check(Err(crate::json::write::not_finite(value))),
-            // Go refuses `1.0` for an integer.
+            // serde_json gives `-0` as a float. Go takes that for an integer, but not `1.0`.
+            Mut::Int32(_) | Mut::Int64(_) if value == 0.0 && value.is_sign_negative() => {
+                self.read_displayed(0)
+            }
             Mut::Int32(_) | Mut::Int64(_) => self.read_displayed(format_args!("{value:?}")),
             _ => self.read_json(|out| write_float(out, value)),
         }

@@ -85,8 +85,15 @@ pub(crate) struct ToJson<'a> {
     pub(crate) cx: &'a mut Context,
 }
 
-/// How serde_json spells a number when a dependent turns on its `arbitrary_precision`.
-const NUMBER_KEY: &[u8] = b"$serde_json::private::Number";
+/// serde_json gives a number as an object when a dependent turns on its `arbitrary_precision`.
+/// Any other object with that key is somebody's data.
+fn disguised_number(object: &[u8]) -> Option<&[u8]> {
+    let text = object.strip_prefix(br#"{"$serde_json::private::Number":""#)?;
+    let text = text.strip_suffix(br#""}"#)?;
+    let mut scanner = Scanner::new(text);
+    let number = matches!(scanner.peek(), Ok(Token::Number)).then(|| scanner.number())?.ok()?;
+    (number == text).then_some(text)
+}
 
 impl ToJson<'_> {
     fn inner(&mut self) -> ToJson<'_> {
@@ -173,23 +180,19 @@ impl<'de> Visitor<'de> for ToJson<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<(), A::Error> {
-        let mut key = members.next_key::<Text<'de>>()?;
-        if key.as_ref().is_some_and(|key| *key.0 == *NUMBER_KEY) {
-            let number = members.next_value::<Text<'de>>()?;
-            let checked = crate::json::scan::whole_value(&number.0).map_err(de::Error::custom)?;
-            self.out.extend_from_slice(checked);
-            return Ok(());
-        }
+        let start = self.out.len();
         self.cx.enter().map_err(de::Error::custom)?;
         self.out.push(b'{');
-        while let Some(name) = key {
+        while let Some(name) = members.next_key::<Text<'de>>()? {
             write_string(self.out, &name.0);
             self.out.push(b':');
             members.next_value_seed(self.inner())?;
             self.out.push(b',');
-            key = members.next_key()?;
         }
-        self.close(b'}');
+        self.inner().close(b'}');
+        if let Some(number) = disguised_number(&self.out[start..]).map(<[u8]>::to_vec) {
+            self.out.splice(start.., number);
+        }
         Ok(())
     }
 }
