@@ -1,21 +1,20 @@
 //! `JsonSchema` for every type: structural schemas, as a CustomResourceDefinition needs them.
 //!
 //! A schema is whole in itself, without references, since a structural one may have none.
+//!
+//! It accepts what its type writes, and refuses what that cannot read, since one such object would
+//! fail every list. It has no CEL rules, whose cost an apiserver refuses in an unbounded list.
+
+mod patterns;
 
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, NEVER_NULL, PAST, Type};
+use crate::schema::{FieldInfo, Form, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, PAST, Type};
+use crate::type_meta::META_V1BETA1;
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
-
-/// Keeps out what would make the whole custom resource fail to decode.
-const QUANTITY: &str =
-    r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,9})?$";
-const DURATION: &str = r"^[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$";
-/// An apiserver's format `byte` refuses an empty value.
-const BASE64: &str = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$";
 
 macro_rules! impl_json_schema {
     ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
@@ -105,24 +104,28 @@ impl Builder {
     fn value(&mut self, type_: Type) -> Value {
         match type_ {
             Type::Bool => json!({"type": "boolean"}),
-            Type::Int32 => json!({"type": "integer", "format": "int32"}),
+            // Not every apiserver looks at an integer's format.
+            Type::Int32 => json!({
+                "type": "integer", "format": "int32", "minimum": i32::MIN, "maximum": i32::MAX,
+            }),
             Type::Int64 => json!({"type": "integer", "format": "int64"}),
             Type::Double => json!({"type": "number", "format": "double"}),
             Type::String => json!({"type": "string"}),
-            Type::Bytes => json!({"type": "string", "pattern": BASE64}),
+            Type::Bytes => json!({"type": "string", "pattern": patterns::BASE64}),
             Type::RawJson => any_value(),
-            Type::Time | Type::MicroTime => {
-                json!({"type": ["string", "null"], "format": "date-time"})
+            Type::Time => time(patterns::TIME),
+            Type::MicroTime => time(patterns::MICRO_TIME),
+            Type::Duration => json!({"type": "string", "pattern": patterns::DURATION}),
+            Type::Quantity => {
+                json!({"x-kubernetes-int-or-string": true, "pattern": patterns::QUANTITY})
             }
-            Type::Duration => json!({"type": "string", "pattern": DURATION}),
-            Type::Quantity => json!({"x-kubernetes-int-or-string": true, "pattern": QUANTITY}),
             Type::IntOrString => {
                 json!({"x-kubernetes-int-or-string": true, "minimum": i32::MIN, "maximum": i32::MAX})
             }
             Type::Message(table) => match table.form {
                 Form::Object => self.object(table),
                 Form::Transparent(index) => self.field(&table.fields[index]),
-                Form::GroupVersion => self.value(Type::String),
+                Form::GroupVersion => json!({"type": "string", "pattern": patterns::GROUP_VERSION}),
                 // A structural schema cannot offer a choice of types.
                 Form::SchemaOrBool | Form::SchemaOrList => any_value(),
             },
@@ -135,9 +138,8 @@ impl Builder {
         }
         self.ancestors.push(table);
         let mut schema = json!({"type": "object", "properties": {}});
-        if table.type_name().is_some() {
-            schema["properties"] =
-                json!({"apiVersion": {"type": "string"}, "kind": {"type": "string"}});
+        if let Some(kind) = table.kind.as_ref().filter(|kind| kind.is_named) {
+            schema["properties"] = type_meta(kind);
         }
         for (field, is_always_shown) in members(table) {
             let mut property = self.field(field);
@@ -179,6 +181,30 @@ fn members(table: &'static MessageInfo) -> Vec<(&'static FieldInfo, bool)> {
         _ => vec![(field, table.always_shown >> index & 1 != 0)],
     });
     flattened.collect()
+}
+
+/// An embedded object need not say what it is, but may not claim to be something else.
+fn type_meta(kind: &KindInfo) -> Value {
+    let api_version = if kind.in_every_group {
+        json!({"type": "string", "pattern": patterns::API_VERSION})
+    } else {
+        let is_in_beta = kind.api_version != META_V1BETA1 && kind.is_in("meta.k8s.io", "v1beta1");
+        let versions = [Some(kind.api_version), is_in_beta.then_some(META_V1BETA1)];
+        json!({"type": "string", "enum": Vec::from_iter(versions.into_iter().flatten())})
+    };
+    json!({"apiVersion": api_version, "kind": {"type": "string", "enum": [kind.kind]}})
+}
+
+/// The format knows the calendar, and the pattern the spelling, of which the format is careless.
+fn time(pattern: &str) -> Value {
+    json!({
+        "type": ["string", "null"],
+        "format": "date-time",
+        "pattern": pattern,
+        // An apiserver takes an array for a string that has a format. No array has this length.
+        "minItems": 1,
+        "maxItems": 0,
+    })
 }
 
 fn any_value() -> Value {

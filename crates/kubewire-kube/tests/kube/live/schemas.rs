@@ -1,13 +1,16 @@
 //! A custom resource that embeds kubewire's types.
 
+mod damage;
+mod property;
+
 use futures_util::{StreamExt, TryStreamExt};
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::api::{Patch, PatchParams, PostParams};
 use kube::runtime::{WatchStreamExt, watcher::Config};
 use kube::{CustomResource, CustomResourceExt};
-use kubewire::api::core::v1::PodTemplateSpec;
+use kubewire::api::core::v1::{ConfigMap, PodTemplateSpec};
 use kubewire::api::meta::v1::Condition;
-use kubewire::{IntOrString, Quantity};
+use kubewire::{Duration, IntOrString, Quantity};
 use kubewire_kube::SerdeApi;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,6 +26,8 @@ struct WorkloadSpec {
     template: PodTemplateSpec,
     storage: Quantity,
     surge: IntOrString,
+    timeout: Option<Duration>,
+    config: Option<ConfigMap>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
@@ -64,6 +69,12 @@ async fn live_a_custom_resource_embeds_our_types() {
         json!({"storage": "1e9999999999"}),
         json!({"surge": 1_i64 << 31}),
         json!({"template": {"spec": {"hostPID": "yes"}}}),
+        json!({"template": {"spec": {"priority": 3_000_000_000_u32}}}),
+        json!({"template": {"metadata": {"creationTimestamp": "2024-01-01t00:00:00z"}}}),
+        json!({"template": {"metadata": {"creationTimestamp": "2024-01-01T00:00:00+25:00"}}}),
+        json!({"timeout": "9999999999h"}),
+        json!({"config": {"kind": "Secret"}}),
+        json!({"config": {"apiVersion": "apps/v1"}}),
     ] {
         let bad = Patch::Merge(json!({"spec": bad}));
         assert_eq!(code(workloads.patch("web", &PatchParams::default(), &bad).await), 422);
