@@ -38,7 +38,7 @@ macro_rules! impl_arbitrary {
             #[inline]
             fn arbitrary(u: &mut ::arbitrary::Unstructured<'a>) -> ::arbitrary::Result<Self> {
                 let mut message = Self::default();
-                $crate::arbitrary::fill(&mut message, u)?;
+                $crate::codec::arbitrary::fill(&mut message, u)?;
                 Ok(message)
             }
         }

@@ -7,9 +7,9 @@ use std::any::type_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::serde::foreign_json;
-use crate::serde::selection::Selection;
-use crate::serde::wrapper::short_name;
+use crate::codec::serde::foreign_json;
+use crate::codec::serde::selection::Selection;
+use crate::payload::serde::short_name;
 use crate::{Error, ErrorKind, RawJson, Result};
 
 /// Converts any of kubewire's types to k8s-openapi's type of that name, or back. Needs the feature

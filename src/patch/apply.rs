@@ -3,13 +3,13 @@
 use super::pointers::{Place, Pointers};
 use crate::api::meta::v1::info::MANAGED_FIELDS_ENTRY;
 use crate::error::{Result, Segment};
-use crate::json::printable::printable;
-use crate::json::text::{write_str, write_string};
-use crate::json::write::{Unwritable, Writer};
+use crate::syntax::json::printable::printable;
+use crate::syntax::json::text::{write_str, write_string};
+use crate::codec::json::write::{Unwritable, Writer};
 use crate::reflect::json_form::{Shown, shown};
 use crate::reflect::{AnyMessage, Ref};
 use crate::schema::{Form, INLINE, Label};
-use crate::serde::selection::is_always_set;
+use crate::codec::serde::selection::is_always_set;
 use crate::{RawJson, Str};
 
 pub(super) fn write(message: &dyn AnyMessage, explicit: &Pointers<'_>) -> Result<RawJson> {

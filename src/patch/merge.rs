@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::tree::{Members, are_alike, check_depth, members};
 use crate::RawJson;
 use crate::error::Result;
-use crate::json::text::write_string;
+use crate::syntax::json::text::write_string;
 use crate::schema::{INLINE, Label, MessageInfo};
 
 /// What the schema says of a JSON object.

@@ -31,7 +31,7 @@ use pointers::Pointers;
 pub use sparse::Sparse;
 pub use strategic::{apply_strategic_merge, strategic_merge};
 
-use crate::json::write::{Unwritable, Writer};
+use crate::codec::json::write::{Unwritable, Writer};
 use crate::reflect::{AnyMessage, Ref};
 use crate::{Message, RawJson, Resource, Result};
 

@@ -12,9 +12,9 @@ use json_patch::{
 
 use super::tree::{Members, are_alike, check_depth, members};
 use crate::error::Result;
-use crate::json::scan::{Scanner, Token};
-use crate::serde::foreign_json::explain;
-use crate::value::string::replace_bad_bytes;
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::codec::serde::foreign_json::explain;
+use crate::string::replace_bad_bytes;
 
 pub(super) fn between(original: &[u8], before: &[u8], after: &[u8]) -> Result<Patch> {
     check_depth(after)?;

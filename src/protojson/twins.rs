@@ -4,7 +4,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::protobuf::codec::Body;
+use crate::codec::protobuf::Body;
 
 /// A message and its twin have the same protobuf, and are converted through it.
 pub trait HasTwin: Body {

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use super::{AnyList, AnyMap, AnyMessage, AnyOption, Described, EntryVisitor, Mut, Ref, Value};
 use crate::context::Context;
 use crate::error::Result;
-use crate::message::Pointer;
+use super::Pointer;
 use crate::schema::MessageInfo;
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 

@@ -7,7 +7,7 @@ use crate::Str;
 use crate::api::runtime::Unknown;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::json::scan::Token;
+use crate::syntax::json::scan::Token;
 use crate::schema::{FieldInfo, Form, INLINE, Label, NEVER_NULL};
 
 /// What stands for a message in JSON.
@@ -129,7 +129,7 @@ fn join_group_version(message: &dyn AnyMessage) -> Str {
 }
 
 pub(crate) fn set_group_version(message: &mut dyn AnyMessage, text: &str) -> Result<()> {
-    let (group, version) = crate::type_meta::split_api_version(text)
+    let (group, version) = crate::schema::type_meta::split_api_version(text)
         .ok_or_else(|| Error::invalid_value("a group and version have at most one `/`"))?;
     for (index, part) in [group, version].into_iter().enumerate() {
         if let Mut::String(target) = message.field_mut(index) {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::walk::{Trail, Visitor, walk};
 use super::{AnyMessage, Mut, indexes};
 use crate::context::Context;
-use crate::json::scan::members;
-use crate::protobuf::wire::fields;
+use crate::syntax::json::scan::members;
+use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str, UnknownFields};
 
 /// A path can be far longer than the field that it names, so their number needs a bound.

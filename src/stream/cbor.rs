@@ -1,6 +1,6 @@
 //! Takes apart maps that this crate has written.
 
-use crate::cbor::Boundary;
+use crate::syntax::cbor::Boundary;
 use crate::error::Result;
 
 /// One member of a map.

@@ -2,11 +2,11 @@ use super::failed_item::metadata_of;
 use crate::api::meta::v1::{ObjectMeta, Status};
 use crate::context::Context;
 use crate::error::{Result, Segment};
-use crate::json::read::{keep_whole, read_value};
-use crate::json::type_meta::probe;
-use crate::object::Content;
-use crate::protobuf::codec::Body;
-use crate::protobuf::envelope::Envelope;
+use crate::codec::json::read::{keep_whole, read_value};
+use crate::codec::json::type_meta::probe;
+use crate::payload::object::Content;
+use crate::codec::protobuf::Body;
+use crate::payload::envelope::Envelope;
 use crate::reflect::Mut;
 use crate::{Encode, Format, Map, Object, Str};
 

@@ -1,10 +1,10 @@
 //! Finds the name of an object that could not be read.
 
 use crate::error::FailedItem;
-use crate::json::member;
-use crate::json::scan::{Scanner, Token};
-use crate::protobuf::envelope::MAGIC;
-use crate::protobuf::wire::fields;
+use crate::syntax::json::member;
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::protobuf::envelope::MAGIC;
+use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str};
 
 impl FailedItem {
@@ -13,7 +13,7 @@ impl FailedItem {
     pub(crate) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
         #[cfg(feature = "cbor")]
         if format == Format::Cbor {
-            let json = crate::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
+            let json = crate::syntax::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
             return FailedItem::read(index, Format::Json, &json);
         }
         let metadata = metadata_of(format, object).unwrap_or_default();

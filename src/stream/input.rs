@@ -5,10 +5,11 @@ use std::fmt;
 use bytes::Buf;
 
 use super::FailedItem;
-use super::json_value::ValueEnd;
+use crate::syntax::json::boundary::ValueEnd;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::scan::Scanner;
-use crate::{Format, Limits, limits};
+use crate::syntax::json::scan::Scanner;
+use crate::{Format, Limits};
+use crate::error::limits;
 
 /// A place in the stream.
 #[derive(Clone, Copy)]
@@ -88,7 +89,7 @@ pub(super) struct Input {
     pub(super) position: Position,
     json_value: Option<ValueEnd>,
     #[cfg(feature = "cbor")]
-    cbor_item: crate::cbor::Boundary,
+    cbor_item: crate::syntax::cbor::Boundary,
     limit: usize,
 }
 

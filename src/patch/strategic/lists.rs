@@ -6,7 +6,7 @@ use super::apply::{self, Table, Verb};
 use super::node::Node;
 use super::{PATCH, no_merge_key};
 use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::json::scan::Token;
+use crate::syntax::json::scan::Token;
 use crate::schema::{FieldInfo, Strategy};
 
 /// How often a list of a patch may name one item. Each time takes as long as the item is large.

@@ -9,8 +9,8 @@ mod values;
 use node::Node;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::scan::whole_value;
-use crate::json::write::{Unwritable, Writer};
+use crate::syntax::json::scan::whole_value;
+use crate::codec::json::write::{Unwritable, Writer};
 use crate::reflect::{AnyMessage, Ref, unknown};
 use crate::{Format, Message, RawJson};
 

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::{PATCH, check_nothing_is_lost, is_directive, json_of};
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
-use crate::json::scan::Token;
+use crate::syntax::json::scan::Token;
 use crate::reflect::Ref;
 
 /// `None` if nothing changed.

@@ -4,7 +4,7 @@ use crate::api::meta::v1::ListMeta;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::reflect::unknown::MOST_PATHS;
 use crate::schema::MessageInfo;
-use crate::type_meta::TypeMeta;
+use crate::schema::type_meta::TypeMeta;
 use crate::{Format, Listable, Message, Str, UnknownFields};
 
 /// All of a list but its items.

@@ -18,10 +18,11 @@ use super::FailedItem;
 use super::input::{Fuse, Input, Piece, Position};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::protobuf::envelope::{MAGIC, raw_of};
-use crate::protobuf::wire::next_field;
+use crate::syntax::protobuf::envelope::MAGIC;
+use crate::payload::envelope::raw_of;
+use crate::syntax::protobuf::wire::next_field;
 use crate::schema::MessageInfo;
-use crate::type_meta::TypeMeta;
+use crate::schema::type_meta::TypeMeta;
 use crate::{Decode, Decoder, Format, Str};
 
 /// Turns a list in protobuf or JSON, in chunks that are cut anywhere, into its items. It does no
@@ -218,7 +219,7 @@ impl Reading {
         self.head_len += input_len;
         let limit = self.decoder.cx.limits.frame_size();
         if self.head_len > limit {
-            return Err(crate::limits::frame_too_large(limit));
+            return Err(crate::error::limits::frame_too_large(limit));
         }
         self.decoder.cx.begin(field)
     }

@@ -1,10 +1,10 @@
 use std::io;
 
-use crate::encoder::Encodable;
+use crate::payload::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result};
-use crate::json::text::write_indented;
-use crate::protobuf::sink::{Payload, Sink};
-use crate::protobuf::wire::LEN;
+use crate::syntax::json::text::write_indented;
+use crate::syntax::protobuf::sink::{Payload, Sink};
+use crate::syntax::protobuf::wire::LEN;
 use crate::stream::Event;
 use crate::{Encode, Encoder, Format};
 
@@ -74,7 +74,7 @@ impl WatchEncoder {
             #[cfg(feature = "yaml")]
             Format::Yaml => {
                 out.extend_from_slice(b"---\n");
-                crate::yaml::convert::from_json(&json()?, out).map_err(Error::without_place)?;
+                crate::syntax::yaml::from_json(&json()?, out).map_err(Error::without_place)?;
             }
             #[cfg(feature = "cbor")]
             Format::Cbor => write_cbor(out, event_type, object)?,
@@ -97,7 +97,7 @@ fn write_json(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Re
 /// A map of two members. The object keeps the self-described tag that it has on its own.
 #[cfg(feature = "cbor")]
 fn write_cbor(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
-    use crate::format::CBOR_PREFIX;
+    use crate::syntax::format::CBOR_PREFIX;
 
     out.extend_from_slice(CBOR_PREFIX);
     let mut map = minicbor::Encoder::new(&mut *out);

@@ -13,7 +13,7 @@ use self::frame::Frame;
 use super::input::{Fuse, Input, Piece};
 use super::{Bookmark, Event};
 use crate::error::{Error, ErrorKind, Result, quote};
-use crate::protobuf::envelope::MAGIC;
+use crate::syntax::protobuf::envelope::MAGIC;
 use crate::{Decode, Decoder, Format};
 
 /// The big-endian length in front of each protobuf event.
@@ -140,11 +140,11 @@ fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Even
 #[cfg(feature = "cbor")]
 fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -> Result<Event<T>> {
     let mut frame = Frame::default();
-    let json = crate::cbor::to_json(piece.bytes, &decoder.cx.limits)
+    let json = crate::syntax::cbor::to_json(piece.bytes, &decoder.cx.limits)
         .map_err(|error| piece.blame(error, piece.bytes, frame.failed(index)))?;
     let event = frame
         .split(Format::Json, &json)
-        .and_then(|()| crate::cbor::reading_converted(decoder, |decoder| frame.read(decoder)));
+        .and_then(|()| crate::payload::cbor::reading_converted(decoder, |decoder| frame.read(decoder)));
     event.map_err(|error| {
         frame::bare_status(&json)
             .unwrap_or_else(|| piece.start.mark(error).of_item(frame.failed(index)))

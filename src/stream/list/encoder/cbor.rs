@@ -1,15 +1,15 @@
 use super::ListEncoder;
 use crate::Str;
-use crate::encoder::Encodable;
+use crate::payload::encoder::Encodable;
 use crate::error::Result;
-use crate::format::CBOR_PREFIX;
+use crate::syntax::format::CBOR_PREFIX;
 use crate::stream::cbor::{Member, members, write_array_head, write_map};
-use crate::type_meta::TypeMeta;
+use crate::schema::type_meta::TypeMeta;
 
 impl ListEncoder {
     pub(super) fn around_cbor_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
         let mut empty = Vec::new();
-        crate::cbor::from_json(&mut empty, &self.empty_json()?)?;
+        crate::syntax::cbor::from_json(&mut empty, &self.empty_json()?)?;
         let items = members(&empty)?.into_iter().find(|member| member.is("items"));
         let (before, after) = empty.split_at(items.map_or(0, |items| items.value_offset));
         let mut start = [CBOR_PREFIX, before].concat();
@@ -27,7 +27,7 @@ impl ListEncoder {
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
         if self.layout.is_v1beta1() {
-            return crate::cbor::from_json(out, self.json_item(item, scratch)?);
+            return crate::syntax::cbor::from_json(out, self.json_item(item, scratch)?);
         }
         if !self.names_items() {
             return item.write_cbor(out);

@@ -1,8 +1,8 @@
 use super::{Layout, ListEncoder, ListHead};
 use crate::context::Context;
-use crate::encoder::Encodable;
+use crate::payload::encoder::Encodable;
 use crate::error::Result;
-use crate::json::text::{write_indented, write_string};
+use crate::syntax::json::text::{write_indented, write_string};
 
 impl ListEncoder {
     pub(super) fn around_json_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
@@ -89,7 +89,7 @@ impl ListEncoder {
             return Ok(rest);
         }
         if scratch.starts_with(br#"{"kind":"#) {
-            self.check_item(&crate::json::type_meta::probe(scratch, &Context::default())?)?;
+            self.check_item(&crate::codec::json::type_meta::probe(scratch, &Context::default())?)?;
         }
         Ok(scratch)
     }

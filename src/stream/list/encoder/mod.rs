@@ -11,9 +11,9 @@ use std::fmt;
 
 use self::json::json_name;
 use super::head::{Layout, ListHead};
-use crate::encoder::Encodable;
+use crate::payload::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
-use crate::type_meta::TypeMeta;
+use crate::schema::type_meta::TypeMeta;
 use crate::{Encode, Encoder, Format};
 
 /// Writes a list item by item, with the bytes that the whole list would have. It does no I/O.

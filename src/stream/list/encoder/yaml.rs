@@ -1,7 +1,7 @@
 use super::ListEncoder;
-use crate::encoder::Encodable;
+use crate::payload::encoder::Encodable;
 use crate::error::{Error, Result};
-use crate::yaml::convert::{from_json, item_from_json};
+use crate::syntax::yaml::{from_json, item_from_json};
 
 impl ListEncoder {
     pub(super) fn around_yaml_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {

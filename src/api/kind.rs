@@ -1,0 +1,72 @@
+//! The traits of kinds.
+
+use crate::Message;
+use super::meta::v1::ObjectMeta;
+
+/// A kind: a message that travels with an `apiVersion` and a `kind`. Here those are constants.
+///
+/// ```
+/// # #[cfg(feature = "batch")] {
+/// use kubewire::{Resource, Scope, api::batch::v1::Job};
+///
+/// assert_eq!((Job::API_VERSION, Job::KIND), ("batch/v1", "Job"));
+/// assert_eq!((Job::PLURAL, Job::SCOPE), (Some("jobs"), Some(Scope::Namespaced)));
+/// # }
+/// ```
+pub trait Resource: Message {
+    /// The API group, which is empty for the core group.
+    const GROUP: &'static str;
+    /// The version within the group.
+    const VERSION: &'static str;
+    /// `group/version`, or the version alone in the core group.
+    const API_VERSION: &'static str;
+    /// The kind.
+    const KIND: &'static str;
+    /// The name in URLs. `None` for a kind that is not served as a resource of its own, such as
+    /// TokenRequest (a subresource), Status, or a list.
+    const PLURAL: Option<&'static str> = None;
+    /// Where its objects live. `None` exactly when [`PLURAL`](Resource::PLURAL) is.
+    const SCOPE: Option<Scope> = None;
+}
+
+/// Where the objects of a resource live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// In a namespace.
+    Namespaced,
+    /// In the cluster as a whole.
+    Cluster,
+}
+
+/// A kind with an [`ObjectMeta`].
+///
+/// ```
+/// use kubewire::HasMetadata;
+///
+/// fn claim(object: &mut impl HasMetadata) {
+///     object.metadata_mut().labels.insert("app.kubernetes.io/managed-by", "me");
+/// }
+/// ```
+pub trait HasMetadata: Resource {
+    /// The `metadata` field.
+    fn metadata(&self) -> &ObjectMeta;
+    /// The `metadata` field, to change.
+    fn metadata_mut(&mut self) -> &mut ObjectMeta;
+}
+
+macro_rules! has_metadata {
+    ($type:ty) => {
+        impl $crate::HasMetadata for $type {
+            #[inline]
+            fn metadata(&self) -> &$crate::api::meta::v1::ObjectMeta {
+                &self.metadata
+            }
+
+            #[inline]
+            fn metadata_mut(&mut self) -> &mut $crate::api::meta::v1::ObjectMeta {
+                &mut self.metadata
+            }
+        }
+    };
+}
+pub(crate) use has_metadata;

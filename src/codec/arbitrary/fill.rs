@@ -1,0 +1,160 @@
+//! Fills any message. Input that has run out reads as zeros, and zeros set nothing.
+
+use ::arbitrary::{Error, Result, Unstructured};
+
+use super::scalars;
+use crate::Limits;
+use crate::context::Context;
+use crate::reflect::json_form;
+use crate::reflect::json_form::Shown;
+use crate::reflect::{AnyMessage, AnyOption, Mut, Ref};
+use crate::schema::{Form, Label, REMOVED};
+
+const MOST_VALUES: usize = 1000;
+/// Deeper than any type but a CRD's schema, which has no end.
+const MOST_LEVELS: usize = 16;
+
+pub(crate) fn fill(message: &mut dyn AnyMessage, u: &mut Unstructured<'_>) -> Result<()> {
+    let mut cx = Context::default();
+    cx.limits = Limits::new().with_memory(usize::MAX);
+    cx.begin(&[]).map_err(unusable)?;
+    Filler { u, cx, values_left: MOST_VALUES, depth: 0 }.message(message)
+}
+
+struct Filler<'u, 'a> {
+    u: &'u mut Unstructured<'a>,
+    cx: Context,
+    values_left: usize,
+    depth: usize,
+}
+
+impl Filler<'_, '_> {
+    fn message(&mut self, message: &mut dyn AnyMessage) -> Result<()> {
+        match message.info().form {
+            Form::Object if self.depth == MOST_LEVELS => {}
+            Form::Object => {
+                self.depth += 1;
+                self.some_fields(message)?;
+                self.depth -= 1;
+            }
+            Form::Transparent(index) => {
+                json_form::mark_as_json(message);
+                self.value(message.field_mut(index))?;
+            }
+            Form::SchemaOrList => {
+                let index = self.u.choose_index(2)?;
+                self.value(message.field_mut(index))?;
+            }
+            Form::SchemaOrBool => {
+                let has_schema = self.u.arbitrary()?;
+                if has_schema {
+                    self.value(message.field_mut(1))?;
+                }
+                if let Mut::Bool(allows) = message.field_mut(0) {
+                    *allows = has_schema || self.u.arbitrary()?;
+                }
+            }
+            Form::GroupVersion => {
+                let text = self.u.choose(&["", "v1", "apps/v1", "example.com/v2beta1"])?;
+                json_form::set_group_version(message, text).map_err(unusable)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn some_fields(&mut self, message: &mut dyn AnyMessage) -> Result<()> {
+        let fields = message.info().fields;
+        if fields.is_empty() {
+            return Ok(());
+        }
+        let chosen = self.subset(fields.len())?;
+        // Starting anywhere gives the last fields their turn before the input runs out.
+        let first = self.u.choose_index(fields.len())?;
+        for index in (first..fields.len()).chain(0..first) {
+            let field = &fields[index];
+            // Else a Job's containers, five levels down, would be rare.
+            let is_part_of_parent = field.label == Label::Plain && field.message().is_some();
+            let is_chosen = is_part_of_parent || chosen >> index & 1 == 1;
+            if is_chosen && self.values_left > 0 && !field.has(REMOVED) {
+                self.value(message.field_mut(index))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A bit for each of `len` fields: a half of them, a quarter, or all.
+    fn subset(&mut self, len: usize) -> Result<u64> {
+        let all = u64::MAX >> (64 - len);
+        Ok(match self.u.int_in_range(0..=7)? {
+            0..=3 => self.u.int_in_range(0..=all)?,
+            4..=6 => self.u.int_in_range(0..=all)? & self.u.int_in_range(0..=all)?,
+            _ => all,
+        })
+    }
+
+    fn value(&mut self, target: Mut<'_>) -> Result<()> {
+        self.values_left = self.values_left.saturating_sub(1);
+        let u = &mut *self.u;
+        match target {
+            Mut::Bool(target) => *target = u.arbitrary()?,
+            Mut::Int32(target) => *target = scalars::int32(u)?,
+            Mut::Int64(target) => *target = scalars::int64(u)?,
+            Mut::Double(target) => *target = scalars::double(u)?,
+            Mut::Bytes(target) => *target = scalars::bytes(u)?,
+            Mut::String(target) => *target = u.arbitrary()?,
+            Mut::RawJson(target) => *target = u.arbitrary()?,
+            Mut::Time(target) => *target = u.arbitrary()?,
+            Mut::MicroTime(target) => *target = u.arbitrary()?,
+            Mut::Duration(target) => *target = u.arbitrary()?,
+            Mut::Quantity(target) => *target = u.arbitrary()?,
+            Mut::IntOrString(target) => *target = u.arbitrary()?,
+            Mut::Message(message) => self.message(message)?,
+            Mut::Optional(option) => self.option(option)?,
+            Mut::List(list) => {
+                for index in 0..self.length()? {
+                    let item = list.item_mut(index, &mut self.cx).map_err(unusable)?;
+                    self.value(item)?;
+                }
+            }
+            Mut::Map(map) => {
+                for _ in 0..self.length()? {
+                    let value = map.insert(self.u.arbitrary()?, &mut self.cx).map_err(unusable)?;
+                    self.value(value)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn option(&mut self, option: &mut dyn AnyOption) -> Result<()> {
+        let content = option.fill(&mut self.cx).map_err(unusable)?;
+        self.value(content)?;
+        // JSON cannot tell this from `None`.
+        let is_null = match option.get_mut() {
+            Some(Mut::Time(time)) => time.is_zero(),
+            Some(Mut::MicroTime(time)) => time.is_zero(),
+            Some(Mut::Message(message)) => shows_as_null(message),
+            _ => false,
+        };
+        if is_null {
+            option.clear();
+        }
+        Ok(())
+    }
+
+    fn length(&mut self) -> Result<usize> {
+        Ok(scalars::length(self.u)?.min(self.values_left))
+    }
+}
+
+fn shows_as_null(message: &dyn AnyMessage) -> bool {
+    match json_form::shown(message) {
+        Shown::Field(_, Ref::RawJson(json)) => json.is_empty(),
+        Shown::Field(field, value) => json_form::is_null(field, value),
+        Shown::Object | Shown::Text(_) => false,
+    }
+}
+
+pub(super) fn unusable(_: crate::Error) -> Error {
+    Error::IncorrectFormat
+}

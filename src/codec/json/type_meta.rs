@@ -1,0 +1,133 @@
+//! Finds what a JSON payload says that it is, and holds it to the expected kind.
+
+use super::read::read;
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::api::meta::v1::Status;
+use crate::context::Context;
+use crate::error::{Error, Result, Segment};
+use crate::reflect::AnyMessage;
+use crate::schema::KindInfo;
+use crate::schema::type_meta::TypeMeta;
+use crate::{Format, Str};
+
+/// A key that names the payload's type.
+#[derive(Clone, Copy)]
+pub(crate) enum TypeKey {
+    ApiVersion,
+    Kind,
+}
+
+impl TypeKey {
+    /// These two are the only keys that Go matches in any case, with Unicode's folds of K and S.
+    pub(crate) fn of(key: &[u8]) -> Option<TypeKey> {
+        let fold = |character: char| match character {
+            '\u{212a}' => 'k',
+            '\u{17f}' => 's',
+            other => other.to_ascii_lowercase(),
+        };
+        [TypeKey::Kind, TypeKey::ApiVersion].into_iter().find(|candidate| {
+            let name = candidate.name();
+            key == name.as_bytes()
+                || str::from_utf8(key)
+                    .is_ok_and(|key| key.chars().map(fold).eq(name.chars().map(fold)))
+        })
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            TypeKey::ApiVersion => "apiVersion",
+            TypeKey::Kind => "kind",
+        }
+    }
+
+    pub(crate) fn part_of(self, type_meta: &mut TypeMeta) -> &mut Str {
+        match self {
+            TypeKey::ApiVersion => &mut type_meta.api_version,
+            TypeKey::Kind => &mut type_meta.kind,
+        }
+    }
+}
+
+/// Checks the syntax of a whole object, and gives its apiVersion and kind.
+pub(crate) fn probe(input: &[u8], cx: &Context) -> Result<TypeMeta> {
+    probe_until(input, cx, |_| false)
+}
+
+/// The first apiVersion and kind, reading no further than to them. Later ones would override them.
+pub(crate) fn probe_start(input: &[u8], cx: &Context) -> Result<TypeMeta> {
+    probe_until(input, cx, |found| !found.api_version.is_empty() && !found.kind.is_empty())
+}
+
+fn probe_until(input: &[u8], cx: &Context, is_enough: fn(&TypeMeta) -> bool) -> Result<TypeMeta> {
+    let mut scanner = Scanner::new(input);
+    let mut type_meta = TypeMeta::default();
+    let token = scanner.peek()?;
+    if token != Token::Object {
+        return Err(token.unexpected("an object").at(scanner.position()));
+    }
+    let mut more = scanner.open_object();
+    while more {
+        let key = scanner.key()?;
+        let read = match (TypeKey::of(&key), scanner.peek()?) {
+            (Some(type_key), Token::String) => scanner
+                .string()
+                .map(|text| *type_key.part_of(&mut type_meta) = Str::from_wire(&text)),
+            (Some(_), token) if token != Token::Null => {
+                Err(token.unexpected("a string").at(scanner.position()))
+            }
+            _ => scanner.value(cx.limits.depth().saturating_sub(1), &|| cx.too_deep()).map(drop),
+        };
+        read.map_err(|error| error.within(Segment::Field(Str::from_wire(&key))))?;
+        if is_enough(&type_meta) {
+            return Ok(type_meta);
+        }
+        more = scanner.more_members()?;
+    }
+    scanner.end()?;
+    Ok(type_meta)
+}
+
+/// Reads a whole payload into `message`, and gives the apiVersion and kind that it named.
+pub(crate) fn decode(
+    input: &[u8],
+    message: &mut dyn AnyMessage,
+    cx: &mut Context,
+) -> Result<TypeMeta> {
+    let expected = message.info().kind.as_ref();
+    // The kind is nearly always right, so it is checked on the way in place of in a pass before.
+    match (read(input, message, cx), expected) {
+        (Ok((found, _)), Some(expected)) if !found.names(expected, Format::Json) => {
+            Err(wrong_kind(&found, expected, input, cx))
+        }
+        (Ok((found, findings)), _) => findings.into_result().map(|()| found),
+        (Err(error), Some(expected)) => match probe(input, cx) {
+            Ok(found) if !found.names(expected, Format::Json) => {
+                Err(wrong_kind(&found, expected, input, cx))
+            }
+            _ => Err(error),
+        },
+        (Err(error), None) => Err(error),
+    }
+}
+
+/// Reads an item of a list that has named its kind. As in Go, the list decides, whatever the item
+/// says that it is.
+pub(crate) fn decode_item(
+    input: &[u8],
+    message: &mut dyn AnyMessage,
+    cx: &mut Context,
+) -> Result<()> {
+    read(input, message, cx)?.1.into_result()
+}
+
+#[cold]
+fn wrong_kind(found: &TypeMeta, expected: &KindInfo, input: &[u8], cx: &mut Context) -> Error {
+    if !found.is_status() {
+        return found.mismatch(expected);
+    }
+    let mut status = Status::default();
+    match cx.begin(input).and_then(|()| read(input, &mut status, cx)) {
+        Ok(_) => Error::from_status(status, expected.kind),
+        Err(error) => error,
+    }
+}

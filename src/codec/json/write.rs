@@ -1,0 +1,207 @@
+//! Writes messages as Go's JSON.
+
+use crate::syntax::json::base64;
+use crate::syntax::json::text::{write_checked, write_float, write_int, write_str, write_string};
+use crate::error::{Error, Result, Segment};
+use crate::reflect::json_form;
+use crate::reflect::json_form::Shown;
+use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
+use crate::schema::{FieldInfo, INLINE, MessageInfo};
+use crate::schema::type_meta::{Naming, TypeName};
+use crate::{IntOrString, RawJson};
+
+/// What to do with a value that protobuf can hold and JSON cannot.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unwritable {
+    Refuse,
+    AsString,
+}
+
+/// Appends compact JSON, without a final newline.
+pub(crate) struct Writer<'o> {
+    pub(crate) out: &'o mut Vec<u8>,
+    pub(crate) unwritable: Unwritable,
+}
+
+impl Writer<'_> {
+    /// `name` is written in front, for an object that says what it is.
+    pub(crate) fn message(
+        &mut self,
+        message: &dyn AnyMessage,
+        name: Option<TypeName<'_>>,
+    ) -> Result<()> {
+        match json_form::shown(message) {
+            Shown::Object => {}
+            Shown::Field(field, value) => return self.field(field, value),
+            Shown::Text(text) => return self.value(Ref::String(&text)),
+        }
+        // Every member is written after a comma, and the first comma becomes the brace.
+        let start = self.out.len();
+        if let Some(name) = name {
+            self.out.extend_from_slice(br#","kind":"#);
+            write_string(self.out, name.kind.as_bytes());
+            self.out.extend_from_slice(br#","apiVersion":"#);
+            write_string(self.out, name.api_version.as_bytes());
+        }
+        self.members(message, message.info())?;
+        self.close(start, b'{', b'}');
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn close(&mut self, start: usize, open: u8, close: u8) {
+        match self.out.get_mut(start) {
+            Some(comma) => *comma = open,
+            None => self.out.push(open),
+        }
+        self.out.push(close);
+    }
+
+    fn members(&mut self, message: &dyn AnyMessage, info: &MessageInfo) -> Result<()> {
+        for index in indexes(message.set_fields() | info.always_shown) {
+            let field = &info.fields[index];
+            match message.field(index) {
+                Ref::Message(inner) if field.has(INLINE) => self.members(inner, inner.info())?,
+                value => {
+                    self.out.extend_from_slice(b",\"");
+                    self.out.extend_from_slice(field.json_name.as_bytes());
+                    self.out.extend_from_slice(b"\":");
+                    let written = self.field(field, value);
+                    written.map_err(|error| error.within(Segment::field(field.json_name)))?;
+                }
+            }
+        }
+        let unknown = message.unknown();
+        if !unknown.is_empty() {
+            self.out.extend_from_slice(unknown.json());
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn field(&mut self, field: &FieldInfo, value: Ref<'_>) -> Result<()> {
+        match value {
+            Ref::String(text) => write_str(self.out, text),
+            Ref::Message(message) => self.message(message, None)?,
+            _ if json_form::is_null(field, value) => self.null(),
+            Ref::List(list) => self.list(list, field.item_naming())?,
+            _ => self.value(value)?,
+        }
+        Ok(())
+    }
+
+    pub(crate) fn value(&mut self, value: Ref<'_>) -> Result<()> {
+        match value {
+            Ref::Absent => self.null(),
+            Ref::Bool(true) => self.out.extend_from_slice(b"true"),
+            Ref::Bool(false) => self.out.extend_from_slice(b"false"),
+            Ref::Int32(value) => write_int(self.out, value.into()),
+            Ref::Int64(value) => write_int(self.out, value),
+            Ref::Double(value) => self.double(value)?,
+            Ref::String(text) => write_str(self.out, text),
+            Ref::Bytes(bytes) => self.quoted(|out| base64::write(out, bytes)),
+            Ref::RawJson(json) => self.raw(json)?,
+            Ref::Time(time) if time.is_zero() => self.null(),
+            Ref::Time(time) => self.quoted(|out| time.write_text(out)),
+            Ref::MicroTime(time) if time.is_zero() => self.null(),
+            Ref::MicroTime(time) => self.quoted(|out| time.write_text(out)),
+            Ref::Duration(duration) => self.quoted(|out| duration.write_text(out)),
+            Ref::Quantity(amount) => self.quoted(|out| out.extend(amount.wire_bytes())),
+            Ref::IntOrString(value) => self.int_or_string(value)?,
+            Ref::Message(message) => self.message(message, None)?,
+            Ref::List(list) => self.list(list, Naming::Unnamed)?,
+            Ref::Map(map) => self.map(map)?,
+        }
+        Ok(())
+    }
+
+    fn null(&mut self) {
+        self.out.extend_from_slice(b"null");
+    }
+
+    #[inline]
+    fn quoted(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.out.push(b'"');
+        write(self.out);
+        self.out.push(b'"');
+    }
+
+    fn list(&mut self, list: &dyn AnyList, naming: Naming) -> Result<()> {
+        let start = self.out.len();
+        for (index, item) in list.items().enumerate() {
+            self.out.push(b',');
+            let written = match item {
+                Ref::Message(item) if naming != Naming::Unnamed => {
+                    self.message(item, item.info().type_name_by(naming))
+                }
+                Ref::Message(item) => self.message(item, None),
+                _ => self.value(item),
+            };
+            written.map_err(|error| error.within(Segment::Index(index)))?;
+        }
+        self.close(start, b'[', b']');
+        Ok(())
+    }
+
+    fn map(&mut self, map: &dyn AnyMap) -> Result<()> {
+        let start = self.out.len();
+        map.try_for_each(&mut |key, value| {
+            self.out.push(b',');
+            write_str(self.out, key);
+            self.out.push(b':');
+            self.value(value).map_err(|error| error.within(Segment::Key(key.clone())))
+        })?;
+        self.close(start, b'{', b'}');
+        Ok(())
+    }
+
+    fn double(&mut self, value: f64) -> Result<()> {
+        if !value.is_finite() {
+            return self.unwritable(not_finite(value), value.to_string().as_bytes());
+        }
+        write_float(self.out, value);
+        Ok(())
+    }
+
+    fn int_or_string(&mut self, value: &IntOrString) -> Result<()> {
+        match (value.as_int(), value.as_text()) {
+            (Some(int), _) => write_int(self.out, int.into()),
+            (_, Some(text)) => write_str(self.out, text),
+            _ => self.unwritable(neither_int_nor_string(), format!("{value:?}").as_bytes())?,
+        }
+        Ok(())
+    }
+
+    fn raw(&mut self, json: &RawJson) -> Result<()> {
+        if json.is_empty() {
+            self.null();
+        } else if let Err(cause) = json.text().and_then(|text| write_checked(self.out, &text)) {
+            self.unwritable(not_json(&cause), base64::encode(json.as_bytes()).as_bytes())?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn unwritable(&mut self, error: Error, stand_in: &[u8]) -> Result<()> {
+        if self.unwritable == Unwritable::Refuse {
+            return Err(error);
+        }
+        write_string(self.out, stand_in);
+        Ok(())
+    }
+}
+
+#[cold]
+pub(crate) fn not_finite(value: f64) -> Error {
+    Error::invalid_value(format_args!("JSON has no number {value}"))
+}
+
+#[cold]
+pub(crate) fn neither_int_nor_string() -> Error {
+    Error::invalid_value("an IntOrString of an unknown type has no JSON form")
+}
+
+#[cold]
+pub(crate) fn not_json(cause: &Error) -> Error {
+    Error::invalid_value(format_args!("the raw bytes are not JSON: {cause}"))
+}

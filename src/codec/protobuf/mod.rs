@@ -1,0 +1,211 @@
+//! How messages are read and written, and the traits that generated code calls.
+
+use crate::api::list::long::LongList;
+use crate::syntax::protobuf::sink::{Payload, Sink};
+use crate::syntax::protobuf::wire;
+use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::reflect::Described;
+use crate::schema::{Label, MessageInfo};
+use crate::reflect::unknown_fields::UnknownFields;
+
+/// A message's own fields, as the generator implements them.
+pub trait Fields: Described {
+    /// `None` if the message has no field of that number.
+    #[doc(hidden)]
+    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Option<Result<()>>;
+    /// Puts the fields by falling number.
+    #[doc(hidden)]
+    fn put_known<S: Sink>(&self, out: S) -> S;
+
+    #[inline]
+    #[doc(hidden)]
+    fn as_long_list(&self) -> Option<&dyn LongList> {
+        None
+    }
+}
+
+/// A type that is a message on the wire.
+pub trait Body: Default + 'static {
+    /// The field table, if it is a generated message.
+    #[inline(always)]
+    #[doc(hidden)]
+    fn message_table() -> Option<&'static MessageInfo> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn merge_body(&mut self, input: &[u8], cx: &mut Context) -> Result<()>;
+    #[doc(hidden)]
+    fn put_body<S: Sink>(&self, out: S) -> S;
+}
+
+/// A type that a field can have.
+#[doc(hidden)]
+pub trait Wire: Default + 'static {
+    /// Lists of varints may come packed.
+    const WIRE_TYPE: u8 = LEN;
+
+    /// An optimised build inlines this, so that `field` stays in registers.
+    fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()>;
+    fn put<S: Sink>(&self, number: u32, out: S) -> S;
+
+    /// As an item of a list or a map, which is written even where a field would be left out.
+    #[inline(always)]
+    fn put_item<S: Sink>(&self, number: u32, out: S) -> S {
+        self.put(number, out)
+    }
+
+    /// Whether a list of these is passed over unread.
+    #[inline(always)]
+    fn is_skipped(_: &Context) -> bool {
+        false
+    }
+}
+
+impl<M: Fields> Body for M {
+    #[inline(always)]
+    fn message_table() -> Option<&'static MessageInfo> {
+        Some(M::table())
+    }
+
+    #[inline(never)]
+    fn merge_body(&mut self, mut input: &[u8], cx: &mut Context) -> Result<()> {
+        cx.enter()?;
+        while !input.is_empty() {
+            let (field, rest) = match wire::next_field(input) {
+                Ok(next) => next,
+                Err(error) => return Err(locate(error, M::table(), input, cx)),
+            };
+            let merged = match self.merge_known(field, cx) {
+                Some(merged) => merged,
+                None => keep_unknown(self.unknown_fields_mut(), input, cx),
+            };
+            input = match merged {
+                Ok(()) => rest,
+                Err(error) => &rest[recover(error, M::table(), input, cx)?..],
+            };
+        }
+        cx.leave();
+        Ok(())
+    }
+
+    #[inline]
+    fn put_body<S: Sink>(&self, mut out: S) -> S {
+        let unknown = self.unknown_fields();
+        if !unknown.is_empty() {
+            out = put_unknown(unknown, out);
+        }
+        self.put_known(out)
+    }
+}
+
+impl<B: Body> Payload for B {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        self.put_body(out)
+    }
+}
+
+impl<B: Body> Wire for B {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
+        self.merge_body(field.payload()?, cx)
+    }
+
+    #[inline]
+    fn put<S: Sink>(&self, number: u32, out: S) -> S {
+        put_with_length(self, out).key(number, LEN)
+    }
+
+    #[inline(always)]
+    fn is_skipped(cx: &Context) -> bool {
+        B::message_table().is_some_and(|table| cx.skips(table))
+    }
+}
+
+#[inline(never)]
+fn put_with_length<B: Body, S: Sink>(body: &B, out: S) -> S {
+    out.delimited(|out| body.put_body(out))
+}
+
+#[cold]
+fn put_unknown<S: Sink>(unknown: &UnknownFields, out: S) -> S {
+    out.bytes(unknown.protobuf())
+}
+
+/// Keeps the first field of `input`.
+#[cold]
+fn keep_unknown(unknown: &mut UnknownFields, input: &[u8], cx: &mut Context) -> Result<()> {
+    let (field, rest) = wire::next_field(input)?;
+    wire::check_number(field)?;
+    let bytes = &input[..input.len() - rest.len()];
+    cx.charge(unknown.cost_of(bytes.len()))?;
+    unknown.push_protobuf(bytes);
+    cx.has_kept_unknown_protobuf = true;
+    Ok(())
+}
+
+/// How many bytes to pass over, if the error is only that of a packed field that ran past its end.
+#[cold]
+fn recover(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Result<usize> {
+    cx.packed_overrun.take().ok_or_else(|| name_field(error, table, input, cx))
+}
+
+/// Adds the first field of `input` to an error's path.
+#[cold]
+fn name_field(error: Error, table: &MessageInfo, input: &[u8], cx: &Context) -> Error {
+    let error = error.at(cx.offset_of(input));
+    let key = wire::varint(input).ok();
+    match key.and_then(|(key, _)| table.field_by_number(wire::number_of(key) as u32)) {
+        Some(field) if table.names_in_paths(field) => error.within(Segment::field(field.json_name)),
+        _ => error,
+    }
+}
+
+/// Places an error in splitting off the first field of `input`. If that field is a message that
+/// was cut short, the path goes on to the value where the input ends.
+#[cold]
+pub(super) fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Error {
+    let cut_message = || {
+        let (key, rest) = wire::varint(input).ok()?;
+        let field = table.field_by_number(wire::number_of(key) as u32)?;
+        let is_single = matches!(field.label, Label::Plain | Label::Optional);
+        let is_cut = error.kind() == ErrorKind::Truncated && key as u8 & 7 == LEN;
+        (is_cut && is_single).then_some((field.message()?, wire::varint(rest).ok()?.1))
+    };
+    let error = match cut_message() {
+        Some((inner, payload)) => find_cut(inner, payload, cx).unwrap_or(error),
+        None => error,
+    };
+    name_field(error, table, input, cx)
+}
+
+/// The error for the value that the end of `input` cuts through, if it cuts through one.
+#[cold]
+pub(super) fn find_cut(table: &MessageInfo, message: &[u8], cx: &mut Context) -> Option<Error> {
+    cx.enter().ok()?;
+    let mut input = message;
+    let error = loop {
+        match wire::next_field(input) {
+            Ok((_, rest)) => input = rest,
+            Err(error) if input.is_empty() || error.kind() != ErrorKind::Truncated => return None,
+            Err(error) => break error,
+        }
+    };
+    let Some((key, rest)) = wire::varint(input).ok().filter(|(key, _)| *key as u8 & 7 != VARINT)
+    else {
+        return Some(name_field(error, table, input, cx));
+    };
+    let number = wire::number_of(key) as u32;
+    match table.field_by_number(number) {
+        Some(field) if field.label == Label::Repeated => {
+            let index =
+                wire::fields(message).flatten().filter(|item| item.number == number).count();
+            let item = field.message().zip(wire::varint(rest).ok());
+            let inner = item.and_then(|(table, (_, payload))| find_cut(table, payload, cx));
+            Some(name_field(inner.unwrap_or(error).within(Segment::Index(index)), table, input, cx))
+        }
+        _ => Some(locate(error, table, input, cx)),
+    }
+}

@@ -1,0 +1,160 @@
+//! Reads JSON into other crates' types with serde_json, under this crate's options and errors.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+use serde::de::DeserializeOwned;
+
+use crate::Str;
+use crate::api::meta::v1::Status;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::payload::json::decode;
+use crate::codec::json::type_meta::probe;
+use crate::string::replace_bad_bytes;
+
+/// serde_json refuses this many levels.
+const SERDE_JSON_DEPTH: usize = 128;
+
+pub(crate) fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    let text = replace_bad_bytes(json);
+    serde_json::from_str(&text).map_err(|why| explain(&why, text.as_bytes()))
+}
+
+/// Holds `json` to the depth limit, where that is lower than serde_json's own.
+pub(crate) fn check_depth(json: &[u8], cx: &Context) -> Result<()> {
+    if cx.depth_left() >= SERDE_JSON_DEPTH {
+        return Ok(());
+    }
+    Scanner::new(json).value(cx.depth_left(), &|| cx.too_deep()).map(drop)
+}
+
+/// The Status that `input` is, if it is one.
+pub(crate) fn status(input: &[u8], cx: &mut Context) -> Result<Option<Status>> {
+    let may_be = memmem::find(input, br#""Status""#).is_some();
+    if !may_be || !probe(input, cx).is_ok_and(|found| found.is_status()) {
+        return Ok(None);
+    }
+    let mut status = Status::default();
+    decode(input, &mut status, cx)?;
+    Ok(Some(status))
+}
+
+/// An object or a list with spaces in place of its managedFields, so that offsets stay right.
+pub(crate) fn without_managed_fields(input: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = Cow::Borrowed(input);
+    if memmem::find(input, br#""managedFields""#).is_some() {
+        // What does not scan is left for serde_json to refuse.
+        let _ = find_managed_fields(&mut Scanner::new(input), Level::Payload, &mut |member| {
+            text.to_mut()[member].fill(b' ');
+        });
+    }
+    text
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Payload,
+    Item,
+    Metadata,
+}
+
+/// `found` gets each such member with one of its commas.
+fn find_managed_fields(
+    scanner: &mut Scanner<'_>,
+    level: Level,
+    found: &mut dyn FnMut(Range<usize>),
+) -> Result<()> {
+    if scanner.peek()? != Token::Object {
+        return scanner.any_value().map(drop);
+    }
+    let mut more = scanner.open_object();
+    let mut end_of_kept = None;
+    while more {
+        let start = scanner.position();
+        let key = scanner.key()?;
+        match (level, &*key, scanner.peek()?) {
+            (Level::Payload | Level::Item, b"metadata", _) => {
+                find_managed_fields(scanner, Level::Metadata, found)?;
+            }
+            (Level::Payload, b"items", Token::Array) => {
+                let mut more = scanner.open_array();
+                while more {
+                    find_managed_fields(scanner, Level::Item, found)?;
+                    more = scanner.more_items()?;
+                }
+            }
+            _ => drop(scanner.any_value()?),
+        }
+        let end = scanner.position();
+        more = scanner.more_members()?;
+        match end_of_kept {
+            _ if level != Level::Metadata || *key != *b"managedFields" => end_of_kept = Some(end),
+            Some(earlier) => {
+                found(earlier..end);
+                end_of_kept = Some(end);
+            }
+            None => found(start..if more { scanner.position() } else { end }),
+        }
+    }
+    Ok(())
+}
+
+/// serde_json's error, with a path and without the value that it quotes.
+#[cold]
+pub(crate) fn explain(error: &serde_json::Error, json: &[u8]) -> Error {
+    let text = error.to_string();
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    let text = text.strip_suffix(&place).unwrap_or(&text);
+    let expected = text.rfind(", expected ").map_or("", |start| &text[start..]);
+    let quoting = ["invalid type", "invalid value", "unknown variant"];
+    let mut explained = match quoting.into_iter().find(|start| text.starts_with(start)) {
+        Some("invalid type") => Error::new(ErrorKind::WrongType, format!("wrong type{expected}")),
+        Some(start) => Error::invalid_value(format_args!("{start}{expected}")),
+        None if error.is_data() => Error::invalid_value(text.escape_debug()),
+        None if error.is_eof() => Error::new(ErrorKind::Truncated, format!("truncated: {text}")),
+        None if text.starts_with("recursion limit") => {
+            crate::error::limits::too_deep(SERDE_JSON_DEPTH - 1)
+        }
+        None => Error::new(ErrorKind::Syntax, text),
+    };
+    if error.line() == 0 {
+        return explained;
+    }
+    let lines = json.split_inclusive(|&byte| byte == b'\n').take(error.line() - 1);
+    let end = json.len().min(lines.map(<[u8]>::len).sum::<usize>() + error.column());
+    let mut path = Vec::new();
+    let _ends_early = descend(&mut Scanner::new(json), end, &mut path);
+    for segment in path.into_iter().rev() {
+        explained = explained.within(segment);
+    }
+    explained.at(end.saturating_sub(1))
+}
+
+/// Collects the way to the innermost value that reaches `end`.
+fn descend(scanner: &mut Scanner<'_>, end: usize, path: &mut Vec<Segment>) -> Result<()> {
+    while path.len() < SERDE_JSON_DEPTH {
+        let is_object = match scanner.peek()? {
+            Token::Object => true,
+            Token::Array => false,
+            _ => break,
+        };
+        let mut more = if is_object { scanner.open_object() } else { scanner.open_array() };
+        for index in 0.. {
+            if !more || scanner.position() >= end {
+                return Ok(());
+            }
+            let key = if is_object { Some(Str::from_wire(&scanner.key()?)) } else { None };
+            let mut ahead = scanner.clone();
+            if ahead.any_value().is_err() || ahead.position() >= end {
+                path.push(key.map_or(Segment::Index(index), Segment::Field));
+                break;
+            }
+            *scanner = ahead;
+            more = if is_object { scanner.more_members()? } else { scanner.more_items()? };
+        }
+    }
+    Ok(())
+}

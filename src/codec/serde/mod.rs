@@ -1,0 +1,54 @@
+//! serde's traits for every type, with the shape of Kubernetes' JSON.
+//!
+//! A format that is not human-readable may not describe itself either. There, every value is
+//! wrapped in an `Option`, bytes are bytes, and a value whose type the schema leaves open is a
+//! string of JSON.
+
+pub(crate) mod de;
+pub(crate) mod foreign_json;
+pub(crate) mod json_text;
+mod object;
+mod raw_json;
+pub(crate) mod selection;
+pub(crate) mod ser;
+pub(crate) mod wrapper;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
+
+macro_rules! impl_serde {
+    ($(<$T:ident: $bound:path>)? for $type:ty) => {
+        impl$(<$T: $bound>)? ::serde::Serialize for $type {
+            fn serialize<S: ::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                $crate::codec::serde::ser::serialize(self, serializer)
+            }
+        }
+
+        impl<'de $(, $T: $bound)?> ::serde::Deserialize<'de> for $type {
+            fn deserialize<D: ::serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                $crate::codec::serde::de::deserialize(input)
+            }
+        }
+    };
+}
+pub(crate) use impl_serde;
+
+impl_serde!(for Duration);
+impl_serde!(for IntOrString);
+impl_serde!(for MicroTime);
+impl_serde!(for Quantity);
+impl_serde!(for RawJson);
+impl_serde!(for Time);
+
+impl Serialize for Str {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Str {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Str, D::Error> {
+        de::Text::deserialize(input).map(|text| Str::from_wire(&text.0))
+    }
+}

@@ -1,0 +1,66 @@
+//! Kubernetes' JSON, with the bytes that an apiserver writes. It is not ProtoJSON.
+//!
+//! ```
+//! use kubewire::api::meta::v1::Status;
+//!
+//! let status: Status = kubewire::json::from_slice(br#"{"code": 404}"#)?;
+//! assert_eq!(
+//!     kubewire::json::to_vec(&status),
+//!     b"{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"metadata\":{},\"code\":404}\n",
+//! );
+//! # Ok::<(), kubewire::Error>(())
+//! ```
+//!
+//! Every type also implements serde's traits with the same shape. These functions are faster, have
+//! better errors, and follow Go in the corners, such as escapes and duplicate keys.
+
+pub(crate) mod base64;
+mod field_set;
+mod member;
+mod nesting;
+pub(crate) mod number;
+pub(crate) mod printable;
+mod raw;
+pub(crate) mod read;
+pub(crate) mod scan;
+pub(crate) mod strict;
+mod string;
+pub(crate) mod text;
+pub(crate) mod type_meta;
+pub(crate) mod write;
+
+use std::io;
+
+pub(crate) use crate::syntax::json::member::member;
+use crate::codec::json::write::{Unwritable, Writer};
+use crate::reflect::AnyMessage;
+use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
+
+/// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
+    Decoder::new().decode_json(input)
+}
+
+/// Writes an object, compact and with a final newline.
+///
+/// Protobuf can carry three things that JSON cannot: raw JSON that is not JSON, a number that is
+/// not finite, and an IntOrString of an unknown type. This function writes each as a string (the
+/// first in base64). [`to_writer`] and [`Encoder`] refuse them, as Go does.
+///
+/// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
+/// [`Encoder::to_vec`].
+pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
+    fn write(message: &dyn AnyMessage) -> Vec<u8> {
+        let mut out = Vec::with_capacity(1024);
+        let mut writer = Writer { out: &mut out, unwritable: Unwritable::AsString };
+        let _nothing_is_refused = writer.message(message, message.info().type_name());
+        out.push(b'\n');
+        out
+    }
+    write(object)
+}
+
+/// Writes an object to `writer`. An [`Encoder`] can also indent, and append to a buffer.
+pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
+    Encoder::new(Format::Json).to_writer(writer, object)
+}

@@ -1,0 +1,191 @@
+use std::fmt;
+
+use crate::context::Context;
+use crate::codec::protobuf::Body;
+use super::envelope::Envelope;
+use crate::schema::MessageInfo;
+use crate::schema::type_meta::TypeMeta;
+use crate::{Format, Limits, Message, Result};
+
+/// What a payload can be read into. It cannot be implemented outside this crate.
+pub trait Decode: Decodable {}
+
+/// The caller has begun `cx` on `input`.
+pub trait Decodable: Sized {
+    #[doc(hidden)]
+    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Self>;
+    #[doc(hidden)]
+    fn read_json(input: &[u8], cx: &mut Context) -> Result<Self>;
+
+    /// A list item, which has no envelope. `item_type` is what the list says its items are.
+    #[doc(hidden)]
+    fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Self>;
+
+    /// A list item, which need not say what it is.
+    #[doc(hidden)]
+    fn read_json_item(input: &[u8], _item_type: &TypeMeta, cx: &mut Context) -> Result<Self> {
+        Self::read_json(input, cx)
+    }
+
+    /// The table of a generated type, to which a list's kind can be held.
+    #[doc(hidden)]
+    fn own_table() -> Option<&'static MessageInfo> {
+        None
+    }
+}
+
+impl<M: Message> Decode for M {}
+
+impl<M: Message> Decodable for M {
+    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<M> {
+        Envelope::open(input, &|_| Some(M::table()), cx)?.read(cx)
+    }
+
+    fn read_json(input: &[u8], cx: &mut Context) -> Result<M> {
+        let mut message = M::default();
+        crate::payload::json::decode(input, &mut message, cx)?;
+        Ok(message)
+    }
+
+    fn read_protobuf_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
+        // The items of the mixed List have no kind of their own.
+        if M::table().kind.is_none() && item_type.kind.is_empty() {
+            let mut extension = M::default();
+            return extension.merge_body(input, cx).map(|()| extension);
+        }
+        Envelope { type_meta: item_type.clone(), message: input }.read(cx)
+    }
+
+    fn read_json_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<M> {
+        if item_type.kind.is_empty() {
+            return M::read_json(input, cx);
+        }
+        let mut message = M::default();
+        crate::payload::json::decode_item(input, &mut message, cx).map(|()| message)
+    }
+
+    fn own_table() -> Option<&'static MessageInfo> {
+        Some(M::table())
+    }
+}
+
+/// Reads an object in any format, which it [finds out](Format::detect), and checks its apiVersion
+/// and kind.
+///
+/// A Status in place of the object is an error that [holds it](crate::Error::status).
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
+    Decoder::new().decode(input)
+}
+
+/// Reads objects, with options.
+///
+/// ```
+/// use kubewire::{Decoder, api::meta::v1::Status};
+///
+/// let mut decoder = Decoder::new().strict(true);
+/// let error = decoder.decode::<Status>(br#"{"details": {"nmae": "web"}}"#).unwrap_err();
+/// assert_eq!(error.field_problems()[0].path(), "details.nmae");
+/// ```
+#[derive(Clone, Default)]
+pub struct Decoder {
+    pub(crate) cx: Context,
+}
+
+impl Decoder {
+    /// A decoder that reads as [`from_slice`] does.
+    pub fn new() -> Decoder {
+        Decoder::default()
+    }
+
+    /// A decoder for objects that are kept, as in a controller's cache. It
+    /// [skips managedFields](Decoder::skip_managed_fields) and
+    /// [shares values](Decoder::share_values).
+    pub fn for_cache() -> Decoder {
+        Decoder::new().skip_managed_fields(true).share_values(true)
+    }
+
+    /// Sets the limits.
+    #[must_use]
+    pub fn with_limits(mut self, limits: Limits) -> Decoder {
+        self.cx.limits = limits;
+        self
+    }
+
+    /// The limits that are in force.
+    pub fn limits(&self) -> Limits {
+        self.cx.limits
+    }
+
+    /// Makes unknown and duplicate fields an [error](crate::Error::field_problems), as the
+    /// apiserver's field validation does. Protobuf has no such check.
+    #[must_use]
+    pub fn strict(mut self, strict: bool) -> Decoder {
+        self.cx.strict = strict;
+        self
+    }
+
+    /// Passes over `metadata.managedFields`, often the largest part of an object. The apiserver
+    /// keeps its own when such an object is sent back.
+    #[must_use]
+    pub fn skip_managed_fields(mut self, skip: bool) -> Decoder {
+        self.cx.skip_managed_fields = skip;
+        self
+    }
+
+    /// Lets equal strings, raw JSON, and maps of labels or resources share memory across all that
+    /// this decoder reads. It remembers recent ones in tables that never hold more than 2 MiB.
+    ///
+    /// Without this, they are shared only within one payload of 64 KiB or more.
+    #[must_use]
+    pub fn share_values(mut self, share: bool) -> Decoder {
+        self.cx.shares_across_payloads = share;
+        self
+    }
+
+    /// Reads an object in the format that it [appears to have](Format::detect).
+    pub fn decode<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.decode_as(Format::detect(input)?, input)
+    }
+
+    /// Reads an object in a known format.
+    pub fn decode_as<T: Decode>(&mut self, format: Format, input: &[u8]) -> Result<T> {
+        match format {
+            Format::Protobuf => self.decode_protobuf(input),
+            Format::Json => self.decode_json(input),
+            #[cfg(feature = "yaml")]
+            Format::Yaml => crate::payload::yaml::decode(self, input),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => crate::payload::cbor::decode(self, input),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            _ => Err(format.not_enabled()),
+        }
+    }
+
+    /// Reads the JSON that `source` stands for. Growing on the way earns it no more memory.
+    #[cfg(any(feature = "yaml", feature = "cbor"))]
+    pub(crate) fn decode_converted<T: Decode>(&mut self, json: &[u8], source: &[u8]) -> Result<T> {
+        self.cx.begin(if json.len() < source.len() { json } else { source })?;
+        T::read_json(json, &mut self.cx).map_err(crate::Error::without_place)
+    }
+
+    pub(crate) fn decode_protobuf<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.cx.begin(input)?;
+        T::read_protobuf(input, &mut self.cx)
+    }
+
+    pub(crate) fn decode_json<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
+        self.cx.begin(input)?;
+        T::read_json(input, &mut self.cx).map_err(|error| error.in_text(input))
+    }
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder")
+            .field("limits", &self.cx.limits)
+            .field("strict", &self.cx.strict)
+            .field("skip_managed_fields", &self.cx.skip_managed_fields)
+            .field("share_values", &self.cx.shares_across_payloads)
+            .finish()
+    }
+}

@@ -1,0 +1,168 @@
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+
+use crate::api::runtime::RawExtension;
+use crate::syntax::json::text::write_indented;
+use crate::codec::json::write::{Unwritable, Writer};
+use super::envelope;
+use super::envelope::kind_of;
+use crate::{Format, Message, Result};
+
+/// What can be written as a payload. It cannot be implemented outside this crate.
+///
+/// An `Arc` is written as what it holds. For a `Box`, pass `&*boxed`.
+pub trait Encode: Encodable {}
+
+/// Each method appends to `out`.
+pub trait Encodable {
+    #[doc(hidden)]
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()>;
+    /// Compact, and without a final newline.
+    #[doc(hidden)]
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
+
+    /// Itself, if it is what the mixed List wraps its items in.
+    #[doc(hidden)]
+    fn as_extension(&self) -> Option<&RawExtension> {
+        None
+    }
+
+    /// Without the self-described tag.
+    #[cfg(feature = "cbor")]
+    #[doc(hidden)]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        let mut json = Vec::new();
+        self.write_json(&mut json)?;
+        crate::syntax::cbor::from_json(out, &json)
+    }
+}
+
+impl<M: Message> Encode for M {}
+
+impl<M: Message> Encodable for M {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
+        envelope::append(out, kind_of(M::table())?.name(), self);
+        Ok(())
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        Writer { out, unwritable: Unwritable::Refuse }.message(self, M::table().type_name())
+    }
+
+    fn as_extension(&self) -> Option<&RawExtension> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        crate::codec::cbor::write_message(out, self, M::table().type_name(), Unwritable::Refuse)
+    }
+}
+
+// `Box` cannot have the same: to coherence, another crate could make a `Box` a `Message`.
+impl<T: Encode> Encode for Arc<T> {}
+
+impl<T: Encode> Encodable for Arc<T> {
+    fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_protobuf(self, out)
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_json(self, out)
+    }
+
+    fn as_extension(&self) -> Option<&RawExtension> {
+        T::as_extension(self)
+    }
+
+    #[cfg(feature = "cbor")]
+    fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_cbor(self, out)
+    }
+}
+
+/// Writes objects in a format that is chosen at run time, or into a buffer that is reused.
+///
+/// ```
+/// use kubewire::{Encoder, Format, api::meta::v1::ListMeta};
+///
+/// let meta = ListMeta { resource_version: "7".into(), ..Default::default() };
+/// let mut buffer = b"metadata: ".to_vec();
+/// Encoder::new(Format::Json).pretty(true).append(&mut buffer, &meta)?;
+/// assert_eq!(buffer, b"metadata: {\n  \"resourceVersion\": \"7\"\n}");
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Encoder {
+    pub(crate) format: Format,
+    pub(crate) pretty: bool,
+}
+
+impl Encoder {
+    /// An encoder that writes `format` as an apiserver does.
+    pub const fn new(format: Format) -> Encoder {
+        Encoder { format, pretty: false }
+    }
+
+    /// Indents JSON by two spaces, and, like Go, leaves out its final newline. Other formats stay
+    /// as they are.
+    #[must_use]
+    pub const fn pretty(self, pretty: bool) -> Encoder {
+        Encoder { pretty, ..self }
+    }
+
+    /// The format that it writes.
+    pub const fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Writes an object to a new buffer.
+    pub fn to_vec<T: Encode>(&self, object: &T) -> Result<Vec<u8>> {
+        let mut out = Vec::new();
+        self.append(&mut out, object)?;
+        Ok(out)
+    }
+
+    /// Writes an object to `writer`, in one piece. Nothing is written if it cannot be encoded.
+    pub fn to_writer<T: Encode>(&self, mut writer: impl io::Write, object: &T) -> Result<()> {
+        Ok(writer.write_all(&self.to_vec(object)?)?)
+    }
+
+    /// Writes an object to the end of `buffer`, which stays as it was if that fails.
+    pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, object: &T) -> Result<()> {
+        let start = buffer.len();
+        self.write(buffer, object).inspect_err(|_| buffer.truncate(start))
+    }
+
+    fn write(&self, out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
+        match self.format {
+            Format::Protobuf => object.write_protobuf(out)?,
+            Format::Json if self.pretty => {
+                let mut compact = Vec::new();
+                object.write_json(&mut compact)?;
+                write_indented(out, &compact, 0);
+            }
+            Format::Json => {
+                object.write_json(out)?;
+                out.push(b'\n');
+            }
+            #[cfg(feature = "yaml")]
+            Format::Yaml => crate::payload::yaml::write(out, object)?,
+            #[cfg(feature = "cbor")]
+            Format::Cbor => {
+                out.extend_from_slice(crate::syntax::format::CBOR_PREFIX);
+                object.write_cbor(out)?;
+            }
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            _ => return Err(self.format.not_enabled()),
+        }
+        Ok(())
+    }
+}
+
+impl From<Format> for Encoder {
+    fn from(format: Format) -> Encoder {
+        Encoder::new(format)
+    }
+}

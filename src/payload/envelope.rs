@@ -1,0 +1,161 @@
+//! The `k8s\0` envelope, which gives a message its apiVersion and kind.
+
+use crate::codec::protobuf::{Body, Fields, Wire, find_cut};
+use crate::codec::protobuf::scalars::each_field;
+use crate::syntax::protobuf::sink::{Payload, Sink};
+use crate::syntax::protobuf::wire;
+use crate::syntax::protobuf::wire::LEN;
+use crate::Format;
+use crate::api::meta::v1::Status;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::schema::{KindInfo, MessageInfo};
+use crate::schema::type_meta::{TypeMeta, TypeName};
+
+pub(crate) const MAGIC: &[u8] = b"k8s\0";
+
+pub(crate) const TYPE_META: u32 = 1;
+pub(crate) const RAW: u32 = 2;
+pub(crate) const CONTENT_ENCODING: u32 = 3;
+pub(crate) const CONTENT_TYPE: u32 = 4;
+
+/// The content of a RawExtension, which is how a watch event or a mixed List holds an envelope.
+pub(crate) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
+    wire::fields(extension).try_fold(None, |raw, field| match field? {
+        field if field.number == 1 => field.payload().map(Some),
+        _ => Ok(raw),
+    })
+}
+
+/// An envelope that has been opened.
+pub(crate) struct Envelope<'a> {
+    pub(crate) type_meta: TypeMeta,
+    pub(crate) message: &'a [u8],
+}
+
+impl<'a> Envelope<'a> {
+    /// `table` gives that of the expected message. It lets an error say where a cut input ends.
+    pub(crate) fn open(
+        input: &'a [u8],
+        table: &dyn Fn(&TypeMeta) -> Option<&'static MessageInfo>,
+        cx: &mut Context,
+    ) -> Result<Envelope<'a>> {
+        let mut rest = strip_magic(input).map_err(|error| error.at(cx.offset_of(input)))?;
+        let mut envelope = Envelope { type_meta: TypeMeta::default(), message: &input[..0] };
+        while !rest.is_empty() {
+            match envelope.read_field(rest, cx) {
+                Ok(after) => rest = after,
+                Err(error) => return Err(explain(error, rest, table(&envelope.type_meta), cx)),
+            }
+        }
+        Ok(envelope)
+    }
+
+    #[inline]
+    fn read_field(&mut self, input: &'a [u8], cx: &mut Context) -> Result<&'a [u8]> {
+        let (field, rest) = wire::next_field(input)?;
+        match field.number {
+            TYPE_META => merge_type_meta(&mut self.type_meta, field.payload()?, cx)?,
+            RAW => self.message = field.payload()?,
+            CONTENT_ENCODING | CONTENT_TYPE => drop(field.expect(LEN)?),
+            _ => wire::check_number(field)?,
+        }
+        Ok(rest)
+    }
+
+    #[inline]
+    pub(crate) fn read<M: Fields>(&self, cx: &mut Context) -> Result<M> {
+        self.check(kind_of(M::table())?, cx)?;
+        let mut message = M::default();
+        message.merge_body(self.message, cx)?;
+        Ok(message)
+    }
+
+    /// Fails unless the envelope holds `expected`.
+    pub(crate) fn check(&self, expected: &KindInfo, cx: &mut Context) -> Result<()> {
+        if self.type_meta.names(expected, Format::Protobuf) {
+            return Ok(());
+        }
+        if !self.type_meta.is_status() {
+            return Err(self.type_meta.mismatch(expected));
+        }
+        let mut status = Status::default();
+        status.merge_body(self.message, cx)?;
+        Err(Error::from_status(status, expected.kind))
+    }
+}
+
+/// Reads the payload of the envelope's first field.
+pub(crate) fn merge_type_meta(meta: &mut TypeMeta, input: &[u8], cx: &mut Context) -> Result<()> {
+    each_field(input, |field| match field.number {
+        1 => Wire::merge(&mut meta.api_version, field, cx),
+        2 => Wire::merge(&mut meta.kind, field, cx),
+        _ => wire::check_number(field),
+    })
+}
+
+pub(crate) fn strip_magic(input: &[u8]) -> Result<&[u8]> {
+    let (kind, message) = match input.strip_prefix(MAGIC) {
+        Some([]) => (ErrorKind::Truncated, r"truncated: nothing follows the prefix `k8s\0`"),
+        Some(rest) => return Ok(rest),
+        None if input.is_empty() => (ErrorKind::Truncated, "the input is empty"),
+        None if MAGIC.starts_with(input) => (ErrorKind::Truncated, "truncated inside the prefix"),
+        None => (ErrorKind::Syntax, r"not Kubernetes protobuf: it does not start with `k8s\0`"),
+    };
+    Err(Error::new(kind, message))
+}
+
+#[cold]
+fn explain(error: Error, input: &[u8], table: Option<&MessageInfo>, cx: &mut Context) -> Error {
+    const RAW_KEY: u8 = (RAW as u8) << 3 | LEN;
+    if let (Some(table), [RAW_KEY, rest @ ..]) = (table, input)
+        && let Ok((_, message)) = wire::varint(rest)
+        && let Some(error) = find_cut(table, message, cx)
+    {
+        return error;
+    }
+    error.at(cx.offset_of(input))
+}
+
+pub(crate) fn kind_of(table: &'static MessageInfo) -> Result<&'static KindInfo> {
+    table.kind.as_ref().ok_or_else(|| {
+        let name = table.name;
+        let message = format_args!("{name} is not a kind, so has no envelope: use prost::Message");
+        Error::new(ErrorKind::Unsupported, message)
+    })
+}
+
+/// A message in its envelope, to be written.
+pub(crate) struct Enveloped<'a, B>(pub(crate) TypeName<'a>, pub(crate) &'a B);
+
+impl<B: Payload> Payload for Enveloped<'_, B> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        let Enveloped(name, message) = self;
+        Start(*name).put_into(out.bytes(END).delimited(|out| message.put_into(out)))
+    }
+}
+
+/// Appends a message in its envelope.
+pub(crate) fn append<M: Fields>(out: &mut Vec<u8>, name: TypeName<'_>, message: &M) {
+    let Some(list) = message.as_long_list() else {
+        return Enveloped(name, message).append_to(out);
+    };
+    Start(name).append_to(out);
+    list.append_with_length(out);
+    out.extend_from_slice(END);
+}
+
+/// All that comes before the length of the message.
+pub(crate) struct Start<'a>(pub(crate) TypeName<'a>);
+
+impl Payload for Start<'_> {
+    fn put_into<S: Sink>(&self, out: S) -> S {
+        let text = |number, text: &str, out: S| out.with_length(text.as_bytes()).key(number, LEN);
+        let type_meta = |out| text(1, self.0.api_version, text(2, self.0.kind, out));
+        out.key(RAW, LEN).nested(TYPE_META, type_meta).bytes(MAGIC)
+    }
+}
+
+/// All that comes after the message: two fields that are always empty.
+pub(crate) const END: &[u8] =
+    &[(CONTENT_ENCODING as u8) << 3 | LEN, 0, (CONTENT_TYPE as u8) << 3 | LEN, 0];

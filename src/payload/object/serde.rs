@@ -1,0 +1,63 @@
+//! Carries an [`Object`] through serde, by way of its JSON.
+//!
+//! All of it is generic, so that only a program that deserializes one links every kind.
+
+use serde::de::{DeserializeOwned, Error as _};
+use serde::ser::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::codec::serde::foreign_json;
+use crate::codec::serde::selection::Selection;
+use crate::codec::serde::ser::serialize_object;
+use crate::api::runtime::RawExtension;
+use crate::reflect::AnyMessage;
+use crate::schema::type_meta::TypeName;
+use crate::{Error, Object, RawJson, Result};
+
+impl Object {
+    /// Reads the object's JSON into any serde type, such as the struct of a custom resource.
+    ///
+    /// It is an error if the object is of an unknown kind and came as protobuf.
+    ///
+    /// ```
+    /// use kubewire::{Object, api::meta::v1::Status};
+    ///
+    /// let object = Object::from(Status { code: 404, ..Default::default() });
+    /// assert_eq!(object.to_value::<serde_json::Value>()?["code"], 404);
+    /// # Ok::<(), kubewire::Error>(())
+    /// ```
+    pub fn to_value<T: DeserializeOwned>(&self) -> Result<T> {
+        let json = RawExtension::from_object(self)?.raw;
+        foreign_json::read(json.as_json()).map_err(Error::without_place)
+    }
+}
+
+/// It is an error if the object is of an unknown kind and came as protobuf.
+impl Serialize for Object {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = match self.typed().filter(|_| Selection::current() != Selection::LikeGo) {
+            Some(typed) => {
+                let name = TypeName { api_version: self.api_version(), kind: self.kind() };
+                RawJson::from_value(&Named(typed, name))
+            }
+            None => RawExtension::from_object(self).map(|object| object.raw),
+        };
+        json.map_err(S::Error::custom)?.serialize(serializer)
+    }
+}
+
+struct Named<'a>(&'a dyn AnyMessage, TypeName<'a>);
+
+impl Serialize for Named<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_object(self.0, Some(self.1), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Object, D::Error> {
+        let json = RawJson::deserialize(input)?;
+        let read = crate::json::from_slice(json.as_json());
+        read.map_err(|error| D::Error::custom(error.without_place()))
+    }
+}

@@ -1,0 +1,56 @@
+//! A struct of any kind behind one pointer.
+
+use std::any::Any;
+
+use crate::api::meta::v1::ObjectMeta;
+use crate::context::Context;
+use crate::codec::protobuf::Body;
+use crate::payload::envelope;
+use crate::reflect::{AnyMessage, Mut, Ref};
+use crate::schema::type_meta::TypeName;
+use crate::{Resource, Result};
+
+/// What a kind can do beyond the views of [`AnyMessage`].
+pub(crate) trait AnyKind: AnyMessage + Send + Sync {
+    fn merge_protobuf(&mut self, message: &[u8], cx: &mut Context) -> Result<()>;
+    fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>);
+    fn clone_boxed(&self) -> Box<dyn AnyKind>;
+}
+
+impl<R: Resource> AnyKind for R {
+    fn merge_protobuf(&mut self, message: &[u8], cx: &mut Context) -> Result<()> {
+        self.merge_body(message, cx)
+    }
+
+    fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>) {
+        envelope::append(out, name, self);
+    }
+
+    fn clone_boxed(&self) -> Box<dyn AnyKind> {
+        Box::new(self.clone())
+    }
+}
+
+pub(super) fn new_boxed<R: Resource>() -> Box<dyn AnyKind> {
+    Box::new(R::default())
+}
+
+impl dyn AnyMessage {
+    fn metadata_index(&self) -> Option<usize> {
+        self.info().index_of(b"metadata", 0)
+    }
+
+    pub(super) fn metadata(&self) -> Option<&ObjectMeta> {
+        match self.field(self.metadata_index()?) {
+            Ref::Message(metadata) => (metadata as &dyn Any).downcast_ref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn metadata_mut(&mut self) -> Option<&mut ObjectMeta> {
+        match self.field_mut(self.metadata_index()?) {
+            Mut::Message(metadata) => (metadata as &mut dyn Any).downcast_mut(),
+            _ => None,
+        }
+    }
+}

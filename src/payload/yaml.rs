@@ -1,0 +1,168 @@
+//! Decodes the documents of a file, and places their errors in the YAML.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::marker::PhantomData;
+
+use crate::syntax::yaml;
+use crate::syntax::yaml::{Document, Step};
+use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
+use crate::codec::json::strict::MOST_PROBLEMS;
+use crate::{Decode, Decoder, Format};
+
+/// The objects of a file with several documents. Blank and null documents are passed over.
+///
+/// As in a [stream](crate::stream), an error in one document has an [`item`](Error::item), and the
+/// iteration goes on. It ends after any other, such as a bad `---` line.
+///
+/// A document that seems to be several objects without a `---` between them is an error, where
+/// kubectl keeps one and says nothing. The signs are a second `kind`, and text after its end.
+///
+/// ```
+/// use kubewire::{Object, yaml::Documents};
+///
+/// let file = b"{apiVersion: example.com/v1, kind: Cat}\n---\n{apiVersion: v1, kind: Status}\n";
+/// let objects: Vec<Object> = Documents::new(file).collect::<Result<_, _>>()?;
+/// assert_eq!([objects[0].kind(), objects[1].kind()], ["Cat", "Status"]);
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+pub struct Documents<'a, T> {
+    input: &'a [u8],
+    /// Made by the first read, when the limits are known.
+    source: Option<Source<'a>>,
+    decoder: Decoder,
+    line: usize,
+    count: usize,
+    item: PhantomData<fn() -> T>,
+}
+
+impl<'a, T: Decode> Documents<'a, T> {
+    /// An iterator over the objects of `input`.
+    pub fn new(input: &'a [u8]) -> Self {
+        let decoder = Decoder::new();
+        Documents { input, source: None, decoder, line: 0, count: 0, item: PhantomData }
+    }
+
+    /// Reads each object with the options and limits of `decoder`. The limits on the YAML text are
+    /// those that hold at the first read.
+    #[must_use]
+    pub fn with_decoder(self, decoder: Decoder) -> Self {
+        Documents { decoder, ..self }
+    }
+
+    /// The line on which the object that was last returned starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Gives the [`Decoder`] back.
+    pub fn into_decoder(self) -> Decoder {
+        self.decoder
+    }
+}
+
+impl<T: Decode> Iterator for Documents<'_, T> {
+    type Item = Result<T>;
+
+    fn next(&mut self) -> Option<Result<T>> {
+        let source = self.source.get_or_insert_with(|| Source::new(self.input, &self.decoder));
+        let document = source.documents.next()?;
+        self.count += 1;
+        let failed = |json: &[u8]| FailedItem::read(self.count - 1, Format::Json, json);
+        Some(match document {
+            Ok(document) => {
+                self.line = document.line;
+                check_is_one_object(&document)
+                    .and_then(|()| source.decode(&document, &mut self.decoder))
+                    .map_err(|error| error.of_item(failed(&document.json)))
+            }
+            Err(error) if source.documents.has_given_up() => Err(error),
+            Err(error) => Err(error.of_item(failed(b""))),
+        })
+    }
+}
+
+fn check_is_one_object(document: &Document) -> Result<()> {
+    let (sign, line) = match document.ignored_line {
+        Some(line) => ("text after the end of the document is ignored", line),
+        None if document.duplicate_keys.iter().any(|key| key == "kind") => {
+            ("the document has `kind` twice", document.line)
+        }
+        None => return Ok(()),
+    };
+    let message = format_args!("{sign}: put a line `---` between objects");
+    Err(Error::new(ErrorKind::Syntax, message).at_line(line, 1))
+}
+
+impl<T: Decode> FusedIterator for Documents<'_, T> {}
+
+impl<T> fmt::Debug for Documents<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Documents").field("line", &self.line).finish_non_exhaustive()
+    }
+}
+
+/// Reads the only document of `input`.
+pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T> {
+    let mut source = Source::new(input, decoder);
+    let no_document = || Err(Error::new(ErrorKind::Truncated, "the input holds no document"));
+    let first = source.documents.next().unwrap_or_else(no_document)?;
+    let object = source.decode(&first, decoder)?;
+    match source.documents.next().transpose()? {
+        Some(second) => {
+            let message = "expected one document, found another: `yaml::Documents` reads several";
+            Err(Error::new(ErrorKind::Syntax, message).at_line(second.line, 1))
+        }
+        None => Ok(object),
+    }
+}
+
+struct Source<'a> {
+    input: &'a [u8],
+    documents: convert::Documents<'a>,
+}
+
+impl<'a> Source<'a> {
+    fn new(input: &'a [u8], decoder: &Decoder) -> Source<'a> {
+        Source { input, documents: convert::documents(input, &decoder.cx.limits) }
+    }
+
+    /// `document` is the one that was last read.
+    fn decode<T: Decode>(&self, document: &Document, decoder: &mut Decoder) -> Result<T> {
+        let decoded = decoder.decode_converted(&document.json, self.input);
+        let duplicates = if decoder.cx.strict { &document.duplicate_keys[..] } else { &[] };
+        match decoded {
+            Ok(object) if duplicates.is_empty() => Ok(object),
+            Ok(_) => Err(problems(duplicates, &[])),
+            Err(error) if error.kind() == ErrorKind::Strict => {
+                Err(problems(duplicates, error.field_problems()))
+            }
+            Err(error) => Err(error),
+        }
+        .map_err(|error| self.place(error))
+    }
+
+    #[cold]
+    fn place(&self, error: Error) -> Error {
+        let path: Vec<Step<'_>> = error.segments().map(step).collect();
+        match self.documents.locate(&path) {
+            Some((line, column)) => error.at_line(line, column),
+            None => error,
+        }
+    }
+}
+
+fn step(segment: &Segment) -> Step<'_> {
+    match segment {
+        Segment::Field(name) | Segment::Key(name) => Step::Key(name),
+        Segment::Index(index) => Step::Index(*index),
+    }
+}
+
+/// Duplicates are gone from the JSON, so they are added to what its reader found.
+#[cold]
+fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
+    let once_each = duplicates.chunk_by(String::eq).map(|same| same[0].clone());
+    let all = once_each.map(FieldProblem::duplicate).chain(others.iter().cloned());
+    Error::from_field_problems(all.take(MOST_PROBLEMS).collect())
+}

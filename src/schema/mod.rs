@@ -1,0 +1,265 @@
+//! The field tables that the generator writes for each message.
+//!
+//! They are plain data, with no function pointers, so they cost no code for unused types.
+
+use crate::api::kind::{Resource, Scope};
+
+/// What the schema says of a message.
+pub struct MessageInfo {
+    /// The Rust and Go name.
+    pub name: &'static str,
+    pub form: Form,
+    /// In JSON order. A position here is the field's index everywhere else.
+    pub fields: &'static [FieldInfo],
+    /// A bit for each field that JSON shows even when it is not set.
+    pub always_shown: u64,
+    pub kind: Option<KindInfo>,
+    /// Whether a server-side apply replaces it whole.
+    #[cfg(feature = "schemars")]
+    pub is_atomic: bool,
+}
+
+/// How a message looks in JSON.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Object,
+    /// Just the field with this index.
+    Transparent(usize),
+    /// A schema (index 1), else a boolean (index 0).
+    #[cfg_attr(not(feature = "apiextensions"), allow(dead_code))]
+    SchemaOrBool,
+    /// A list (index 1) if it has items, else a schema (index 0).
+    #[cfg_attr(not(feature = "apiextensions"), allow(dead_code))]
+    SchemaOrList,
+    /// The string `group/version`.
+    GroupVersion,
+}
+
+/// The constants of a [`Resource`], for code that is not generic.
+#[derive(Clone, Copy)]
+pub struct KindInfo {
+    pub group: &'static str,
+    pub version: &'static str,
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub plural: Option<&'static str>,
+    pub scope: Option<Scope>,
+    /// Every group has this kind under its own apiVersion: Status, DeleteOptions and the like.
+    pub in_every_group: bool,
+    /// Whether its payloads state the apiVersion and kind. Only a WatchEvent's do not.
+    pub is_named: bool,
+    /// `None` if every release serves it.
+    pub releases: Option<&'static Releases>,
+    /// The apiVersion and kind that take its place, with a space between them.
+    pub replacement: Option<&'static str>,
+}
+
+/// The releases of Kubernetes that have a kind or a field.
+pub struct Releases {
+    /// A bit for each release, the oldest lowest.
+    pub mask: u64,
+    /// Such as "Kubernetes 1.26 to 1.30".
+    pub text: &'static str,
+}
+
+impl KindInfo {
+    pub const fn of<R: Resource>(
+        in_every_group: bool,
+        is_named: bool,
+        releases: Option<&'static Releases>,
+        replacement: Option<&'static str>,
+    ) -> Option<KindInfo> {
+        Some(KindInfo {
+            group: R::GROUP,
+            version: R::VERSION,
+            api_version: R::API_VERSION,
+            kind: R::KIND,
+            plural: R::PLURAL,
+            scope: R::SCOPE,
+            in_every_group,
+            is_named,
+            releases,
+            replacement,
+        })
+    }
+}
+
+/// What the schema says of a field.
+pub struct FieldInfo {
+    pub number: u32,
+    pub rust_name: &'static str,
+    /// For an inline field, which has no JSON name, the protobuf name.
+    pub json_name: &'static str,
+    pub label: Label,
+    pub type_: Type,
+    flags: u8,
+    /// `None` if it is in every release that has its message.
+    pub releases: Option<&'static Releases>,
+    pub patching: Option<&'static Patching>,
+    #[cfg(feature = "schemars")]
+    pub merging: &'static Merging,
+}
+
+/// How a strategic merge patch treats a field, where that is not as a JSON merge patch does.
+pub struct Patching {
+    pub strategy: Strategy,
+    /// The JSON name of the field that identifies an item.
+    pub merge_key: Option<&'static str>,
+}
+
+/// Go's `patchStrategy`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code, reason = "which strategies are in use depends on the enabled groups")]
+pub enum Strategy {
+    /// A list that is merged item by item.
+    Merge,
+    /// The same, and each item is a union, of which a patch names the members to keep.
+    MergeRetainKeys,
+    /// A message that is such a union.
+    RetainKeys,
+    /// A message that is replaced whole.
+    Replace,
+}
+
+/// How a server-side apply merges a field. These are the options of `kubewire/options.proto`.
+#[cfg(feature = "schemars")]
+pub struct Merging {
+    pub list_type: Option<&'static str>,
+    pub list_map_keys: &'static [&'static str],
+    pub map_type: Option<&'static str>,
+    pub default_json: Option<&'static str>,
+}
+
+#[cfg(feature = "schemars")]
+pub const UNSTATED: Merging =
+    Merging { list_type: None, list_map_keys: &[], map_type: None, default_json: None };
+
+/// How many values a field holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    Plain,
+    Optional,
+    Repeated,
+    Mapped,
+}
+
+/// The type of a field, or of its items.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "which types are in use depends on the enabled groups")]
+pub enum Type {
+    Bool,
+    Int32,
+    Int64,
+    Double,
+    String,
+    Bytes,
+    RawJson,
+    Time,
+    MicroTime,
+    Duration,
+    Quantity,
+    IntOrString,
+    Message(&'static MessageInfo),
+}
+
+/// Go's `omitempty` or `omitzero`.
+pub const OMIT_EMPTY: u8 = 1;
+/// The fields of this field stand in its parent's JSON object.
+pub const INLINE: u8 = 1 << 1;
+/// A credential, which `Debug` hides.
+#[allow(dead_code, reason = "only some groups have credentials")]
+pub const SENSITIVE: u8 = 1 << 2;
+/// The items of a list kind or a slice type: `[]` when empty, where other lists are `null`.
+pub const NEVER_NULL: u8 = 1 << 3;
+/// Each item shows its own apiVersion and kind.
+pub const TYPED_ITEMS: u8 = 1 << 4;
+/// The typed items are of v1's struct, but say that they are v1beta1.
+pub const V1BETA1_ITEMS: u8 = 1 << 5;
+/// Kubernetes no longer has the field.
+pub const REMOVED: u8 = 1 << 6;
+/// It is removed, and its struct does not have it: see [`past`](crate::codec::past).
+pub const PAST: u8 = 1 << 7;
+
+pub const fn field(
+    number: u32,
+    rust_name: &'static str,
+    json_name: &'static str,
+    label: Label,
+    type_: Type,
+    flags: u8,
+) -> FieldInfo {
+    FieldInfo {
+        number,
+        rust_name,
+        json_name,
+        label,
+        type_,
+        flags,
+        releases: None,
+        patching: None,
+        #[cfg(feature = "schemars")]
+        merging: &UNSTATED,
+    }
+}
+
+impl FieldInfo {
+    pub const fn only_in(self, releases: &'static Releases) -> FieldInfo {
+        FieldInfo { releases: Some(releases), ..self }
+    }
+
+    pub const fn patched(self, patching: &'static Patching) -> FieldInfo {
+        FieldInfo { patching: Some(patching), ..self }
+    }
+
+    #[cfg(feature = "schemars")]
+    pub const fn merged(self, merging: &'static Merging) -> FieldInfo {
+        FieldInfo { merging, ..self }
+    }
+
+    #[inline]
+    pub fn has(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    /// The message that the field or its items are, if they are one.
+    #[inline]
+    pub fn message(&self) -> Option<&'static MessageInfo> {
+        match self.type_ {
+            Type::Message(info) => Some(info),
+            _ => None,
+        }
+    }
+}
+
+impl MessageInfo {
+    pub fn field_by_number(&self, number: u32) -> Option<&'static FieldInfo> {
+        self.fields.iter().find(|field| field.number == number)
+    }
+
+    /// The index of the field with this JSON name, or of the inline field that holds it.
+    /// The search starts at `expected`, since keys mostly come in the table's order.
+    #[inline]
+    pub fn index_of(&self, json_name: &[u8], expected: usize) -> Option<usize> {
+        let holds = |field: &FieldInfo| {
+            if field.has(INLINE) {
+                field.message().is_some_and(|inner| inner.has_json_name(json_name))
+            } else {
+                field.json_name.as_bytes() == json_name
+            }
+        };
+        let (earlier, later) = self.fields.split_at(expected.min(self.fields.len()));
+        match later.iter().position(holds) {
+            Some(index) => Some(earlier.len() + index),
+            None => earlier.iter().position(holds),
+        }
+    }
+
+    fn has_json_name(&self, json_name: &[u8]) -> bool {
+        self.index_of(json_name, 0).is_some()
+    }
+
+    /// Whether errors in this field's value should name the field.
+    pub fn names_in_paths(&self, field: &FieldInfo) -> bool {
+        self.form == Form::Object && !field.has(INLINE)
+    }
+}

@@ -1,0 +1,389 @@
+//! JSON's grammar, accepting exactly what Go accepts.
+
+use std::borrow::Cow;
+
+use super::field_set::field_set_len;
+use super::nesting::Nesting;
+use super::string::{plain_len, unescape, unescape_bytes};
+use crate::error::{Error, ErrorKind, Result};
+use crate::error::limits;
+
+/// Go's limit, for text that is checked without recursion and outside any decoder.
+pub(crate) const GO_DEPTH_LIMIT: usize = 10_000;
+
+/// The type of a JSON value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Token {
+    Null,
+    Bool,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Token {
+    #[cold]
+    pub(crate) fn unexpected(self, expected: &str) -> Error {
+        let found = match self {
+            Token::Null => "null",
+            Token::Bool => "a boolean",
+            Token::Number => "a number",
+            Token::String => "a string",
+            Token::Array => "an array",
+            Token::Object => "an object",
+        };
+        Error::new(ErrorKind::WrongType, format_args!("expected {expected}, found {found}"))
+    }
+}
+
+/// A position in JSON text. Errors carry their offset, and never quote the text.
+#[derive(Clone)]
+pub(crate) struct Scanner<'a> {
+    input: &'a [u8],
+    position: usize,
+    saw_whitespace: bool,
+    tries_field_sets: bool,
+    keeps_bad_bytes: bool,
+}
+
+impl<'a> Scanner<'a> {
+    #[inline]
+    pub(crate) fn new(input: &'a [u8]) -> Scanner<'a> {
+        Scanner {
+            input,
+            position: 0,
+            saw_whitespace: false,
+            tries_field_sets: true,
+            keeps_bad_bytes: false,
+        }
+    }
+
+    /// Lets strings and keys keep the bytes that are not UTF-8.
+    #[inline]
+    pub(crate) fn keep_bad_bytes(self, keep: bool) -> Scanner<'a> {
+        Scanner { keeps_bad_bytes: keep, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Whether any whitespace has stood between tokens so far.
+    pub(crate) fn saw_whitespace(&self) -> bool {
+        self.saw_whitespace
+    }
+
+    /// The next byte that is not whitespace, without taking it.
+    #[inline(always)]
+    fn peek_byte(&mut self) -> Option<u8> {
+        match self.input.get(self.position) {
+            Some(&byte) if byte > b' ' => Some(byte),
+            _ => self.skip_whitespace(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_whitespace(&mut self) -> Option<u8> {
+        loop {
+            match *self.input.get(self.position)? {
+                b' ' | b'\n' | b'\r' | b'\t' => self.position += 1,
+                byte => return Some(byte),
+            }
+            self.saw_whitespace = true;
+        }
+    }
+
+    /// The type of the next value. Each reader of a value expects this to have been called.
+    #[inline(always)]
+    pub(crate) fn peek(&mut self) -> Result<Token> {
+        Ok(match self.peek_byte() {
+            Some(b'"') => Token::String,
+            Some(b'{') => Token::Object,
+            Some(b'[') => Token::Array,
+            Some(b'-' | b'0'..=b'9') => Token::Number,
+            Some(b't' | b'f') => Token::Bool,
+            Some(b'n') => Token::Null,
+            _ => return Err(self.expected("a value")),
+        })
+    }
+
+    /// Fails unless only whitespace is left.
+    pub(crate) fn end(&mut self) -> Result<()> {
+        match self.peek_byte() {
+            Some(_) => Err(self.expected("the end of the input after the value")),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, byte: u8) -> bool {
+        let found = self.peek_byte() == Some(byte);
+        self.position += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn literal(&mut self, word: &'static str) -> Result<()> {
+        let rest = &self.input[self.position..];
+        if !rest.starts_with(word.as_bytes()) {
+            self.position += rest.iter().zip(word.bytes()).take_while(|(a, b)| **a == *b).count();
+            return Err(self.expected(word));
+        }
+        self.position += word.len();
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn null(&mut self) -> Result<()> {
+        self.literal("null")
+    }
+
+    #[inline]
+    pub(crate) fn bool(&mut self) -> Result<bool> {
+        match self.input.get(self.position) {
+            Some(b't') => self.literal("true").map(|()| true),
+            _ => self.literal("false").map(|()| false),
+        }
+    }
+
+    /// A number, as it is spelled.
+    #[inline]
+    pub(crate) fn number(&mut self) -> Result<&'a [u8]> {
+        let start = self.position;
+        self.take_any(b"-");
+        if !self.take_any(b"0") {
+            self.digits()?;
+        }
+        if self.take_any(b".") {
+            self.digits()?;
+        }
+        if self.take_any(b"eE") {
+            self.take_any(b"+-");
+            self.digits()?;
+        }
+        Ok(&self.input[start..self.position])
+    }
+
+    #[inline(always)]
+    fn take_any<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        let next = self.input.get(self.position);
+        let found = next.is_some_and(|next| bytes.iter().any(|byte| byte == next));
+        self.position += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn digits(&mut self) -> Result<()> {
+        let rest = &self.input[self.position..];
+        let count = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.position += count;
+        if count == 0 { Err(self.expected("a digit")) } else { Ok(()) }
+    }
+
+    /// The text of a string. Lone surrogates become U+FFFD, as do bad bytes unless they are kept.
+    #[inline(always)]
+    pub(crate) fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        match self.quoted()? {
+            (text, true) => Ok(Cow::Borrowed(text)),
+            (text, false) => Ok(self.unescape(text)),
+        }
+    }
+
+    fn unescape(&self, content: &'a [u8]) -> Cow<'a, [u8]> {
+        if self.keeps_bad_bytes { unescape_bytes(content) } else { unescape(content) }
+    }
+
+    /// What stands between a string's quotes, and whether that is ASCII without escapes.
+    #[inline(always)]
+    pub(crate) fn quoted(&mut self) -> Result<(&'a [u8], bool)> {
+        let start = self.position + 1;
+        let end = start + plain_len(&self.input[start..]);
+        if self.input.get(end) == Some(&b'"') {
+            self.position = end + 1;
+            return Ok((&self.input[start..end], true));
+        }
+        self.position = end;
+        self.finish_string()?;
+        Ok((&self.input[start..self.position - 1], false))
+    }
+
+    #[inline(never)]
+    fn finish_string(&mut self) -> Result<()> {
+        loop {
+            match self.input[self.position..] {
+                [b'"', ..] => {
+                    self.position += 1;
+                    return Ok(());
+                }
+                [0x80..=0xff, ..] => self.position += 1,
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => {
+                    self.position += 2;
+                }
+                [b'\\', b'u', ref rest @ ..] => {
+                    let digits = rest.iter().take(4).take_while(|b| b.is_ascii_hexdigit()).count();
+                    self.position += 2 + digits;
+                    if digits < 4 {
+                        return Err(self.expected(r"four hex digits after `\u`"));
+                    }
+                }
+                [b'\\', ..] => {
+                    self.position += 1;
+                    return Err(self.expected(r"a valid escape after `\`"));
+                }
+                _ => return Err(self.expected("`\"`, or an escape for this control character")),
+            }
+            self.position += plain_len(&self.input[self.position..]);
+        }
+    }
+
+    /// Takes the bracket that opens an array, and says whether an item follows.
+    #[inline(always)]
+    pub(crate) fn open_array(&mut self) -> bool {
+        self.position += 1;
+        !self.take(b']')
+    }
+
+    /// Takes the brace that opens an object, and says whether a member follows.
+    #[inline(always)]
+    pub(crate) fn open_object(&mut self) -> bool {
+        self.position += 1;
+        !self.take(b'}')
+    }
+
+    /// After an item, whether another follows.
+    #[inline(always)]
+    pub(crate) fn more_items(&mut self) -> Result<bool> {
+        self.more(b']', "`,` or `]`")
+    }
+
+    /// After a member, whether another follows.
+    #[inline(always)]
+    pub(crate) fn more_members(&mut self) -> Result<bool> {
+        self.more(b'}', "`,` or `}`")
+    }
+
+    #[inline(always)]
+    fn more(&mut self, close: u8, expected: &str) -> Result<bool> {
+        let more = match self.peek_byte() {
+            Some(b',') => true,
+            Some(byte) if byte == close => false,
+            _ => return Err(self.expected(expected)),
+        };
+        self.position += 1;
+        Ok(more)
+    }
+
+    /// A member's name, and the colon after it.
+    #[inline(always)]
+    pub(crate) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
+        match self.quoted_key()? {
+            (text, true) => Ok(Cow::Borrowed(text)),
+            (text, false) => Ok(self.unescape(text)),
+        }
+    }
+
+    #[inline(always)]
+    fn quoted_key(&mut self) -> Result<(&'a [u8], bool)> {
+        if self.peek_byte() != Some(b'"') {
+            return Err(self.expected("a key in double quotes"));
+        }
+        let key = self.quoted()?;
+        if self.take(b':') { Ok(key) } else { Err(self.expected("`:`")) }
+    }
+
+    /// Checks the next value and gives its text. It may nest `depth` levels, or else the error is
+    /// that of `too_deep`.
+    pub(crate) fn value(&mut self, depth: usize, too_deep: &dyn Fn() -> Error) -> Result<&'a [u8]> {
+        self.peek_byte();
+        let start = self.position;
+        let mut open = Nesting::default();
+        self.tries_field_sets = true;
+        loop {
+            let token = self.peek()?;
+            let has_content = match token {
+                Token::Object if self.field_set(depth.saturating_sub(open.depth)) => false,
+                Token::Object | Token::Array if open.depth >= depth => {
+                    return Err(too_deep().at(self.position));
+                }
+                Token::Object => self.open_object(),
+                Token::Array => self.open_array(),
+                Token::String => self.quoted().map(|_| false)?,
+                Token::Number => self.number().map(|_| false)?,
+                Token::Bool => self.bool().map(|_| false)?,
+                Token::Null => self.null().map(|()| false)?,
+            };
+            if has_content {
+                open.push(token == Token::Object);
+            } else {
+                while open.depth > 0
+                    && !if open.in_object() { self.more_members()? } else { self.more_items()? }
+                {
+                    open.pop();
+                }
+                if open.depth == 0 {
+                    return Ok(&self.input[start..self.position]);
+                }
+            }
+            if open.in_object() {
+                self.quoted_key()?;
+            }
+        }
+    }
+
+    /// Takes a managedFields set, if one is next.
+    #[inline(always)]
+    fn field_set(&mut self, depth: usize) -> bool {
+        let rest = &self.input[self.position..];
+        if !self.tries_field_sets || !rest.starts_with(br#"{"f:"#) {
+            return false;
+        }
+        let len = field_set_len(rest, depth);
+        // Trying again at each level inside a near miss would take quadratic time.
+        self.tries_field_sets = len.is_some();
+        self.position += len.unwrap_or(0);
+        len.is_some()
+    }
+
+    /// [`Scanner::value`] outside any decoder, where `depth` is the whole limit.
+    pub(crate) fn value_within(&mut self, depth: usize) -> Result<&'a [u8]> {
+        self.value(depth, &|| limits::too_deep(depth))
+    }
+
+    /// [`Scanner::value`] with Go's limit on depth.
+    pub(crate) fn any_value(&mut self) -> Result<&'a [u8]> {
+        self.value_within(GO_DEPTH_LIMIT)
+    }
+
+    #[cold]
+    fn expected(&self, what: &str) -> Error {
+        let error = match self.input.get(self.position..) {
+            _ if self.input.is_empty() => Error::new(ErrorKind::Truncated, "the input is empty"),
+            Some([0xef, 0xbb, 0xbf, ..]) => {
+                Error::new(ErrorKind::Syntax, "JSON must not have a byte order mark")
+            }
+            Some([_, ..]) => {
+                Error::new(ErrorKind::Syntax, format_args!("bad JSON: expected {what}"))
+            }
+            _ => Error::new(ErrorKind::Truncated, "truncated: the JSON ends too early"),
+        };
+        error.at(self.position)
+    }
+}
+
+/// Checks that `input` is one value, and gives it without the whitespace around it.
+pub(crate) fn whole_value(input: &[u8]) -> Result<&[u8]> {
+    let mut scanner = Scanner::new(input);
+    let value = scanner.any_value().and_then(|value| scanner.end().map(|()| value));
+    value.map_err(|error| error.in_text(input))
+}
+
+/// The names and values of members that each follow a comma, as `UnknownFields` stores them.
+pub(crate) fn members(text: &[u8]) -> impl Iterator<Item = (Cow<'_, [u8]>, &[u8])> {
+    let mut scanner = Scanner::new(text);
+    std::iter::from_fn(move || {
+        scanner.take(b',').then_some(())?;
+        Some((scanner.key().ok()?, scanner.any_value().ok()?))
+    })
+}

@@ -1,0 +1,58 @@
+//! YAML as kubectl reads and writes it. Needs the feature `yaml`.
+//!
+//! ```
+//! use kubewire::api::meta::v1::Status;
+//!
+//! let status: Status = kubewire::yaml::from_slice(b"code: 404 # gone\nreason: NotFound\n")?;
+//! assert_eq!(
+//!     kubewire::yaml::to_vec(&status),
+//!     b"apiVersion: v1\ncode: 404\nkind: Status\nmetadata: {}\nreason: NotFound\n",
+//! );
+//! # Ok::<(), kubewire::Error>(())
+//! ```
+//!
+//! As in Go, a document stands for JSON, and its scalars are those of YAML 1.1: `yes` is a boolean
+//! and `0644` is octal, whatever field they are in. Input may be UTF-8, or UTF-16 with a byte order
+//! mark. Aliases and merge keys are expanded within the [`Limits`](crate::Limits).
+
+pub(crate) mod convert;
+mod documents;
+
+use std::io;
+
+pub use documents::Documents;
+pub(crate) use documents::decode;
+
+use crate::payload::encoder::Encodable;
+use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
+
+/// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
+///
+/// A second document is an error, so that none is lost: [`Documents`] reads several.
+pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
+    decode(&mut Decoder::new(), input)
+}
+
+/// Writes an object as one document, with sorted keys.
+///
+/// What JSON cannot carry is written as [`json::to_vec`](crate::json::to_vec) writes it.
+/// [`to_writer`] and [`Encoder`] refuse it, as Go does.
+///
+/// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
+/// [`Encoder::to_vec`].
+pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
+    let (json, mut out) = (crate::json::to_vec(object), Vec::new());
+    // What nests too deeply to be indented stays JSON, which is YAML too.
+    convert::from_json(&json, &mut out).map_or(json, |()| out)
+}
+
+/// Writes an object to `writer` as one document. Put a line `---` between several.
+pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
+    Encoder::new(Format::Yaml).to_writer(writer, object)
+}
+
+pub(crate) fn write(out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
+    let mut json = Vec::new();
+    object.write_json(&mut json)?;
+    convert::from_json(&json, out).map_err(crate::Error::without_place)
+}
