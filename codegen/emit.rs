@@ -58,7 +58,7 @@ fn module_body(out: &mut String, module: &Module<'_>, history: History, detail: 
         }
     }
     if module.path == ["meta", "v1"] {
-        line!(out, "pub use crate::table::*;");
+        line!(out, "pub use crate::api::table::*;");
     }
     if structs(module).next().is_none() {
         return;

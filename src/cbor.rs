@@ -14,22 +14,12 @@
 //! their shortest exact form, and keys are sorted by their encoding. A payload is read as the JSON
 //! that it stands for, so a duplicate key, or a value that JSON lacks, is always an error.
 
-mod boundary;
-mod from_json;
-mod head;
-mod members;
-mod to_json;
-mod write;
-
 use std::io;
 
-pub(crate) use boundary::Boundary;
-pub(crate) use from_json::from_json;
-pub(crate) use to_json::{raw_to_json, to_json};
-pub(crate) use write::write_message;
-
-use crate::syntax::format::CBOR_PREFIX;
+use crate::codec::cbor::write_message;
 use crate::codec::json::write::Unwritable;
+use crate::payload::cbor::decode;
+use crate::syntax::format::CBOR_PREFIX;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -54,20 +44,4 @@ pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
 /// Writes an object to `writer`. An [`Encoder`] can also append to a buffer.
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Cbor).to_writer(writer, object)
-}
-
-pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T> {
-    let json = to_json(input, &decoder.cx.limits)?;
-    reading_converted(decoder, |decoder| decoder.decode_converted(&json, input))
-}
-
-/// Runs `read` on JSON that came from [`to_json`].
-pub(crate) fn reading_converted<T>(
-    decoder: &mut Decoder,
-    read: impl FnOnce(&mut Decoder) -> T,
-) -> T {
-    decoder.cx.strings_are_bytes = true;
-    let result = read(decoder);
-    decoder.cx.strings_are_bytes = false;
-    result
 }

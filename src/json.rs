@@ -14,24 +14,8 @@
 //! Every type also implements serde's traits with the same shape. These functions are faster, have
 //! better errors, and follow Go in the corners, such as escapes and duplicate keys.
 
-pub(crate) mod base64;
-mod field_set;
-mod member;
-mod nesting;
-pub(crate) mod number;
-pub(crate) mod printable;
-mod raw;
-pub(crate) mod read;
-pub(crate) mod scan;
-pub(crate) mod strict;
-mod string;
-pub(crate) mod text;
-pub(crate) mod type_meta;
-pub(crate) mod write;
-
 use std::io;
 
-pub(crate) use crate::syntax::json::member::member;
 use crate::codec::json::write::{Unwritable, Writer};
 use crate::reflect::AnyMessage;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};

@@ -71,56 +71,41 @@ pub mod stream;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+mod codec;
 mod context;
-mod decoder;
-mod encoder;
 mod error;
-mod format;
-mod helpers;
-#[cfg(feature = "schemars")]
-mod json_schema;
-mod limits;
-mod list;
-mod media_type;
-mod message;
-mod object;
 #[cfg(feature = "k8s-openapi")]
 mod openapi;
-mod past;
+mod payload;
 mod reflect;
-mod release;
-mod resource;
 mod schema;
-mod serde;
-mod sharing;
-mod table;
-mod type_meta;
-mod unknown;
+mod string;
+mod syntax;
 mod value;
-mod view;
 
-pub use self::serde::wrapper::Serde;
+pub use api::helpers::{Conditions, Selector};
+pub use api::kind::{HasMetadata, Resource};
+pub use api::list::{List, Listable};
+pub use api::message::Message;
+pub use api::release::Release;
 #[doc(no_inline)]
 pub use bytes::Bytes;
-pub use decoder::{Decode, Decoder, from_slice};
-pub use encoder::{Encode, Encoder};
+pub use error::limits::Limits;
 pub use error::{Error, ErrorKind, FieldProblem, Result};
-pub use format::Format;
-pub use helpers::{Conditions, Selector};
-pub use limits::Limits;
-pub use list::{List, Listable};
-pub use media_type::{MediaType, Representation};
-pub use message::Message;
-pub use object::{Kind, Missing, Object};
 #[cfg(feature = "k8s-openapi")]
 pub use openapi::convert;
-pub use release::Release;
-pub use resource::{HasMetadata, Resource, Scope};
-pub use unknown::UnknownFields;
+pub use payload::decoder::{Decode, Decoder, from_slice};
+pub use payload::encoder::{Encode, Encoder};
+pub use payload::media_type::{MediaType, Representation};
+pub use payload::object::{Kind, Missing, Object};
+pub use payload::serde::Serde;
+pub use reflect::unknown_fields::UnknownFields;
+pub use schema::Scope;
+pub use string::Str;
+pub use syntax::format::Format;
 pub use value::{
-    Duration, IntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson, Str, Time, map,
+    Duration, IntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson, Time, map,
 };
-
 /// The versions whose types and traits are part of this API.
 #[doc(no_inline)]
 pub use {bytes, jiff, prost};

@@ -13,22 +13,10 @@
 //! To go without the envelope, use [`prost::Message`](::prost::Message), which every
 //! [message](crate::Message) implements.
 
-pub(crate) mod codec;
-pub(crate) mod collections;
-pub(crate) mod de;
-pub(crate) mod envelope;
-mod inspect;
-pub(crate) mod long_list;
-pub(crate) mod prost;
-pub(crate) mod scalars;
-pub(crate) mod sink;
-pub(crate) mod wire;
-mod writer;
-
 use std::io;
 
-pub use inspect::{Entry, Inspection, inspect};
-
+pub use crate::payload::inspect::{Entry, Inspection, inspect};
+use crate::payload::{deserialize, envelope};
 use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -70,7 +58,7 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
     let mut cx = crate::context::Context::default();
     cx.begin(input)?;
-    de::read(input, &mut cx)
+    deserialize::read(input, &mut cx)
 }
 
 /// Writes an object.
@@ -98,5 +86,5 @@ pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
 /// assert!(!can_deserialize("example.com/v1", "widgets"));
 /// ```
 pub fn can_deserialize(api_version: &str, plural: &str) -> bool {
-    de::has_resource(api_version, plural)
+    deserialize::has_resource(api_version, plural)
 }

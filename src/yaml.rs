@@ -15,15 +15,10 @@
 //! and `0644` is octal, whatever field they are in. Input may be UTF-8, or UTF-16 with a byte order
 //! mark. Aliases and merge keys are expanded within the [`Limits`](crate::Limits).
 
-pub(crate) mod convert;
-mod documents;
-
 use std::io;
 
-pub use documents::Documents;
-pub(crate) use documents::decode;
-
-use crate::payload::encoder::Encodable;
+pub use crate::payload::yaml::Documents;
+use crate::payload::yaml::decode;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -43,16 +38,10 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
     let (json, mut out) = (crate::json::to_vec(object), Vec::new());
     // What nests too deeply to be indented stays JSON, which is YAML too.
-    convert::from_json(&json, &mut out).map_or(json, |()| out)
+    crate::syntax::yaml::from_json(&json, &mut out).map_or(json, |()| out)
 }
 
 /// Writes an object to `writer` as one document. Put a line `---` between several.
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Yaml).to_writer(writer, object)
-}
-
-pub(crate) fn write(out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
-    let mut json = Vec::new();
-    object.write_json(&mut json)?;
-    convert::from_json(&json, out).map_err(crate::Error::without_place)
 }

@@ -1,7 +1,8 @@
 //! The traits of kinds.
 
-use crate::Message;
 use super::meta::v1::ObjectMeta;
+use crate::Message;
+use crate::schema::{KindInfo, Releases, Scope};
 
 /// A kind: a message that travels with an `apiVersion` and a `kind`. Here those are constants.
 ///
@@ -29,13 +30,26 @@ pub trait Resource: Message {
     const SCOPE: Option<Scope> = None;
 }
 
-/// Where the objects of a resource live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Scope {
-    /// In a namespace.
-    Namespaced,
-    /// In the cluster as a whole.
-    Cluster,
+impl KindInfo {
+    pub const fn of<R: Resource>(
+        in_every_group: bool,
+        is_named: bool,
+        releases: Option<&'static Releases>,
+        replacement: Option<&'static str>,
+    ) -> Option<KindInfo> {
+        Some(KindInfo {
+            group: R::GROUP,
+            version: R::VERSION,
+            api_version: R::API_VERSION,
+            kind: R::KIND,
+            plural: R::PLURAL,
+            scope: R::SCOPE,
+            in_every_group,
+            is_named,
+            releases,
+            replacement,
+        })
+    }
 }
 
 /// A kind with an [`ObjectMeta`].

@@ -6,12 +6,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::context::Context;
-use crate::error::Result;
+use crate::Format;
 use crate::codec::protobuf::Fields;
-use crate::reflect;
-use crate::reflect::{Described, Mut};
-use crate::{Duration, Format, IntOrString, MicroTime, Quantity, Str, Time};
+use crate::reflect::{self, Mut};
 
 /// Every struct of the [API](crate::api) but [`Table`](crate::api::meta::v1::Table) and its parts.
 /// It cannot be implemented outside this crate.
@@ -62,62 +59,6 @@ pub trait Message:
     }
 }
 
-/// What an `Option` holds where Go has a pointer: a box for a message, else the value itself.
-#[doc(hidden)]
-pub trait Pointer: Default + 'static {
-    type Target;
-    const HEAP_SIZE: usize;
-
-    fn target(&self) -> &Self::Target;
-    fn target_mut(&mut self) -> &mut Self::Target;
-
-    /// The target, which is made if there is none.
-    #[inline]
-    fn fill<'a>(slot: &'a mut Option<Self>, cx: &mut Context) -> Result<&'a mut Self::Target> {
-        if Self::HEAP_SIZE > 0 && slot.is_none() {
-            cx.charge(Self::HEAP_SIZE)?;
-        }
-        Ok(slot.get_or_insert_default().target_mut())
-    }
-}
-
-impl<M: Described> Pointer for Box<M> {
-    type Target = M;
-    const HEAP_SIZE: usize = size_of::<M>();
-
-    #[inline]
-    fn target(&self) -> &M {
-        self
-    }
-
-    #[inline]
-    fn target_mut(&mut self) -> &mut M {
-        self
-    }
-}
-
-macro_rules! unboxed {
-    ($($type:ty),*) => {$(
-        impl $crate::reflect::Pointer for $type {
-            type Target = Self;
-            const HEAP_SIZE: usize = 0;
-
-            #[inline]
-            fn target(&self) -> &Self {
-                self
-            }
-
-            #[inline]
-            fn target_mut(&mut self) -> &mut Self {
-                self
-            }
-        }
-    )*};
-}
-pub(crate) use unboxed;
-
-unboxed!(bool, i32, i64, f64, Str, Time, MicroTime, Duration, Quantity, IntOrString);
-
 /// Implements what is the same for every message, given its field table.
 macro_rules! message {
     ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
@@ -164,76 +105,3 @@ macro_rules! message {
     };
 }
 pub(crate) use message;
-
-/// Lets a message that stands for a JSON array be used as its `Vec`.
-macro_rules! slice {
-    ($type:ty) => {
-        impl ::std::ops::Deref for $type {
-            type Target = Vec<$crate::Str>;
-
-            #[inline]
-            fn deref(&self) -> &Self::Target {
-                &self.items
-            }
-        }
-
-        impl ::std::ops::DerefMut for $type {
-            #[inline]
-            fn deref_mut(&mut self) -> &mut Self::Target {
-                &mut self.items
-            }
-        }
-
-        impl<S: Into<$crate::Str>> FromIterator<S> for $type {
-            fn from_iter<I: IntoIterator<Item = S>>(items: I) -> Self {
-                Self { items: items.into_iter().map(S::into).collect(), ..Self::default() }
-            }
-        }
-
-        impl<S: Into<$crate::Str>> From<Vec<S>> for $type {
-            fn from(items: Vec<S>) -> Self {
-                items.into_iter().collect()
-            }
-        }
-
-        impl<S: Into<$crate::Str>, const N: usize> From<[S; N]> for $type {
-            fn from(items: [S; N]) -> Self {
-                items.into_iter().collect()
-            }
-        }
-
-        impl<'a> IntoIterator for &'a $type {
-            type Item = &'a $crate::Str;
-            type IntoIter = ::std::slice::Iter<'a, $crate::Str>;
-
-            fn into_iter(self) -> Self::IntoIter {
-                self.items.iter()
-            }
-        }
-    };
-}
-pub(crate) use slice;
-
-/// Lets a message that stands for any JSON be used as its `RawJson`.
-macro_rules! raw_holder {
-    ($type:ty) => {
-        $crate::reflect::unboxed!($type);
-
-        impl ::std::ops::Deref for $type {
-            type Target = $crate::RawJson;
-
-            #[inline]
-            fn deref(&self) -> &$crate::RawJson {
-                &self.raw
-            }
-        }
-
-        impl From<$crate::RawJson> for $type {
-            #[inline]
-            fn from(raw: $crate::RawJson) -> Self {
-                Self { raw, ..Self::default() }
-            }
-        }
-    };
-}
-pub(crate) use raw_holder;

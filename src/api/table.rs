@@ -6,17 +6,10 @@ use super::meta::v1::ListMeta;
 use super::meta::v1::info::LIST_META;
 use super::runtime::RawExtension;
 use super::runtime::info::RAW_EXTENSION;
-use crate::context::Context;
-use crate::payload::decoder::Decodable;
-use crate::payload::encoder::Encodable;
-use crate::error::{Error, ErrorKind, Result};
-use crate::codec::json::write::{Unwritable, Writer};
-use crate::payload::envelope::Envelope;
 use crate::reflect::{Described, Mut, Ref, Reflect, Value};
 use crate::schema::Label::{Plain, Repeated};
 use crate::schema::{Form, KindInfo, MessageInfo, NEVER_NULL, OMIT_EMPTY, Type, field};
-use crate::schema::type_meta::TypeMeta;
-use crate::{Decode, Encode, RawJson, Str, UnknownFields};
+use crate::{RawJson, Str, UnknownFields};
 
 /// Defines a struct that has only a JSON shape, and its field table. Each field is numbered by its
 /// index.
@@ -65,14 +58,14 @@ macro_rules! json_only {
             fn field(&self, index: usize) -> Ref<'_> {
                 match index {
                     $($index => self.$field.view(),)*
-                    _ => crate::api::no_such_field(),
+                    _ => super::prelude::no_such_field(),
                 }
             }
 
             fn field_mut(&mut self, index: usize) -> Mut<'_> {
                 match index {
                     $($index => self.$field.view_mut(),)*
-                    _ => crate::api::no_such_field(),
+                    _ => super::prelude::no_such_field(),
                 }
             }
 
@@ -91,7 +84,7 @@ macro_rules! json_only {
     };
 }
 
-const TABLE_KIND: KindInfo = KindInfo {
+pub(crate) const TABLE_KIND: KindInfo = KindInfo {
     group: "meta.k8s.io",
     version: "v1",
     api_version: "meta.k8s.io/v1",
@@ -168,40 +161,4 @@ json_only! {
     2 reason: Str = "reason", Plain, Type::String, OMIT_EMPTY;
     /// The cause, for people.
     3 message: Str = "message", Plain, Type::String, OMIT_EMPTY;
-}
-
-#[cold]
-fn no_protobuf() -> Error {
-    Error::new(ErrorKind::Unsupported, "a Table has no protobuf form: use JSON or YAML")
-}
-
-impl Decode for Table {}
-
-impl Decodable for Table {
-    fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Table> {
-        // A Status, or another kind, says more than that there is no protobuf.
-        Envelope::open(input, &|_| None, cx)?.check(&TABLE_KIND, cx)?;
-        Err(no_protobuf())
-    }
-
-    fn read_json(input: &[u8], cx: &mut Context) -> Result<Table> {
-        let mut table = Table::default();
-        crate::payload::json::decode(input, &mut table, cx).map(|_| table)
-    }
-
-    fn read_protobuf_item(_: &[u8], _: &TypeMeta, _: &mut Context) -> Result<Table> {
-        Err(no_protobuf())
-    }
-}
-
-impl Encode for Table {}
-
-impl Encodable for Table {
-    fn write_protobuf(&self, _: &mut Vec<u8>) -> Result<()> {
-        Err(no_protobuf())
-    }
-
-    fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
-        Writer { out, unwritable: Unwritable::Refuse }.message(self, TABLE.type_name())
-    }
 }

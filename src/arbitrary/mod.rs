@@ -19,32 +19,15 @@
 //!
 //! The value that given bytes make can change in any release.
 
-mod fill;
-mod raw_json;
 mod round_trip;
-mod scalars;
 
 use ::arbitrary::Result;
 #[doc(no_inline)]
 pub use ::arbitrary::{Arbitrary, Unstructured};
-pub(crate) use fill::fill;
 pub use round_trip::assert_round_trip;
 
-use crate::{Kind, Map, Object, Str};
-
-macro_rules! impl_arbitrary {
-    ($(<$T:ident: $bound:path>)? for $type:ty) => {
-        impl<'a $(, $T: $bound)?> ::arbitrary::Arbitrary<'a> for $type {
-            #[inline]
-            fn arbitrary(u: &mut ::arbitrary::Unstructured<'a>) -> ::arbitrary::Result<Self> {
-                let mut message = Self::default();
-                $crate::codec::arbitrary::fill(&mut message, u)?;
-                Ok(message)
-            }
-        }
-    };
-}
-pub(crate) use impl_arbitrary;
+use crate::codec::arbitrary::fill;
+use crate::{Kind, Object};
 
 impl Kind {
     /// A [generated](crate::arbitrary) object of this kind. Needs the feature `arbitrary`.
@@ -69,15 +52,5 @@ impl<'a> Arbitrary<'a> for Object {
     #[inline]
     fn arbitrary(u: &mut Unstructured<'a>) -> Result<Object> {
         Kind::arbitrary(u)?.arbitrary_object(u)
-    }
-}
-
-impl<'a, V: Arbitrary<'a>> Arbitrary<'a> for Map<V> {
-    fn arbitrary(u: &mut Unstructured<'a>) -> Result<Map<V>> {
-        let mut map = Map::new();
-        for _ in 0..scalars::length(u)? {
-            map.insert(Str::arbitrary(u)?, V::arbitrary(u)?);
-        }
-        Ok(map)
     }
 }

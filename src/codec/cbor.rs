@@ -1,16 +1,15 @@
 //! Writes messages as Go's CBOR.
 
+use super::json::write::{self as json, Unwritable};
+use crate::error::{Error, Result, Segment};
+use crate::reflect::json_form::Shown;
+use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, json_form};
+use crate::schema::FieldInfo;
+use crate::schema::type_meta::{Naming, TypeName};
 use crate::syntax::cbor::head::Out;
 use crate::syntax::cbor::members::Members;
 use crate::syntax::cbor::{from_json, raw_to_json};
-use crate::error::{Error, Result, Segment};
-use super::json::write::{self as json, Unwritable};
 use crate::syntax::json::{base64, scan};
-use crate::reflect::json_form;
-use crate::reflect::json_form::Shown;
-use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref};
-use crate::schema::FieldInfo;
-use crate::schema::type_meta::{Naming, TypeName};
 use crate::{RawJson, Str};
 
 /// Appends a message, without the self-described tag. `name` is for one that says what it is.

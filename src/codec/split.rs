@@ -12,13 +12,13 @@
 
 use std::marker::PhantomData;
 
+use super::protobuf::collections::split_entry;
+use super::protobuf::{Fields, Wire};
 use crate::context::Context;
 use crate::error::{Result, Segment};
-use super::protobuf::{Fields, Wire};
-use super::protobuf::collections::split_entry;
+use crate::reflect::{AnyList, AnyMap, AnyOption, EntryVisitor, Mut, Ref, Value};
 use crate::syntax::protobuf::sink::Sink;
 use crate::syntax::protobuf::wire::Field;
-use crate::reflect::{AnyList, AnyMap, AnyOption, EntryVisitor, Mut, Ref, Value};
 use crate::{Map, Str};
 
 /// A message that shows some fields of a struct.

@@ -2,15 +2,15 @@
 
 mod failed_item;
 mod field_problem;
+pub(crate) mod limits;
 mod path;
 
+use std::any::Any;
 use std::{fmt, io};
 
 pub use failed_item::FailedItem;
 pub use field_problem::FieldProblem;
 pub(crate) use path::{Path, Segment};
-
-use crate::api::meta::v1::Status;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,7 +51,8 @@ struct Inner {
 
 enum Detail {
     None,
-    Status(Box<Status>),
+    /// A `meta::v1::Status`, which this layer cannot name.
+    Status(Box<dyn Any + Send + Sync>),
     Io(io::Error),
     Fields(Vec<FieldProblem>),
 }
@@ -103,10 +104,9 @@ impl Error {
         self.0.line_and_column
     }
 
-    /// The Status that came in place of the expected object.
-    pub fn status(&self) -> Option<&Status> {
+    pub(crate) fn untyped_status(&self) -> Option<&dyn Any> {
         match &self.0.detail {
-            Detail::Status(status) => Some(status),
+            Detail::Status(status) => Some(&**status),
             _ => None,
         }
     }
@@ -148,14 +148,8 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn from_status(status: Status, expected_kind: &str) -> Error {
-        let message = format!(
-            "expected {expected_kind}, found a Status: code {}, reason {}, message {}",
-            status.code,
-            quote(status.reason.wire_bytes()),
-            quote(status.message.wire_bytes())
-        );
-        Error::with_detail(ErrorKind::Status, message, Detail::Status(Box::new(status)))
+    pub(crate) fn with_status(message: String, status: Box<dyn Any + Send + Sync>) -> Error {
+        Error::with_detail(ErrorKind::Status, message, Detail::Status(status))
     }
 
     #[cold]

@@ -7,9 +7,8 @@ use std::any::type_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::codec::serde::foreign_json;
 use crate::codec::serde::selection::Selection;
-use crate::payload::serde::short_name;
+use crate::codec::serde::{foreign_json, short_name};
 use crate::{Error, ErrorKind, RawJson, Result};
 
 /// Converts any of kubewire's types to k8s-openapi's type of that name, or back. Needs the feature

@@ -1,15 +1,14 @@
 //! Writes only the fields that are set, and those that are asked for.
 
 use super::pointers::{Place, Pointers};
-use crate::api::meta::v1::info::MANAGED_FIELDS_ENTRY;
-use crate::error::{Result, Segment};
-use crate::syntax::json::printable::printable;
-use crate::syntax::json::text::{write_str, write_string};
 use crate::codec::json::write::{Unwritable, Writer};
+use crate::codec::serde::selection::is_always_set;
+use crate::error::{Result, Segment};
 use crate::reflect::json_form::{Shown, shown};
 use crate::reflect::{AnyMessage, Ref};
 use crate::schema::{Form, INLINE, Label};
-use crate::codec::serde::selection::is_always_set;
+use crate::syntax::json::printable::printable;
+use crate::syntax::json::text::{write_str, write_string};
 use crate::{RawJson, Str};
 
 pub(super) fn write(message: &dyn AnyMessage, explicit: &Pointers<'_>) -> Result<RawJson> {
@@ -93,8 +92,7 @@ impl Body {
                 continue;
             }
             let wanted = wanted.and_then(|place| place.member(field.json_name));
-            let is_managed =
-                field.message().is_some_and(|m| std::ptr::eq(m, &MANAGED_FIELDS_ENTRY));
+            let is_managed = field.message().is_some_and(|item| item.is_managed_fields_entry());
             if wanted.is_none() && (set_fields >> index & 1 == 0 || is_managed) {
                 continue;
             }

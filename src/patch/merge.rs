@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::tree::{Members, are_alike, check_depth, members};
 use crate::RawJson;
 use crate::error::Result;
-use crate::syntax::json::text::write_string;
 use crate::schema::{INLINE, Label, MessageInfo};
+use crate::syntax::json::text::write_string;
 
 /// What the schema says of a JSON object.
 #[derive(Clone, Copy)]

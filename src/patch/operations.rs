@@ -11,10 +11,10 @@ use json_patch::{
 };
 
 use super::tree::{Members, are_alike, check_depth, members};
-use crate::error::Result;
-use crate::syntax::json::scan::{Scanner, Token};
 use crate::codec::serde::foreign_json::explain;
+use crate::error::Result;
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::scan::{Scanner, Token};
 
 pub(super) fn between(original: &[u8], before: &[u8], after: &[u8]) -> Result<Patch> {
     check_depth(after)?;

@@ -6,10 +6,10 @@ use serde::{Serialize, Serializer};
 
 use super::pointers::{Place, Pointers};
 use super::tree::{items, members};
+use crate::codec::serde::selection::Selection;
+use crate::codec::serde::short_name;
 use crate::syntax::json::printable::printable;
 use crate::syntax::json::text::write_string;
-use crate::codec::serde::selection::Selection;
-use crate::payload::serde::short_name;
 use crate::{RawJson, Result};
 
 /// Serializes a value so that kubewire's structs, wherever they stand in it, have only

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use crate::Limits;
 use crate::error::{Error, Result};
-use crate::syntax::json::scan::{Scanner, Token};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::scan::{Scanner, Token};
 
 pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
 

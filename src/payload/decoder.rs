@@ -1,8 +1,8 @@
 use std::fmt;
 
-use crate::context::Context;
-use crate::codec::protobuf::Body;
 use super::envelope::Envelope;
+use crate::codec::protobuf::Body;
+use crate::context::Context;
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::TypeMeta;
 use crate::{Format, Limits, Message, Result};

@@ -2,11 +2,11 @@ use std::any::Any;
 use std::io;
 use std::sync::Arc;
 
-use crate::api::runtime::RawExtension;
-use crate::syntax::json::text::write_indented;
-use crate::codec::json::write::{Unwritable, Writer};
 use super::envelope;
 use super::envelope::kind_of;
+use crate::api::runtime::RawExtension;
+use crate::codec::json::write::{Unwritable, Writer};
+use crate::syntax::json::text::write_indented;
 use crate::{Format, Message, Result};
 
 /// What can be written as a payload. It cannot be implemented outside this crate.

@@ -1,31 +1,19 @@
 //! The `k8s\0` envelope, which gives a message its apiVersion and kind.
 
-use crate::codec::protobuf::{Body, Fields, Wire, find_cut};
+use crate::Format;
+use crate::api::meta::v1::Status;
 use crate::codec::protobuf::scalars::each_field;
+use crate::codec::protobuf::{Body, Fields, Wire, find_cut};
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::schema::type_meta::{TypeMeta, TypeName};
+use crate::schema::{KindInfo, MessageInfo};
+use crate::syntax::protobuf::envelope::{
+    CONTENT_ENCODING, CONTENT_TYPE, MAGIC, RAW, TYPE_META, strip_magic,
+};
 use crate::syntax::protobuf::sink::{Payload, Sink};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::LEN;
-use crate::Format;
-use crate::api::meta::v1::Status;
-use crate::context::Context;
-use crate::error::{Error, ErrorKind, Result};
-use crate::schema::{KindInfo, MessageInfo};
-use crate::schema::type_meta::{TypeMeta, TypeName};
-
-pub(crate) const MAGIC: &[u8] = b"k8s\0";
-
-pub(crate) const TYPE_META: u32 = 1;
-pub(crate) const RAW: u32 = 2;
-pub(crate) const CONTENT_ENCODING: u32 = 3;
-pub(crate) const CONTENT_TYPE: u32 = 4;
-
-/// The content of a RawExtension, which is how a watch event or a mixed List holds an envelope.
-pub(crate) fn raw_of(extension: &[u8]) -> Result<Option<&[u8]>> {
-    wire::fields(extension).try_fold(None, |raw, field| match field? {
-        field if field.number == 1 => field.payload().map(Some),
-        _ => Ok(raw),
-    })
-}
 
 /// An envelope that has been opened.
 pub(crate) struct Envelope<'a> {
@@ -92,17 +80,6 @@ pub(crate) fn merge_type_meta(meta: &mut TypeMeta, input: &[u8], cx: &mut Contex
         2 => Wire::merge(&mut meta.kind, field, cx),
         _ => wire::check_number(field),
     })
-}
-
-pub(crate) fn strip_magic(input: &[u8]) -> Result<&[u8]> {
-    let (kind, message) = match input.strip_prefix(MAGIC) {
-        Some([]) => (ErrorKind::Truncated, r"truncated: nothing follows the prefix `k8s\0`"),
-        Some(rest) => return Ok(rest),
-        None if input.is_empty() => (ErrorKind::Truncated, "the input is empty"),
-        None if MAGIC.starts_with(input) => (ErrorKind::Truncated, "truncated inside the prefix"),
-        None => (ErrorKind::Syntax, r"not Kubernetes protobuf: it does not start with `k8s\0`"),
-    };
-    Err(Error::new(kind, message))
 }
 
 #[cold]

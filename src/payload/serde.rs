@@ -6,12 +6,12 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor, value};
 use serde::{Deserialize, Serialize, forward_to_deserialize_any};
 
-use crate::codec::serde::foreign_json;
-use crate::context::Context;
 use super::decoder::Decodable;
 use super::encoder::Encodable;
-use crate::syntax::json::text::write_compact;
+use crate::codec::serde::{foreign_json, short_name};
+use crate::context::Context;
 use crate::schema::type_meta::TypeMeta;
+use crate::syntax::json::text::write_compact;
 use crate::{Decode, Encode, Error, ErrorKind, RawJson, Result};
 
 /// Any serde type, as the target of a [`Decoder`](crate::Decoder) or a stream: k8s-openapi's
@@ -74,7 +74,7 @@ impl<T: DeserializeOwned> Decodable for Serde<T> {
 
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Self> {
         foreign_json::check_depth(input, cx)?;
-        if let Some(status) = foreign_json::status(input, cx)?
+        if let Some(status) = super::json::status(input, cx)?
             && !is_status_type::<T>()
         {
             return Err(Error::from_status(status, short_name::<T>()));
@@ -100,13 +100,6 @@ impl<T: Serialize> Encodable for Serde<T> {
         write_compact(out, RawJson::from_value(&self.0)?.as_json());
         Ok(())
     }
-}
-
-/// The name of a type, without its module and its parameters.
-pub(crate) fn short_name<T: ?Sized>() -> &'static str {
-    let name = std::any::type_name::<T>();
-    let name = name.split_once('<').map_or(name, |(name, _)| name);
-    name.rsplit_once("::").map_or(name, |(_, name)| name)
 }
 
 /// Whether `T` is called `Status`, in Rust or to serde.

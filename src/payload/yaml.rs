@@ -4,10 +4,10 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
+use crate::codec::json::strict::MOST_PROBLEMS;
+use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
 use crate::syntax::yaml;
 use crate::syntax::yaml::{Document, Step};
-use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
-use crate::codec::json::strict::MOST_PROBLEMS;
 use crate::{Decode, Decoder, Format};
 
 /// The objects of a file with several documents. Blank and null documents are passed over.
@@ -119,12 +119,12 @@ pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T
 
 struct Source<'a> {
     input: &'a [u8],
-    documents: convert::Documents<'a>,
+    documents: yaml::Documents<'a>,
 }
 
 impl<'a> Source<'a> {
     fn new(input: &'a [u8], decoder: &Decoder) -> Source<'a> {
-        Source { input, documents: convert::documents(input, &decoder.cx.limits) }
+        Source { input, documents: yaml::documents(input, &decoder.cx.limits) }
     }
 
     /// `document` is the one that was last read.
@@ -165,4 +165,10 @@ fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
     let once_each = duplicates.chunk_by(String::eq).map(|same| same[0].clone());
     let all = once_each.map(FieldProblem::duplicate).chain(others.iter().cloned());
     Error::from_field_problems(all.take(MOST_PROBLEMS).collect())
+}
+
+pub(crate) fn write(out: &mut Vec<u8>, object: &dyn super::encoder::Encodable) -> Result<()> {
+    let mut json = Vec::new();
+    object.write_json(&mut json)?;
+    yaml::from_json(&json, out).map_err(crate::Error::without_place)
 }

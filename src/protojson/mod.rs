@@ -25,10 +25,10 @@ use std::io;
 
 use prost::Message as _;
 
+use crate::codec::serde::foreign_json::explain;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::protobuf::sink::Payload;
-use crate::codec::serde::foreign_json::explain;
 
 /// Every [message](crate::Message) and value type. It cannot be implemented outside this crate.
 pub trait ProtoJson: twins::HasTwin {}

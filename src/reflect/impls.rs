@@ -4,10 +4,11 @@ use std::convert::identity;
 
 use bytes::Bytes;
 
-use super::{AnyList, AnyMap, AnyMessage, AnyOption, Described, EntryVisitor, Mut, Ref, Value};
+use super::{
+    AnyList, AnyMap, AnyMessage, AnyOption, Described, EntryVisitor, Mut, Pointer, Ref, Value,
+};
 use crate::context::Context;
 use crate::error::Result;
-use super::Pointer;
 use crate::schema::MessageInfo;
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 

@@ -1,14 +1,11 @@
 //! Which of a message's fields JSON shows, and in what form. Every JSON-shaped format asks here.
 
-use std::any::Any;
-
 use super::{AnyMessage, Mut, Ref, indexes};
 use crate::Str;
-use crate::api::runtime::Unknown;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::syntax::json::scan::Token;
 use crate::schema::{FieldInfo, Form, INLINE, Label, NEVER_NULL};
+use crate::syntax::json::scan::Token;
 
 /// What stands for a message in JSON.
 pub(crate) enum Shown<'a> {
@@ -113,8 +110,14 @@ pub(crate) fn member_mut<'a>(
 /// A `runtime.Unknown` names the format of its bytes, which are about to be JSON.
 #[inline]
 pub(crate) fn mark_as_json(message: &mut dyn AnyMessage) {
-    if let Some(unknown) = (message as &mut dyn Any).downcast_mut::<Unknown>() {
-        *unknown = Unknown { content_type: "application/json".into(), ..Unknown::default() };
+    const CONTENT_TYPE: &[u8] = b"contentType";
+    if message.info().name == "Unknown"
+        && let Some(index) = message.info().index_of(CONTENT_TYPE, 0)
+    {
+        message.reset();
+        if let Mut::String(content_type) = message.field_mut(index) {
+            *content_type = "application/json".into();
+        }
     }
 }
 

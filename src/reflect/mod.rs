@@ -6,7 +6,10 @@ pub(crate) mod debug;
 pub(crate) mod equality;
 mod impls;
 pub(crate) mod json_form;
+pub(crate) mod past;
+mod pointer;
 pub(crate) mod unknown;
+pub(crate) mod unknown_fields;
 pub(crate) mod walk;
 
 use std::any::Any;
@@ -14,6 +17,7 @@ use std::any::Any;
 use bytes::Bytes;
 
 pub(crate) use self::impls::is_not_default;
+pub(crate) use self::pointer::{Pointer, unboxed};
 use crate::context::Context;
 use crate::error::Result;
 use crate::schema::MessageInfo;

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::codec::past::PastFields;
+use super::past::PastFields;
 
 /// The fields of one message that this version of the schema does not know.
 ///
@@ -77,7 +77,11 @@ impl UnknownFields {
 
     /// `value` must be valid JSON.
     pub(crate) fn push_json(&mut self, name: &[u8], value: &[u8]) {
-        crate::syntax::json::text::write_member(&mut self.0.get_or_insert_default().json, name, value);
+        crate::syntax::json::text::write_member(
+            &mut self.0.get_or_insert_default().json,
+            name,
+            value,
+        );
     }
 }
 

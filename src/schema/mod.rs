@@ -2,7 +2,7 @@
 //!
 //! They are plain data, with no function pointers, so they cost no code for unused types.
 
-use crate::api::kind::{Resource, Scope};
+pub(crate) mod type_meta;
 
 /// What the schema says of a message.
 pub struct MessageInfo {
@@ -35,7 +35,16 @@ pub enum Form {
     GroupVersion,
 }
 
-/// The constants of a [`Resource`], for code that is not generic.
+/// Where the objects of a resource live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scope {
+    /// In a namespace.
+    Namespaced,
+    /// In the cluster as a whole.
+    Cluster,
+}
+
+/// The constants of a `Resource`, for code that is not generic.
 #[derive(Clone, Copy)]
 pub struct KindInfo {
     pub group: &'static str,
@@ -60,28 +69,6 @@ pub struct Releases {
     pub mask: u64,
     /// Such as "Kubernetes 1.26 to 1.30".
     pub text: &'static str,
-}
-
-impl KindInfo {
-    pub const fn of<R: Resource>(
-        in_every_group: bool,
-        is_named: bool,
-        releases: Option<&'static Releases>,
-        replacement: Option<&'static str>,
-    ) -> Option<KindInfo> {
-        Some(KindInfo {
-            group: R::GROUP,
-            version: R::VERSION,
-            api_version: R::API_VERSION,
-            kind: R::KIND,
-            plural: R::PLURAL,
-            scope: R::SCOPE,
-            in_every_group,
-            is_named,
-            releases,
-            replacement,
-        })
-    }
 }
 
 /// What the schema says of a field.
@@ -232,6 +219,11 @@ impl FieldInfo {
 }
 
 impl MessageInfo {
+    #[inline(always)]
+    pub fn is_managed_fields_entry(&self) -> bool {
+        self.name == "ManagedFieldsEntry"
+    }
+
     pub fn field_by_number(&self, number: u32) -> Option<&'static FieldInfo> {
         self.fields.iter().find(|field| field.number == number)
     }

@@ -1,7 +1,7 @@
 //! A payload's `apiVersion` and `kind`, and whether they are the expected ones.
 
-use crate::error::{Error, ErrorKind, Result, quote};
 use super::{FieldInfo, KindInfo, MessageInfo, TYPED_ITEMS, V1BETA1_ITEMS};
+use crate::error::{Error, ErrorKind, Result, quote};
 use crate::{Format, Str};
 
 pub(crate) const META_V1BETA1: &str = "meta.k8s.io/v1beta1";

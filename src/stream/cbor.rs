@@ -1,7 +1,7 @@
 //! Takes apart maps that this crate has written.
 
-use crate::syntax::cbor::Boundary;
 use crate::error::Result;
+use crate::syntax::cbor::Boundary;
 
 /// One member of a map.
 pub(super) struct Member<'a> {

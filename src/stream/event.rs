@@ -1,12 +1,12 @@
 use super::failed_item::metadata_of;
 use crate::api::meta::v1::{ObjectMeta, Status};
-use crate::context::Context;
-use crate::error::{Result, Segment};
 use crate::codec::json::read::{keep_whole, read_value};
 use crate::codec::json::type_meta::probe;
-use crate::payload::object::Content;
 use crate::codec::protobuf::Body;
+use crate::context::Context;
+use crate::error::{Result, Segment};
 use crate::payload::envelope::Envelope;
+use crate::payload::object::Content;
 use crate::reflect::Mut;
 use crate::{Encode, Format, Map, Object, Str};
 

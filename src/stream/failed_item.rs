@@ -13,7 +13,8 @@ impl FailedItem {
     pub(crate) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
         #[cfg(feature = "cbor")]
         if format == Format::Cbor {
-            let json = crate::syntax::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
+            let json =
+                crate::syntax::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
             return FailedItem::read(index, Format::Json, &json);
         }
         let metadata = metadata_of(format, object).unwrap_or_default();

@@ -5,11 +5,10 @@ use std::fmt;
 use bytes::Buf;
 
 use super::FailedItem;
+use crate::error::{Error, ErrorKind, Result, limits};
 use crate::syntax::json::boundary::ValueEnd;
-use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::json::scan::Scanner;
 use crate::{Format, Limits};
-use crate::error::limits;
 
 /// A place in the stream.
 #[derive(Clone, Copy)]

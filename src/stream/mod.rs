@@ -21,7 +21,6 @@ mod documents;
 mod event;
 mod failed_item;
 mod input;
-mod json_value;
 mod list;
 mod reader;
 #[cfg(feature = "tokio")]

@@ -1,7 +1,7 @@
 use std::fmt;
 
-use crate::error::{Error, ErrorKind, Result, quote};
 use super::protobuf::envelope::MAGIC;
+use crate::error::{Error, ErrorKind, Result, quote};
 
 /// CBOR's "self-described" tag, which starts everything that Kubernetes writes in it.
 pub(crate) const CBOR_PREFIX: &[u8] = b"\xd9\xd9\xf7";

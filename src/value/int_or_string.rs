@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Str;
+use crate::Str;
 
 /// A number or a string, such as a port (`8080`, `"http"`) or a budget (`1`, `"25%"`).
 ///

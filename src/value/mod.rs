@@ -5,7 +5,6 @@ mod int_or_string;
 pub mod map;
 mod quantity;
 mod raw_json;
-pub(crate) mod string;
 mod time;
 
 pub use duration::Duration;
@@ -13,5 +12,4 @@ pub use int_or_string::IntOrString;
 pub use map::Map;
 pub use quantity::{Quantity, QuantityFormat};
 pub use raw_json::RawJson;
-pub use string::Str;
 pub use time::{MicroTime, Time};

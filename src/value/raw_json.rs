@@ -1,3 +1,5 @@
+mod text;
+
 use std::fmt;
 use std::sync::Arc;
 

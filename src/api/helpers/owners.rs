@@ -1,12 +1,12 @@
 //! References to objects, and to their owners.
 
-use crate::api::meta::v1::{ObjectMeta, OwnerReference};
-#[cfg(feature = "core")]
-use crate::{Error, HasMetadata, Result, Str};
 #[cfg(feature = "core")]
 use crate::api::core::v1::ObjectReference;
+use crate::api::meta::v1::{ObjectMeta, OwnerReference};
 #[cfg(feature = "core")]
 use crate::error::quote;
+#[cfg(feature = "core")]
+use crate::{Error, HasMetadata, Result, Str};
 
 impl ObjectMeta {
     /// Returns the reference to the owner that controls the object.

@@ -3,6 +3,7 @@
 //! Measuring a whole list and then writing it would fetch every item from memory twice. Here each
 //! item is measured just before it is written, while it is in the processor's cache.
 
+use crate::codec::protobuf::LongList;
 use crate::syntax::protobuf::sink::{Encoded, Length, Nested, Payload};
 use crate::{List, Listable};
 
@@ -11,11 +12,6 @@ pub(crate) const LONG: usize = 64;
 
 /// A sample can mislead, so a buffer gets larger than this only by growing.
 const LARGEST_ESTIMATE: usize = 64 << 20;
-
-pub trait LongList {
-    /// Appends the list's message, with its length in front.
-    fn append_with_length(&self, out: &mut Vec<u8>);
-}
 
 impl<T: Listable> LongList for List<T> {
     fn append_with_length(&self, out: &mut Vec<u8>) {

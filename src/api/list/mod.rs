@@ -1,13 +1,15 @@
+mod long;
+
+use self::long::LONG;
+use super::message::message;
 use super::meta::v1::ListMeta;
+use crate::codec::protobuf::{Fields, LongList, Wire};
 use crate::context::Context;
 use crate::error::Result;
-use super::message::message;
-use crate::codec::protobuf::{Fields, Wire};
-use self::long::{LONG, LongList};
-use crate::syntax::protobuf::sink::Sink;
-use crate::syntax::protobuf::wire::Field;
 use crate::reflect::{Mut, Ref, Reflect, Value};
 use crate::schema::MessageInfo;
+use crate::syntax::protobuf::sink::Sink;
+use crate::syntax::protobuf::wire::Field;
 use crate::{Resource, UnknownFields};
 
 /// The list kind of `T`. Each has an alias: `PodList` is `List<Pod>`.

@@ -5,9 +5,8 @@ use ::arbitrary::{Error, Result, Unstructured};
 use super::scalars;
 use crate::Limits;
 use crate::context::Context;
-use crate::reflect::json_form;
 use crate::reflect::json_form::Shown;
-use crate::reflect::{AnyMessage, AnyOption, Mut, Ref};
+use crate::reflect::{AnyMessage, AnyOption, Mut, Ref, json_form};
 use crate::schema::{Form, Label, REMOVED};
 
 const MOST_VALUES: usize = 1000;

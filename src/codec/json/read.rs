@@ -4,21 +4,20 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 
-use crate::syntax::json::base64;
-use crate::syntax::json::number::{double, integer, unsigned_byte};
-use crate::syntax::json::scan::{Scanner, Token};
 use super::strict::{Findings, SeenKeys};
-use crate::syntax::json::text::write_compact;
 use super::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Result, Segment};
 use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
-use crate::schema::{Form, MessageInfo, PAST};
 use crate::schema::type_meta::TypeMeta;
+use crate::schema::{Form, MessageInfo, PAST};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::base64;
+use crate::syntax::json::number::{double, integer, unsigned_byte};
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::text::write_compact;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
-use crate::codec::past;
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
@@ -197,7 +196,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             return self.skip().map(drop);
         }
         if field.has(PAST) {
-            self.cx.charge(past::ROOM)?;
+            self.cx.charge(crate::reflect::past::ROOM)?;
         }
         self.value(target)
     }

@@ -1,13 +1,14 @@
 //! Writes messages as Go's JSON.
 
-use crate::syntax::json::base64;
-use crate::syntax::json::text::{write_checked, write_float, write_int, write_str, write_string};
 use crate::error::{Error, Result, Segment};
-use crate::reflect::json_form;
 use crate::reflect::json_form::Shown;
-use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
-use crate::schema::{FieldInfo, INLINE, MessageInfo};
+use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes, json_form};
 use crate::schema::type_meta::{Naming, TypeName};
+use crate::schema::{FieldInfo, INLINE, MessageInfo};
+use crate::syntax::json::base64;
+use crate::syntax::json::text::{
+    not_finite, write_checked, write_float, write_int, write_str, write_string,
+};
 use crate::{IntOrString, RawJson};
 
 /// What to do with a value that protobuf can hold and JSON cannot.
@@ -189,11 +190,6 @@ impl Writer<'_> {
         write_string(self.out, stand_in);
         Ok(())
     }
-}
-
-#[cold]
-pub(crate) fn not_finite(value: f64) -> Error {
-    Error::invalid_value(format_args!("JSON has no number {value}"))
 }
 
 #[cold]

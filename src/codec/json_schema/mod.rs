@@ -12,8 +12,10 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::schema::{FieldInfo, Form, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, PAST, Type};
 use crate::schema::type_meta::META_V1BETA1;
+use crate::schema::{
+    FieldInfo, Form, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, PAST, Type,
+};
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
 macro_rules! impl_json_schema {

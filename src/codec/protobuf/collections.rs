@@ -1,12 +1,12 @@
 //! The protobuf form of options, lists and maps.
 
 use super::Wire;
-use crate::syntax::protobuf::sink::Sink;
-use crate::syntax::protobuf::wire;
-use crate::syntax::protobuf::wire::{Field, Key, LEN, VARINT};
 use crate::context::Context;
 use crate::error::{Result, Segment};
 use crate::reflect::Pointer;
+use crate::syntax::protobuf::sink::Sink;
+use crate::syntax::protobuf::wire;
+use crate::syntax::protobuf::wire::{Field, Key, LEN, VARINT};
 use crate::{Map, Str};
 
 impl<P: Pointer<Target: Wire>> Wire for Option<P> {

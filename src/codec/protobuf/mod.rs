@@ -1,14 +1,17 @@
 //! How messages are read and written, and the traits that generated code calls.
 
-use crate::api::list::long::LongList;
-use crate::syntax::protobuf::sink::{Payload, Sink};
-use crate::syntax::protobuf::wire;
-use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
+pub(crate) mod collections;
+pub(crate) mod prost;
+pub(crate) mod scalars;
+
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::reflect::Described;
-use crate::schema::{Label, MessageInfo};
 use crate::reflect::unknown_fields::UnknownFields;
+use crate::schema::{Label, MessageInfo};
+use crate::syntax::protobuf::sink::{Payload, Sink};
+use crate::syntax::protobuf::wire;
+use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
 
 /// A message's own fields, as the generator implements them.
 pub trait Fields: Described {
@@ -24,6 +27,12 @@ pub trait Fields: Described {
     fn as_long_list(&self) -> Option<&dyn LongList> {
         None
     }
+}
+
+/// A list that is faster to write front to back.
+pub trait LongList {
+    /// Appends the list's message, with its length in front.
+    fn append_with_length(&self, out: &mut Vec<u8>);
 }
 
 /// A type that is a message on the wire.
@@ -166,7 +175,7 @@ fn name_field(error: Error, table: &MessageInfo, input: &[u8], cx: &Context) -> 
 /// Places an error in splitting off the first field of `input`. If that field is a message that
 /// was cut short, the path goes on to the value where the input ends.
 #[cold]
-pub(super) fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Error {
+pub(crate) fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut Context) -> Error {
     let cut_message = || {
         let (key, rest) = wire::varint(input).ok()?;
         let field = table.field_by_number(wire::number_of(key) as u32)?;
@@ -183,7 +192,7 @@ pub(super) fn locate(error: Error, table: &MessageInfo, input: &[u8], cx: &mut C
 
 /// The error for the value that the end of `input` cuts through, if it cuts through one.
 #[cold]
-pub(super) fn find_cut(table: &MessageInfo, message: &[u8], cx: &mut Context) -> Option<Error> {
+pub(crate) fn find_cut(table: &MessageInfo, message: &[u8], cx: &mut Context) -> Option<Error> {
     cx.enter().ok()?;
     let mut input = message;
     let error = loop {

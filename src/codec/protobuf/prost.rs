@@ -5,10 +5,10 @@ use prost::DecodeError;
 use prost::encoding::{self, DecodeContext, WireType};
 
 use super::Body;
-use crate::syntax::protobuf::sink::Payload;
-use crate::syntax::protobuf::wire;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::syntax::protobuf::sink::Payload;
+use crate::syntax::protobuf::wire;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
 
 pub(crate) fn encode<B: Body>(message: &B, buf: &mut impl BufMut) {
@@ -66,7 +66,7 @@ pub trait MergesByField {
     fn put_kept(&self, _: &mut Vec<u8>) {}
 }
 
-impl<M: super::codec::Fields> MergesByField for M {}
+impl<M: super::Fields> MergesByField for M {}
 impl MergesByField for Duration {}
 impl MergesByField for IntOrString {}
 impl MergesByField for Quantity {}

@@ -3,11 +3,11 @@
 use bytes::Bytes;
 
 use super::{Body, Wire};
+use crate::context::Context;
+use crate::error::Result;
 use crate::syntax::protobuf::sink::Sink;
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{FIXED64, Field, LEN, VARINT};
-use crate::context::Context;
-use crate::error::Result;
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
 
 macro_rules! varints {
@@ -102,7 +102,7 @@ byte_strings! {
 
 /// Reads the fields of a value type's message. As in Go, unknown ones are dropped.
 #[inline(always)]
-pub(super) fn each_field<'a>(
+pub(crate) fn each_field<'a>(
     mut input: &'a [u8],
     mut merge: impl FnMut(Field<'a>) -> Result<()>,
 ) -> Result<()> {

@@ -10,16 +10,16 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::json_text::ToJson;
+use crate::codec::json::read::{expectation, read_value, set_null};
+use crate::codec::json::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Error, Segment};
-use crate::codec::json::read::{expectation, read_value, set_null};
-use crate::syntax::json::scan::Token;
-use crate::syntax::json::text::{write_float, write_string};
-use crate::codec::json::type_meta::TypeKey;
 use crate::reflect::json_form::member_mut;
 use crate::reflect::{AnyMessage, Mut, Value};
 use crate::schema::Form;
 use crate::schema::type_meta::TypeMeta;
+use crate::syntax::json::scan::Token;
+use crate::syntax::json::text::{write_float, write_string};
 use crate::{Format, Limits, RawJson, Str};
 
 pub(crate) fn deserialize<'de, T: Value, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
@@ -164,7 +164,9 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         match self.target {
-            _ if !value.is_finite() => self.state.check(Err(crate::syntax::json::text::not_finite(value))),
+            _ if !value.is_finite() => {
+                self.state.check(Err(crate::syntax::json::text::not_finite(value)))
+            }
             // serde_json gives `-0` as a float. Go takes that for an integer, but not `1.0`.
             Mut::Int32(_) | Mut::Int64(_) if value == 0.0 && value.is_sign_negative() => {
                 self.read_displayed(0)

@@ -7,13 +7,10 @@ use memchr::memmem;
 use serde::de::DeserializeOwned;
 
 use crate::Str;
-use crate::api::meta::v1::Status;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::syntax::json::scan::{Scanner, Token};
-use crate::payload::json::decode;
-use crate::codec::json::type_meta::probe;
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::scan::{Scanner, Token};
 
 /// serde_json refuses this many levels.
 const SERDE_JSON_DEPTH: usize = 128;
@@ -29,17 +26,6 @@ pub(crate) fn check_depth(json: &[u8], cx: &Context) -> Result<()> {
         return Ok(());
     }
     Scanner::new(json).value(cx.depth_left(), &|| cx.too_deep()).map(drop)
-}
-
-/// The Status that `input` is, if it is one.
-pub(crate) fn status(input: &[u8], cx: &mut Context) -> Result<Option<Status>> {
-    let may_be = memmem::find(input, br#""Status""#).is_some();
-    if !may_be || !probe(input, cx).is_ok_and(|found| found.is_status()) {
-        return Ok(None);
-    }
-    let mut status = Status::default();
-    decode(input, &mut status, cx)?;
-    Ok(Some(status))
 }
 
 /// An object or a list with spaces in place of its managedFields, so that offsets stay right.

@@ -9,12 +9,11 @@ use serde::{Deserializer, Serialize, Serializer};
 
 use super::de::Text;
 use crate::Limits;
-use crate::context::Context;
-use crate::syntax::json::scan::{Scanner, Token};
-use crate::syntax::json::text::{write_float, write_int, write_string};
-use crate::syntax::json::text::not_finite;
 use crate::codec::json::write::not_json;
+use crate::context::Context;
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::text::{not_finite, write_float, write_int, write_string};
 
 /// Serializes as the value that the text spells.
 pub(crate) struct FromJson<'a>(pub(crate) &'a [u8]);

@@ -7,11 +7,9 @@
 pub(crate) mod de;
 pub(crate) mod foreign_json;
 pub(crate) mod json_text;
-mod object;
 mod raw_json;
 pub(crate) mod selection;
 pub(crate) mod ser;
-pub(crate) mod wrapper;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -51,4 +49,11 @@ impl<'de> Deserialize<'de> for Str {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Str, D::Error> {
         de::Text::deserialize(input).map(|text| Str::from_wire(&text.0))
     }
+}
+
+/// The name of a type, without its module and its parameters.
+pub(crate) fn short_name<T: ?Sized>() -> &'static str {
+    let name = std::any::type_name::<T>();
+    let name = name.split_once('<').map_or(name, |(name, _)| name);
+    name.rsplit_once("::").map_or(name, |(_, name)| name)
 }

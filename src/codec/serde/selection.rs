@@ -28,7 +28,7 @@ thread_local! {
 }
 
 impl Selection {
-    pub(super) fn current() -> Selection {
+    pub(crate) fn current() -> Selection {
         CURRENT.get()
     }
 

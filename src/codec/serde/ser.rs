@@ -7,15 +7,14 @@ use serde::{Serialize, Serializer};
 
 use super::json_text::FromJson;
 use super::selection::Selection;
-use crate::syntax::json::scan::members;
 use crate::codec::json::write::{Unwritable, Writer, neither_int_nor_string, not_json};
-use crate::syntax::json::text::not_finite;
-use crate::reflect::json_form;
 use crate::reflect::json_form::Shown;
-use crate::reflect::{AnyMessage, Ref, Value};
+use crate::reflect::{AnyMessage, Ref, Value, json_form};
 use crate::schema::FieldInfo;
 use crate::schema::type_meta::{Naming, TypeName};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::scan::members;
+use crate::syntax::json::text::not_finite;
 
 pub(crate) fn serialize<T: Value, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
     Nullable(Present { value: value.view(), field: None, naming: Naming::Own }).serialize(out)
@@ -128,7 +127,7 @@ fn serialize_as_json<S: Serializer>(value: Ref<'_>, out: S) -> Result<S::Ok, S::
     out.serialize_str(&replace_bad_bytes(&json))
 }
 
-pub(super) fn serialize_object<S: Serializer>(
+pub(crate) fn serialize_object<S: Serializer>(
     message: &dyn AnyMessage,
     name: Option<TypeName<'_>>,
     out: S,

@@ -6,8 +6,8 @@ use super::lists::{self, List};
 use super::node::{Members, Node};
 use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive};
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
-use crate::syntax::json::scan::Token;
 use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, Strategy};
+use crate::syntax::json::scan::Token;
 
 /// The message that a JSON object stands for. Maps and raw JSON have none.
 pub(super) type Table = Option<&'static MessageInfo>;

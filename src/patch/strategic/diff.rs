@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::node::{Members, Node};
 use super::values::{Change, in_place_of_old, plain_key, sendable, whole, whole_if_changed};
-use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER};
-use super::{is_directive, json_of, lost, no_merge_key};
+use super::{
+    DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive, json_of, lost, no_merge_key,
+};
 use crate::Str;
 use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::syntax::json::scan;
 use crate::patch::tree::are_alike;
-use crate::syntax::protobuf::wire;
 use crate::reflect::json_form::{for_each_member, is_null};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
 use crate::schema::{FieldInfo, Form, INLINE, Strategy};
+use crate::syntax::json::scan;
+use crate::syntax::protobuf::wire;
 
 type Patch = Members<'static>;
 

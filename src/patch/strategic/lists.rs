@@ -6,8 +6,8 @@ use super::apply::{self, Table, Verb};
 use super::node::Node;
 use super::{PATCH, no_merge_key};
 use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::syntax::json::scan::Token;
 use crate::schema::{FieldInfo, Strategy};
+use crate::syntax::json::scan::Token;
 
 /// How often a list of a patch may name one item. Each time takes as long as the item is large.
 const MOST_MERGES: usize = 16;

@@ -8,10 +8,10 @@ mod values;
 
 use node::Node;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::json::scan::whole_value;
 use crate::codec::json::write::{Unwritable, Writer};
+use crate::error::{Error, ErrorKind, Result};
 use crate::reflect::{AnyMessage, Ref, unknown};
+use crate::syntax::json::scan::whole_value;
 use crate::{Format, Message, RawJson};
 
 /// In an object, or in an item that stands for its list: `replace` or `delete`.

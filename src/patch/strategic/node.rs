@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
+use crate::patch::tree;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::{write_float, write_string};
-use crate::patch::tree;
 
 pub(super) type Members<'a> = BTreeMap<String, Node<'a>>;
 

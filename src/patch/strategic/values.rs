@@ -3,8 +3,8 @@
 use super::node::Node;
 use super::{PATCH, check_nothing_is_lost, is_directive, json_of};
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
-use crate::syntax::json::scan::Token;
 use crate::reflect::Ref;
+use crate::syntax::json::scan::Token;
 
 /// `None` if nothing changed.
 pub(super) type Change = Option<Node<'static>>;

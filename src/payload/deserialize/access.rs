@@ -12,12 +12,12 @@ use super::fault::Fault;
 use super::index::{Cursor, Index, Occurrences, Parts};
 use super::node::{Node, Reader, is_varint};
 use crate::Str;
-use crate::error::{Error, Result, Segment};
 use crate::codec::protobuf::collections::split_entry;
+use crate::error::{Error, Result, Segment};
+use crate::schema::type_meta::Naming;
+use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, Type, field};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
-use crate::schema::{FieldInfo, INLINE, Label, MessageInfo, Type, field};
-use crate::schema::type_meta::Naming;
 
 /// A message, and how far its fields have been offered.
 struct Frame<'de> {

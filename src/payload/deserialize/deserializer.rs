@@ -6,9 +6,9 @@ use serde::de::{Deserializer, Error as _, Expected, Unexpected, Visitor};
 use super::access::{Entries, Items, Members};
 use super::fault::Fault;
 use super::node::{Node, Reader};
-use crate::error::{Error, ErrorKind};
 use crate::codec::json::write::not_json;
 use crate::codec::serde::foreign_json;
+use crate::error::{Error, ErrorKind};
 
 pub(super) struct NodeDeserializer<'r, 'de, 'c> {
     pub(super) reader: &'r mut Reader<'de, 'c>,

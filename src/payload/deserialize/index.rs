@@ -1,12 +1,12 @@
 //! Finds a message's fields by number, without copying or allocating.
 
 use super::node::is_varint;
+use crate::codec::protobuf::locate;
 use crate::context::Context;
 use crate::error::Result;
-use crate::codec::protobuf::locate;
+use crate::schema::{FieldInfo, Label, MessageInfo};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{Field, LEN};
-use crate::schema::{FieldInfo, Label, MessageInfo};
 
 /// The generator refuses field numbers from here on.
 const NUMBERS: usize = u64::BITS as usize;

@@ -14,15 +14,16 @@ use serde::Deserialize;
 use self::deserializer::NodeDeserializer;
 use self::index::Parts;
 use self::node::{Node, Reader};
-use crate::codec::protobuf::Body;
 use super::envelope::Envelope;
+use super::serde::is_status_type;
 use crate::Format;
 use crate::api::meta::v1::{Status, info};
 use crate::api::with_every_kind;
+use crate::codec::protobuf::Body;
+use crate::codec::serde::short_name;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::schema::MessageInfo;
-use super::serde::{is_status_type, short_name};
 use crate::schema::type_meta::{META_V1BETA1, Naming, TypeMeta, find_by_table};
 
 macro_rules! tables {

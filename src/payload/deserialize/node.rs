@@ -2,19 +2,18 @@
 
 use super::index::{Cursor, Index, Occurrences, Parts};
 use crate::api::meta::v1::GroupVersion;
+use crate::codec::json::write::neither_int_nor_string;
+use crate::codec::protobuf::Wire;
 use crate::context::Context;
 use crate::error::Result;
-use crate::syntax::json::base64;
-use crate::syntax::json::text::write_float;
-use crate::codec::json::write::neither_int_nor_string;
-use crate::syntax::json::text::not_finite;
-use crate::codec::protobuf::Wire;
-use crate::syntax::protobuf::wire::LEN;
 use crate::reflect::json_form;
 use crate::reflect::json_form::Shown;
-use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, REMOVED, Type};
 use crate::schema::type_meta::Naming;
+use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, REMOVED, Type};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::base64;
+use crate::syntax::json::text::{not_finite, write_float};
+use crate::syntax::protobuf::wire::LEN;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
 
 /// A JSON value, with its members or items still unread.

@@ -2,20 +2,18 @@
 
 use super::entry::Value;
 use crate::api::meta::v1::info::{FIELDS_V1, WATCH_EVENT};
+use crate::codec::json::write::{Unwritable, Writer};
+use crate::codec::protobuf::Wire;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::codec::json::write::{Unwritable, Writer};
 use crate::payload::object::registry::find_in;
-use crate::codec::protobuf::Wire;
-use crate::payload::envelope::{CONTENT_ENCODING, CONTENT_TYPE, RAW, TYPE_META};
-use crate::syntax::protobuf::envelope::MAGIC;
+use crate::reflect::Ref;
+use crate::reflect::debug::LAST_APPLIED;
+use crate::schema::{FieldInfo, Label, MessageInfo, SENSITIVE, Type};
+use crate::syntax::protobuf::envelope::{CONTENT_ENCODING, CONTENT_TYPE, MAGIC, RAW, TYPE_META};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{Field, LEN};
-use crate::reflect::debug::LAST_APPLIED;
-use crate::reflect;
-use crate::reflect::Ref;
-use crate::schema::{FieldInfo, Label, MessageInfo, SENSITIVE, Type};
-use crate::{Duration, IntOrString, Kind, MicroTime, Quantity, Time};
+use crate::{Duration, IntOrString, Kind, MicroTime, Quantity, Time, reflect};
 
 /// What a run of bytes is made of.
 #[derive(Clone, Copy)]

@@ -10,12 +10,11 @@ pub use entry::Entry;
 
 use self::entry::Value;
 use self::layout::{Content, Layout};
-use super::envelope::strip_magic;
+use crate::error::{Error, ErrorKind, Result, limits};
+use crate::syntax::protobuf::envelope::strip_magic;
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{Field, LEN};
-use crate::error::{Error, ErrorKind, Result};
 use crate::{Format, Kind, Limits};
-use crate::error::limits;
 
 /// Lists the fields of an object, or of the frames of a watch, in the order of their bytes.
 ///

@@ -3,21 +3,21 @@
 use super::registry::find_in;
 use super::{Content, Kind, Object};
 use crate::api::meta::v1::ObjectMeta;
-use crate::context::Context;
-use crate::payload::decoder::Decodable;
-use crate::payload::encoder::Encodable;
-use crate::error::{Error, ErrorKind, Result, quote};
-use crate::syntax::json::member;
 use crate::codec::json::read::{keep_whole, read_value};
-use crate::payload::json::{decode, decode_item};
 use crate::codec::json::type_meta::{probe, probe_start};
 use crate::codec::json::write::{Unwritable, Writer};
 use crate::codec::protobuf::Wire;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result, quote};
+use crate::payload::decoder::Decodable;
+use crate::payload::encoder::Encodable;
 use crate::payload::envelope::{Envelope, Enveloped};
-use crate::syntax::protobuf::sink::{Encoded, Payload};
-use crate::syntax::protobuf::wire::fields;
+use crate::payload::json::{decode, decode_item};
 use crate::reflect::{AnyMessage, Mut};
 use crate::schema::type_meta::{TypeMeta, TypeName};
+use crate::syntax::json::member;
+use crate::syntax::protobuf::sink::{Encoded, Payload};
+use crate::syntax::protobuf::wire::fields;
 use crate::{Decode, Encode, Format, Str};
 
 impl Decode for Object {}

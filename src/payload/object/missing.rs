@@ -6,13 +6,12 @@ use std::fmt;
 use super::{Kind, Object};
 use crate::api::meta::v1::ObjectMeta;
 use crate::api::runtime::RawExtension;
-use crate::error::{Result, Segment, quote};
+use crate::error::{Result, Segment, limits, quote};
 use crate::reflect::walk::{Trail, Visitor, walk};
 use crate::reflect::{AnyMessage, Ref, holds_anything, unknown};
-use crate::schema::{INLINE, Releases};
 use crate::schema::type_meta::split_api_version;
+use crate::schema::{INLINE, Releases};
 use crate::{Release, UnknownFields};
-use crate::error::limits;
 
 /// Each item of a `v1` List is a payload of its own, so a decoder's limit does not bound this.
 const MOST_NESTED_LISTS: usize = 16;

@@ -4,7 +4,8 @@ pub(crate) mod codec;
 mod embedded;
 mod missing;
 pub(crate) mod registry;
-pub(crate) mod typed;
+pub(crate) mod serde;
+mod typed;
 
 use std::any::Any;
 use std::fmt;
@@ -17,10 +18,9 @@ use typed::AnyKind;
 
 use crate::api::meta::v1::ObjectMeta;
 use crate::context::Context;
-use crate::reflect;
 use crate::reflect::{AnyMessage, Mut};
 use crate::schema::type_meta::TypeMeta;
-use crate::{Format, Resource};
+use crate::{Format, Resource, reflect};
 
 /// An object of any kind, read by its own apiVersion and kind.
 ///

@@ -9,8 +9,8 @@ use super::typed::{AnyKind, new_boxed};
 use super::{Content, Object};
 use crate::Scope;
 use crate::api::with_every_kind;
-use crate::schema::{KindInfo, MessageInfo};
 use crate::schema::type_meta::{TypeMeta, find_by_table};
+use crate::schema::{KindInfo, MessageInfo};
 
 /// One of the kinds that the enabled features provide, list kinds included.
 ///

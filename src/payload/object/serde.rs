@@ -6,10 +6,10 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::api::runtime::RawExtension;
 use crate::codec::serde::foreign_json;
 use crate::codec::serde::selection::Selection;
 use crate::codec::serde::ser::serialize_object;
-use crate::api::runtime::RawExtension;
 use crate::reflect::AnyMessage;
 use crate::schema::type_meta::TypeName;
 use crate::{Error, Object, RawJson, Result};

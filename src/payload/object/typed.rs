@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use crate::api::meta::v1::ObjectMeta;
-use crate::context::Context;
 use crate::codec::protobuf::Body;
+use crate::context::Context;
 use crate::payload::envelope;
 use crate::reflect::{AnyMessage, Mut, Ref};
 use crate::schema::type_meta::TypeName;

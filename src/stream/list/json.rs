@@ -3,14 +3,14 @@
 use super::Reading;
 use super::head::Spelling;
 use crate::api::meta::v1::Status;
-use crate::error::{Error, ErrorKind, FieldProblem, Path, Result, Segment};
 use crate::codec::json::read::{read, read_value};
-use crate::syntax::json::scan::{Scanner, whole_value};
 use crate::codec::json::strict::MOST_PROBLEMS;
-use crate::syntax::json::text::write_member;
 use crate::codec::json::type_meta::TypeKey;
+use crate::error::{Error, ErrorKind, FieldProblem, Path, Result, Segment};
 use crate::reflect::Mut;
 use crate::stream::input::{Input, Piece};
+use crate::syntax::json::scan::{Scanner, whole_value};
+use crate::syntax::json::text::write_member;
 use crate::{Format, Str};
 
 /// How far the list has been read.

@@ -18,11 +18,10 @@ use super::FailedItem;
 use super::input::{Fuse, Input, Piece, Position};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::syntax::protobuf::envelope::MAGIC;
-use crate::payload::envelope::raw_of;
-use crate::syntax::protobuf::wire::next_field;
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::TypeMeta;
+use crate::syntax::protobuf::envelope::{MAGIC, raw_of};
+use crate::syntax::protobuf::wire::next_field;
 use crate::{Decode, Decoder, Format, Str};
 
 /// Turns a list in protobuf or JSON, in chunks that are cut anywhere, into its items. It does no

@@ -3,14 +3,14 @@
 use super::Reading;
 use crate::Format;
 use crate::api::meta::v1::Status;
-use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::codec::protobuf::Wire;
-use crate::payload::envelope::{Envelope, RAW, TYPE_META, merge_type_meta};
-use crate::syntax::protobuf::envelope::MAGIC;
+use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::payload::envelope::{Envelope, merge_type_meta};
+use crate::schema::type_meta::TypeMeta;
+use crate::stream::input::{Input, Piece};
+use crate::syntax::protobuf::envelope::{MAGIC, RAW, TYPE_META};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{FIXED32, FIXED64, LEN, START_GROUP};
-use crate::stream::input::{Input, Piece};
-use crate::schema::type_meta::TypeMeta;
 
 /// How far the list has been read.
 #[derive(Default)]

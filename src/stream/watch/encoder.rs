@@ -1,11 +1,11 @@
 use std::io;
 
-use crate::payload::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result};
+use crate::payload::encoder::Encodable;
+use crate::stream::Event;
 use crate::syntax::json::text::write_indented;
 use crate::syntax::protobuf::sink::{Payload, Sink};
 use crate::syntax::protobuf::wire::LEN;
-use crate::stream::Event;
 use crate::{Encode, Encoder, Format};
 
 /// Writes the events of a watch, with the bytes that an apiserver sends.

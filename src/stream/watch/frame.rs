@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use super::LENGTH_SIZE;
 use crate::api::meta::v1::Status;
 use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::syntax::json::member;
-use crate::syntax::json::scan::{Scanner, Token};
-use crate::payload::envelope::raw_of;
-use crate::syntax::protobuf::wire::fields;
 use crate::stream::FailedItem;
 use crate::stream::input::Piece;
+use crate::syntax::json::member;
+use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::protobuf::envelope::raw_of;
+use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str};
 
 /// The parts of an event, as far as they have been found.

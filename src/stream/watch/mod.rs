@@ -142,9 +142,9 @@ fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -
     let mut frame = Frame::default();
     let json = crate::syntax::cbor::to_json(piece.bytes, &decoder.cx.limits)
         .map_err(|error| piece.blame(error, piece.bytes, frame.failed(index)))?;
-    let event = frame
-        .split(Format::Json, &json)
-        .and_then(|()| crate::payload::cbor::reading_converted(decoder, |decoder| frame.read(decoder)));
+    let event = frame.split(Format::Json, &json).and_then(|()| {
+        crate::payload::cbor::reading_converted(decoder, |decoder| frame.read(decoder))
+    });
     event.map_err(|error| {
         frame::bare_status(&json)
             .unwrap_or_else(|| piece.start.mark(error).of_item(frame.failed(index)))

@@ -2,8 +2,7 @@
 
 use super::head;
 use super::head::{Head, stray_break};
-use crate::error::{ErrorKind, Result};
-use crate::error::limits;
+use crate::error::{ErrorKind, Result, limits};
 
 /// How far the search for the end of one item has come.
 #[derive(Default)]

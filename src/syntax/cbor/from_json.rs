@@ -2,14 +2,13 @@
 
 use super::head::Out;
 use super::members::Members;
-use crate::error::{Result, Segment};
+use crate::Str;
+use crate::error::{Result, Segment, limits};
 use crate::syntax::json::number::double;
 use crate::syntax::json::scan::{Scanner, Token};
-use crate::Str;
-use crate::error::limits;
 
 /// Raw JSON comes through protobuf unchecked, so it can nest deeper than any decoder allows.
-pub(super) const DEPTH_LIMIT: usize = 1000;
+pub(crate) const DEPTH_LIMIT: usize = 1000;
 
 /// Appends the value that is all of `json`, without the self-described tag.
 pub(crate) fn from_json(out: &mut Vec<u8>, json: &[u8]) -> Result<()> {

@@ -6,11 +6,11 @@ use minicbor::{Decoder, Encoder, decode};
 use crate::error::{Error, ErrorKind, Result};
 
 /// The tag of bytes, which JSON shows in base64.
-pub(super) const BASE64_TAG: u64 = 22;
+pub(crate) const BASE64_TAG: u64 = 22;
 
 /// A whole scalar, or the start of something longer. A length of `None` runs up to a `Break`.
 #[derive(Clone, Copy)]
-pub(super) enum Head<'a> {
+pub(crate) enum Head<'a> {
     Null,
     Bool(bool),
     Int(i128),
@@ -29,7 +29,7 @@ pub(super) enum Head<'a> {
 }
 
 /// Reads the head at `position`, and moves past it. `position` stays if that fails.
-pub(super) fn read<'a>(input: &'a [u8], position: &mut usize) -> Result<Head<'a>> {
+pub(crate) fn read<'a>(input: &'a [u8], position: &mut usize) -> Result<Head<'a>> {
     let mut decoder = Decoder::new(input);
     decoder.set_position(*position);
     let head = read_from(&mut decoder).map_err(|error| {
@@ -84,12 +84,12 @@ fn unchecked_text<'a>(decoder: &mut Decoder<'a>) -> Result<&'a [u8], decode::Err
 }
 
 #[cold]
-pub(super) fn stray_break() -> Error {
+pub(crate) fn stray_break() -> Error {
     Error::new(ErrorKind::Syntax, "bad CBOR: expected an item, found a break")
 }
 
 /// Writes a head in its shortest form. Kubernetes writes no text strings and no open lengths.
-pub(super) struct Out<'o>(pub(super) &'o mut Vec<u8>);
+pub(crate) struct Out<'o>(pub(crate) &'o mut Vec<u8>);
 
 impl Out<'_> {
     #[inline]
@@ -97,19 +97,19 @@ impl Out<'_> {
         let _a_vec_cannot_fail = write(&mut Encoder::new(self.0));
     }
 
-    pub(super) fn null(&mut self) {
+    pub(crate) fn null(&mut self) {
         self.put(|out| out.null()?.ok());
     }
 
-    pub(super) fn bool(&mut self, value: bool) {
+    pub(crate) fn bool(&mut self, value: bool) {
         self.put(|out| out.bool(value)?.ok());
     }
 
-    pub(super) fn int(&mut self, value: i64) {
+    pub(crate) fn int(&mut self, value: i64) {
         self.put(|out| out.i64(value)?.ok());
     }
 
-    pub(super) fn float(&mut self, value: f64) {
+    pub(crate) fn float(&mut self, value: f64) {
         let single = value as f32;
         self.put(|out| match value {
             _ if f64::from(single) != value => out.f64(value)?.ok(),
@@ -118,19 +118,19 @@ impl Out<'_> {
         });
     }
 
-    pub(super) fn string(&mut self, text: &[u8]) {
+    pub(crate) fn string(&mut self, text: &[u8]) {
         self.put(|out| out.bytes(text)?.ok());
     }
 
-    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.put(|out| out.tag(Tag::new(BASE64_TAG))?.bytes(bytes)?.ok());
     }
 
-    pub(super) fn array(&mut self, len: usize) {
+    pub(crate) fn array(&mut self, len: usize) {
         self.put(|out| out.array(len as u64)?.ok());
     }
 
-    pub(super) fn map(&mut self, len: usize) {
+    pub(crate) fn map(&mut self, len: usize) {
         self.put(|out| out.map(len as u64)?.ok());
     }
 }

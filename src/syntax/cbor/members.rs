@@ -3,7 +3,7 @@
 use super::head::Out;
 
 /// The members that have been written since `start`.
-pub(super) struct Members {
+pub(crate) struct Members {
     start: usize,
     spans: Vec<Span>,
 }
@@ -16,12 +16,12 @@ struct Span {
 }
 
 impl Members {
-    pub(super) fn begin(out: &[u8]) -> Members {
+    pub(crate) fn begin(out: &[u8]) -> Members {
         Members { start: out.len(), spans: Vec::new() }
     }
 
     /// Writes a key. Its value is what is written next.
-    pub(super) fn key(&mut self, out: &mut Vec<u8>, name: &[u8]) {
+    pub(crate) fn key(&mut self, out: &mut Vec<u8>, name: &[u8]) {
         let key = self.end_member(out);
         Out(out).string(name);
         self.spans.push(Span { key, value: out.len() - self.start, end: 0 });
@@ -36,7 +36,7 @@ impl Members {
     }
 
     /// Sorts the members by their encoded keys, and keeps the last of each key, as JSON does.
-    pub(super) fn finish(mut self, out: &mut Vec<u8>) {
+    pub(crate) fn finish(mut self, out: &mut Vec<u8>) {
         self.end_member(out);
         let written = out.split_off(self.start);
         let key = |span: &Span| &written[span.key..span.value];

@@ -7,13 +7,11 @@ use super::from_json::DEPTH_LIMIT;
 use super::head;
 use super::head::{BASE64_TAG, Head, stray_break};
 use crate::Str;
-use crate::error::{Error, ErrorKind, Result, Segment};
-use crate::syntax::json::base64;
-use crate::syntax::json::text::{write_float, write_int, write_string_of_bytes};
-use crate::syntax::json::text::not_finite;
-use crate::error::limits;
 use crate::error::limits::Limits;
+use crate::error::{Error, ErrorKind, Result, Segment, limits};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::base64;
+use crate::syntax::json::text::{not_finite, write_float, write_int, write_string_of_bytes};
 
 /// The JSON of the item that is all of `input`. Its strings keep the bytes that are not UTF-8.
 pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {

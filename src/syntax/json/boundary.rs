@@ -4,7 +4,7 @@ const BLOCK: usize = 64;
 
 /// The search for the end of one value. Each byte is looked at once.
 #[derive(Clone, Copy)]
-pub(super) struct ValueEnd {
+pub(crate) struct ValueEnd {
     /// The first byte of the value.
     open: u8,
     depth: usize,
@@ -13,12 +13,12 @@ pub(super) struct ValueEnd {
 }
 
 impl ValueEnd {
-    pub(super) fn new(first_byte: u8) -> ValueEnd {
+    pub(crate) fn new(first_byte: u8) -> ValueEnd {
         ValueEnd { open: first_byte, depth: 0, in_string: false, after_backslash: false }
     }
 
     /// How much of `chunk` belongs to the value, if it ends there.
-    pub(super) fn find(&mut self, chunk: &[u8]) -> Option<usize> {
+    pub(crate) fn find(&mut self, chunk: &[u8]) -> Option<usize> {
         let blocks = match self.open {
             b'{' | b'[' => chunk.as_chunks().0,
             b'"' => &[],

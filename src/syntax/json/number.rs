@@ -3,7 +3,7 @@
 use crate::error::{Error, Result, quote};
 
 #[inline]
-pub(super) fn integer<T: TryFrom<i64>>(number: &[u8]) -> Result<T> {
+pub(crate) fn integer<T: TryFrom<i64>>(number: &[u8]) -> Result<T> {
     let (sign, digits) = match number {
         [b'-', digits @ ..] => (-1, digits),
         digits => (1, digits),
@@ -19,7 +19,7 @@ pub(super) fn integer<T: TryFrom<i64>>(number: &[u8]) -> Result<T> {
 }
 
 /// The error does not quote the number, since it may be part of a secret.
-pub(super) fn unsigned_byte(number: &[u8]) -> Result<u8> {
+pub(crate) fn unsigned_byte(number: &[u8]) -> Result<u8> {
     let byte = integer(number).ok().filter(|_| !number.starts_with(b"-"));
     byte.ok_or_else(|| Error::invalid_value("a byte is an integer from 0 to 255"))
 }

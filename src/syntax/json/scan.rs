@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use super::field_set::field_set_len;
 use super::nesting::Nesting;
 use super::string::{plain_len, unescape, unescape_bytes};
-use crate::error::{Error, ErrorKind, Result};
-use crate::error::limits;
+use crate::error::{Error, ErrorKind, Result, limits};
 
 /// Go's limit, for text that is checked without recursion and outside any decoder.
 pub(crate) const GO_DEPTH_LIMIT: usize = 10_000;

@@ -8,7 +8,7 @@ use super::field_set::field_set_len;
 use super::scan::{GO_DEPTH_LIMIT, Scanner};
 use super::string::Special;
 use crate::Str;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Go also escapes what HTML gives a meaning to.
 pub(super) struct NeedsEscape;
@@ -223,4 +223,9 @@ pub(crate) fn write_indented(out: &mut Vec<u8>, mut json: &[u8], mut depth: usiz
             _ => {}
         }
     }
+}
+
+#[cold]
+pub(crate) fn not_finite(value: f64) -> Error {
+    Error::invalid_value(format_args!("JSON has no number {value}"))
 }

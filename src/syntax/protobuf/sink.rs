@@ -117,6 +117,6 @@ impl Sink for Counter {
 }
 
 #[inline(always)]
-pub(super) fn varint_len(value: u64) -> usize {
+pub(crate) fn varint_len(value: u64) -> usize {
     ((value | 1).ilog2() as usize * 9 + 73) / 64
 }

@@ -2,11 +2,10 @@
 //!
 //! No emitter crate gives Go's bytes: they differ in what they escape and how they end a document.
 
-use super::json_tree;
 use super::json_tree::Json;
-use super::number;
 use super::number::Number;
 use super::quoting::{Style, is_break, is_printable, style_of, style_of_key};
+use super::{json_tree, number};
 use crate::Error;
 
 const INDENT: usize = 2;

@@ -1,10 +1,10 @@
 use super::ListEncoder;
 use crate::Str;
-use crate::payload::encoder::Encodable;
 use crate::error::Result;
-use crate::syntax::format::CBOR_PREFIX;
-use crate::stream::cbor::{Member, members, write_array_head, write_map};
+use crate::payload::encoder::Encodable;
 use crate::schema::type_meta::TypeMeta;
+use crate::stream::cbor::{Member, members, write_array_head, write_map};
+use crate::syntax::format::CBOR_PREFIX;
 
 impl ListEncoder {
     pub(super) fn around_cbor_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {

@@ -1,7 +1,7 @@
 use super::{Layout, ListEncoder, ListHead};
 use crate::context::Context;
-use crate::payload::encoder::Encodable;
 use crate::error::Result;
+use crate::payload::encoder::Encodable;
 use crate::syntax::json::text::{write_indented, write_string};
 
 impl ListEncoder {

@@ -11,8 +11,8 @@ use std::fmt;
 
 use self::json::json_name;
 use super::head::{Layout, ListHead};
-use crate::payload::encoder::Encodable;
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
+use crate::payload::encoder::Encodable;
 use crate::schema::type_meta::TypeMeta;
 use crate::{Encode, Encoder, Format};
 

@@ -1,10 +1,10 @@
 use super::{Layout, ListEncoder, ListHead};
 use crate::context::Context;
-use crate::payload::encoder::Encodable;
 use crate::error::Result;
+use crate::payload::encoder::Encodable;
 use crate::payload::envelope::{END, Envelope, Start};
-use crate::syntax::protobuf::sink::{Encoded, Length, Nested, Payload};
 use crate::schema::type_meta::TypeName;
+use crate::syntax::protobuf::sink::{Encoded, Length, Nested, Payload};
 
 impl ListEncoder {
     pub(super) fn write_protobuf_item(

@@ -1,6 +1,6 @@
 use super::ListEncoder;
-use crate::payload::encoder::Encodable;
 use crate::error::{Error, Result};
+use crate::payload::encoder::Encodable;
 use crate::syntax::yaml::{from_json, item_from_json};
 
 impl ListEncoder {

@@ -1,0 +1,6 @@
+//! Messages in Go's JSON.
+
+pub(crate) mod read;
+pub(crate) mod strict;
+pub(crate) mod type_meta;
+pub(crate) mod write;

@@ -1,0 +1,13 @@
+//! One message in each format, through its table or through the code generated for it.
+
+#[cfg(feature = "arbitrary")]
+pub(crate) mod arbitrary;
+#[cfg(feature = "cbor")]
+pub(crate) mod cbor;
+pub(crate) mod json;
+#[cfg(feature = "schemars")]
+pub(crate) mod json_schema;
+pub(crate) mod past;
+pub(crate) mod protobuf;
+pub(crate) mod serde;
+pub(crate) mod split;

@@ -1,0 +1,14 @@
+//! JSON's tokens, as Go reads and writes them.
+
+pub(crate) mod base64;
+pub(crate) mod boundary;
+mod field_set;
+mod member;
+mod nesting;
+pub(crate) mod number;
+pub(crate) mod printable;
+pub(crate) mod scan;
+mod string;
+pub(crate) mod text;
+
+pub(crate) use member::member;
