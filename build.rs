@@ -38,11 +38,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         packages.insert(path, package);
     }
 
-    let packages: Vec<Package> = packages.into_values().collect();
+    #[cfg_attr(not(feature = "protojson"), allow(unused_variables))]
+    let (files, packages): (Vec<String>, Vec<Package>) = packages.into_iter().unzip();
     let detail = if features.contains(&"schemars") { Detail::WithMerging } else { Detail::Wire };
     fs::write(out.join("api.rs"), codegen::generate(&packages, detail)?)?;
     #[cfg(feature = "protojson")]
-    fs::write(out.join("protojson.rs"), protojson::generate(&packages)?)?;
+    fs::write(out.join("protojson.rs"), protojson::generate(&root, &files, &packages)?)?;
 
     let extern_paths = out.join("extern_paths.txt");
     fs::write(&extern_paths, codegen::extern_paths(&packages)?)?;

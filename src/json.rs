@@ -16,8 +16,6 @@
 
 use std::io;
 
-use crate::codec::json::write::{Unwritable, Writer};
-use crate::reflect::AnyMessage;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
@@ -34,14 +32,7 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
-    fn write(message: &dyn AnyMessage) -> Vec<u8> {
-        let mut out = Vec::with_capacity(1024);
-        let mut writer = Writer { out: &mut out, unwritable: Unwritable::AsString };
-        let _nothing_is_refused = writer.message(message, message.info().type_name());
-        out.push(b'\n');
-        out
-    }
-    write(object)
+    crate::codec::json::write::to_vec(object)
 }
 
 /// Writes an object to `writer`. An [`Encoder`] can also indent, and append to a buffer.

@@ -36,7 +36,7 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
-    let (json, mut out) = (crate::json::to_vec(object), Vec::new());
+    let (json, mut out) = (crate::codec::json::write::to_vec(object), Vec::new());
     // What nests too deeply to be indented stays JSON, which is YAML too.
     crate::syntax::yaml::from_json(&json, &mut out).map_or(json, |()| out)
 }

@@ -14,7 +14,7 @@ use super::tree::{Members, are_alike, check_depth, members};
 use crate::codec::serde::foreign_json::explain;
 use crate::error::Result;
 use crate::string::replace_bad_bytes;
-use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::items;
 
 pub(super) fn between(original: &[u8], before: &[u8], after: &[u8]) -> Result<Patch> {
     check_depth(after)?;
@@ -111,21 +111,6 @@ impl Diff {
     fn remove(&mut self, path: PointerBuf) {
         self.operations.push(PatchOperation::Remove(RemoveOperation { path }));
     }
-}
-
-/// The items of `json`, if it is an array.
-fn items(json: &[u8]) -> Result<Option<Vec<&[u8]>>> {
-    let mut scanner = Scanner::new(json);
-    if scanner.peek()? != Token::Array {
-        return Ok(None);
-    }
-    let mut items = Vec::new();
-    let mut more = scanner.open_array();
-    while more {
-        items.push(scanner.any_value()?);
-        more = scanner.more_items()?;
-    }
-    Ok(Some(items))
 }
 
 /// What two items must share to be taken for the same one.

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use serde::{Serialize, Serializer};
 
 use super::pointers::{Place, Pointers};
-use super::tree::{items, members};
+use super::tree::members;
 use crate::codec::serde::selection::Selection;
 use crate::codec::serde::short_name;
+use crate::syntax::json::items;
 use crate::syntax::json::printable::printable;
 use crate::syntax::json::text::write_string;
 use crate::{RawJson, Result};

@@ -6,38 +6,15 @@ use std::collections::BTreeMap;
 use crate::Limits;
 use crate::error::{Error, Result};
 use crate::string::replace_bad_bytes;
-use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json;
+use crate::syntax::json::scan::Scanner;
 
 pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
 
 /// The members of `json`, if it is an object.
 pub(super) fn members(json: &[u8]) -> Result<Option<Members<'_>>> {
-    let mut scanner = Scanner::new(json);
-    if scanner.peek()? != Token::Object {
-        return Ok(None);
-    }
-    let mut members = Members::new();
-    let mut more = scanner.open_object();
-    while more {
-        members.insert(replace_bad_bytes(&scanner.key()?).into_owned(), scanner.any_value()?);
-        more = scanner.more_members()?;
-    }
-    Ok(Some(members))
-}
-
-/// The items of `json`, if it is an array.
-pub(super) fn items(json: &[u8]) -> Result<Option<Vec<&[u8]>>> {
-    let mut scanner = Scanner::new(json);
-    if scanner.peek()? != Token::Array {
-        return Ok(None);
-    }
-    let mut items = Vec::new();
-    let mut more = scanner.open_array();
-    while more {
-        items.push(scanner.any_value()?);
-        more = scanner.more_items()?;
-    }
-    Ok(Some(items))
+    let named = |(key, value): (Cow<'_, [u8]>, _)| (replace_bad_bytes(&key).into_owned(), value);
+    json::members(json).map(|members| members.map(|member| member.map(named)).collect()).transpose()
 }
 
 /// Whether two values are the same text, or strings that differ only in their escapes.

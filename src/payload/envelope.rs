@@ -2,14 +2,13 @@
 
 use crate::Format;
 use crate::api::meta::v1::Status;
-use crate::codec::protobuf::scalars::each_field;
-use crate::codec::protobuf::{Body, Fields, Wire, find_cut};
+use crate::codec::protobuf::{Body, Fields, find_cut};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::schema::type_meta::{TypeMeta, TypeName};
 use crate::schema::{KindInfo, MessageInfo};
 use crate::syntax::protobuf::envelope::{
-    CONTENT_ENCODING, CONTENT_TYPE, MAGIC, RAW, TYPE_META, strip_magic,
+    CONTENT_ENCODING, CONTENT_TYPE, MAGIC, Parts, RAW, TYPE_META, strip_magic,
 };
 use crate::syntax::protobuf::sink::{Payload, Sink};
 use crate::syntax::protobuf::wire;
@@ -29,26 +28,18 @@ impl<'a> Envelope<'a> {
         cx: &mut Context,
     ) -> Result<Envelope<'a>> {
         let mut rest = strip_magic(input).map_err(|error| error.at(cx.offset_of(input)))?;
-        let mut envelope = Envelope { type_meta: TypeMeta::default(), message: &input[..0] };
+        let (mut parts, mut type_meta) = (Parts::default(), TypeMeta::default());
         while !rest.is_empty() {
-            match envelope.read_field(rest, cx) {
+            match wire::next_field(rest).and_then(|(it, after)| parts.take(it).map(|()| after)) {
                 Ok(after) => rest = after,
-                Err(error) => return Err(explain(error, rest, table(&envelope.type_meta), cx)),
+                Err(error) => {
+                    merge_type_meta(&mut type_meta, &parts, cx)?;
+                    return Err(explain(error, rest, table(&type_meta), cx));
+                }
             }
         }
-        Ok(envelope)
-    }
-
-    #[inline]
-    fn read_field(&mut self, input: &'a [u8], cx: &mut Context) -> Result<&'a [u8]> {
-        let (field, rest) = wire::next_field(input)?;
-        match field.number {
-            TYPE_META => merge_type_meta(&mut self.type_meta, field.payload()?, cx)?,
-            RAW => self.message = field.payload()?,
-            CONTENT_ENCODING | CONTENT_TYPE => drop(field.expect(LEN)?),
-            _ => wire::check_number(field)?,
-        }
-        Ok(rest)
+        merge_type_meta(&mut type_meta, &parts, cx)?;
+        Ok(Envelope { type_meta, message: parts.message.unwrap_or(&input[..0]) })
     }
 
     #[inline]
@@ -73,13 +64,14 @@ impl<'a> Envelope<'a> {
     }
 }
 
-/// Reads the payload of the envelope's first field.
-pub(crate) fn merge_type_meta(meta: &mut TypeMeta, input: &[u8], cx: &mut Context) -> Result<()> {
-    each_field(input, |field| match field.number {
-        1 => Wire::merge(&mut meta.api_version, field, cx),
-        2 => Wire::merge(&mut meta.kind, field, cx),
-        _ => wire::check_number(field),
-    })
+#[inline]
+pub(crate) fn merge_type_meta(
+    meta: &mut TypeMeta,
+    parts: &Parts<'_>,
+    cx: &mut Context,
+) -> Result<()> {
+    parts.api_version.map_or(Ok(()), |text| cx.read_text(text, &mut meta.api_version))?;
+    parts.kind.map_or(Ok(()), |text| cx.read_text(text, &mut meta.kind))
 }
 
 #[cold]

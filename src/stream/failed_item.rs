@@ -3,7 +3,7 @@
 use crate::error::FailedItem;
 use crate::syntax::json::member;
 use crate::syntax::json::scan::{Scanner, Token};
-use crate::syntax::protobuf::envelope::MAGIC;
+use crate::syntax::protobuf::envelope::Parts;
 use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str};
 
@@ -38,8 +38,8 @@ impl FailedItem {
 
 /// The encoded `metadata` of an object of any kind.
 pub(super) fn metadata_of(format: Format, object: &[u8]) -> Option<&[u8]> {
-    match (format, object.strip_prefix(MAGIC)) {
-        (Format::Protobuf, Some(envelope)) => payload(payload(envelope, 2)?, 1),
+    match (format, Parts::salvage(object)) {
+        (Format::Protobuf, Some(envelope)) => payload(envelope.message?, 1),
         (Format::Protobuf, None) => payload(object, 1),
         _ => member(object, b"metadata"),
     }

@@ -13,10 +13,10 @@ use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::type_meta::TypeMeta;
 use crate::schema::{Form, MessageInfo, PAST};
 use crate::string::replace_bad_bytes;
-use crate::syntax::json::base64;
 use crate::syntax::json::number::{double, integer, unsigned_byte};
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::write_compact;
+use crate::syntax::json::{Entries, base64};
 use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 pub(crate) struct Reader<'a, 'c> {
@@ -170,9 +170,8 @@ impl<'a, 'c> Reader<'a, 'c> {
         let info = message.info();
         let mut seen = SeenKeys::default();
         let mut expected = 0;
-        let mut more = self.scanner.open_object();
-        while more {
-            let key = self.scanner.key()?;
+        let mut entries = Entries::default();
+        while let Some(key) = entries.next_key(&mut self.scanner)? {
             let findings = self.findings.len();
             let read = match info.index_of(&key, expected) {
                 Some(index) => {
@@ -183,7 +182,6 @@ impl<'a, 'c> Reader<'a, 'c> {
                 None => self.other_member(message, info, &key, &mut seen, type_meta.as_deref_mut()),
             };
             self.leave_value(read, findings, || Segment::Field(Str::from_wire(&key)))?;
-            more = self.scanner.more_members()?;
         }
         self.cx.leave();
         Ok(())
@@ -236,16 +234,13 @@ impl<'a, 'c> Reader<'a, 'c> {
     /// As in Go, items are read over those of an earlier array under the same key.
     fn list(&mut self, list: &mut dyn AnyList) -> Result<()> {
         self.cx.enter()?;
-        let mut len = 0;
-        let mut more = self.scanner.open_array();
-        while more {
+        let mut entries = Entries::default();
+        while let Some(index) = entries.next_index(&mut self.scanner)? {
             let findings = self.findings.len();
-            let read = list.item_mut(len, self.cx).and_then(|item| self.value(item));
-            self.leave_value(read, findings, || Segment::Index(len))?;
-            len += 1;
-            more = self.scanner.more_items()?;
+            let read = list.item_mut(index, self.cx).and_then(|item| self.value(item));
+            self.leave_value(read, findings, || Segment::Index(index))?;
         }
-        list.finish(len);
+        list.finish(entries.count);
         self.cx.leave();
         Ok(())
     }
@@ -254,16 +249,14 @@ impl<'a, 'c> Reader<'a, 'c> {
         self.cx.enter()?;
         let is_first_part = map.len() == 0;
         let mut seen = SeenKeys::default();
-        let mut more = self.scanner.open_object();
-        while more {
-            let key_text = self.scanner.key()?;
+        let mut entries = Entries::default();
+        while let Some(key_text) = entries.next_key(&mut self.scanner)? {
             let findings = self.findings.len();
             self.check_duplicate(&mut seen, &key_text);
             let mut key = Str::new();
             self.cx.read_text(&key_text, &mut key)?;
             let read = map.insert(key, self.cx).and_then(|value| self.value(value));
             self.leave_value(read, findings, || Segment::Key(Str::from_wire(&key_text)))?;
-            more = self.scanner.more_members()?;
         }
         // Shrinking a map after each of many parts would take quadratic time.
         if is_first_part {
@@ -276,18 +269,15 @@ impl<'a, 'c> Reader<'a, 'c> {
     /// Go also reads bytes from an array of numbers.
     fn byte_array(&mut self, target: &mut Bytes) -> Result<()> {
         let mut bytes = Vec::new();
-        let mut more = self.scanner.open_array();
-        while more {
+        let mut entries = Entries::default();
+        while let Some(index) = entries.next_index(&mut self.scanner)? {
             self.cx.charge(1)?;
             bytes.push(match self.scanner.peek()? {
                 Token::Number => unsigned_byte(self.scanner.number()?)?,
                 // Like a list, this is read over what an earlier key of the same name gave.
-                Token::Null => {
-                    self.scanner.null().map(|()| *target.get(bytes.len()).unwrap_or(&0))?
-                }
+                Token::Null => self.scanner.null().map(|()| *target.get(index).unwrap_or(&0))?,
                 token => return Err(token.unexpected("a number from 0 to 255")),
             });
-            more = self.scanner.more_items()?;
         }
         *target = bytes.into_boxed_slice().into();
         Ok(())

@@ -4,6 +4,7 @@ use crate::Str;
 use crate::context::Context;
 use crate::error::{Result, Segment};
 use crate::schema::type_meta::TypeMeta;
+use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 
 /// A key that names the payload's type.
@@ -61,9 +62,8 @@ fn probe_until(input: &[u8], cx: &Context, is_enough: fn(&TypeMeta) -> bool) -> 
     if token != Token::Object {
         return Err(token.unexpected("an object").at(scanner.position()));
     }
-    let mut more = scanner.open_object();
-    while more {
-        let key = scanner.key()?;
+    let mut entries = Entries::default();
+    while let Some(key) = entries.next_key(&mut scanner)? {
         let read = match (TypeKey::of(&key), scanner.peek()?) {
             (Some(type_key), Token::String) => scanner
                 .string()
@@ -77,7 +77,6 @@ fn probe_until(input: &[u8], cx: &Context, is_enough: fn(&TypeMeta) -> bool) -> 
         if is_enough(&type_meta) {
             return Ok(type_meta);
         }
-        more = scanner.more_members()?;
     }
     scanner.end()?;
     Ok(type_meta)

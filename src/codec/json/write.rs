@@ -24,6 +24,15 @@ pub(crate) struct Writer<'o> {
     pub(crate) unwritable: Unwritable,
 }
 
+/// A whole object and a final newline. It refuses nothing.
+pub(crate) fn to_vec(message: &dyn AnyMessage) -> Vec<u8> {
+    let mut out = Vec::with_capacity(1024);
+    let mut writer = Writer { out: &mut out, unwritable: Unwritable::AsString };
+    let _nothing_is_refused = writer.message(message, message.info().type_name());
+    out.push(b'\n');
+    out
+}
+
 impl Writer<'_> {
     /// `name` is written in front, for an object that says what it is.
     pub(crate) fn message(

@@ -102,7 +102,7 @@ byte_strings! {
 
 /// Reads the fields of a value type's message. As in Go, unknown ones are dropped.
 #[inline(always)]
-pub(crate) fn each_field<'a>(
+fn each_field<'a>(
     mut input: &'a [u8],
     mut merge: impl FnMut(Field<'a>) -> Result<()>,
 ) -> Result<()> {

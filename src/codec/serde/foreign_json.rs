@@ -10,6 +10,7 @@ use crate::Str;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 
 /// serde_json refuses this many levels.
@@ -56,34 +57,28 @@ fn find_managed_fields(
     if scanner.peek()? != Token::Object {
         return scanner.any_value().map(drop);
     }
-    let mut more = scanner.open_object();
-    let mut end_of_kept = None;
-    while more {
-        let start = scanner.position();
-        let key = scanner.key()?;
+    let (mut members, mut last_end, mut has_kept) = (Entries::default(), None, false);
+    while let Some(key) = members.next_key(scanner)? {
         match (level, &*key, scanner.peek()?) {
             (Level::Payload | Level::Item, b"metadata", _) => {
                 find_managed_fields(scanner, Level::Metadata, found)?;
             }
             (Level::Payload, b"items", Token::Array) => {
-                let mut more = scanner.open_array();
-                while more {
+                let mut items = Entries::default();
+                while items.next_index(scanner)?.is_some() {
                     find_managed_fields(scanner, Level::Item, found)?;
-                    more = scanner.more_items()?;
                 }
             }
             _ => drop(scanner.any_value()?),
         }
-        let end = scanner.position();
-        more = scanner.more_members()?;
-        match end_of_kept {
-            _ if level != Level::Metadata || *key != *b"managedFields" => end_of_kept = Some(end),
-            Some(earlier) => {
-                found(earlier..end);
-                end_of_kept = Some(end);
-            }
-            None => found(start..if more { scanner.position() } else { end }),
+        let is_dropped = level == Level::Metadata && *key == *b"managedFields";
+        if is_dropped {
+            found(members.start..scanner.position());
         }
+        if let Some(end) = last_end.filter(|_| is_dropped || !has_kept) {
+            found(end..members.start);
+        }
+        (last_end, has_kept) = (Some(scanner.position()), has_kept || !is_dropped);
     }
     Ok(())
 }
@@ -127,19 +122,19 @@ fn descend(scanner: &mut Scanner<'_>, end: usize, path: &mut Vec<Segment>) -> Re
             Token::Array => false,
             _ => break,
         };
-        let mut more = if is_object { scanner.open_object() } else { scanner.open_array() };
-        for index in 0.. {
-            if !more || scanner.position() >= end {
-                return Ok(());
-            }
-            let key = if is_object { Some(Str::from_wire(&scanner.key()?)) } else { None };
+        let mut entries = Entries::default();
+        loop {
+            let segment = match is_object {
+                true => entries.next_key(scanner)?.map(|key| Segment::Field(Str::from_wire(&key))),
+                false => entries.next_index(scanner)?.map(Segment::Index),
+            };
+            let Some(segment) = segment.filter(|_| entries.start < end) else { return Ok(()) };
             let mut ahead = scanner.clone();
             if ahead.any_value().is_err() || ahead.position() >= end {
-                path.push(key.map_or(Segment::Index(index), Segment::Field));
+                path.push(segment);
                 break;
             }
             *scanner = ahead;
-            more = if is_object { scanner.more_members()? } else { scanner.more_items()? };
         }
     }
     Ok(())

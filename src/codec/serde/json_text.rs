@@ -12,6 +12,7 @@ use crate::Limits;
 use crate::codec::json::write::not_json;
 use crate::context::Context;
 use crate::string::replace_bad_bytes;
+use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::{not_finite, write_float, write_int, write_string};
 
@@ -44,6 +45,7 @@ impl<'a> NextValue<'a> {
 
 impl Serialize for NextValue<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut entries = Entries::default();
         match self.scan(Scanner::peek)? {
             Token::Null => self.scan(Scanner::null).and_then(|()| out.serialize_none()),
             Token::Bool => out.serialize_bool(self.scan(Scanner::bool)?),
@@ -59,19 +61,15 @@ impl Serialize for NextValue<'_> {
             }
             Token::Array => {
                 let mut items = out.serialize_seq(None)?;
-                let mut more = self.0.borrow_mut().open_array();
-                while more {
+                while self.scan(|scanner| entries.next_index(scanner))?.is_some() {
                     items.serialize_element(self)?;
-                    more = self.scan(Scanner::more_items)?;
                 }
                 items.end()
             }
             Token::Object => {
                 let mut members = out.serialize_map(None)?;
-                let mut more = self.0.borrow_mut().open_object();
-                while more {
-                    members.serialize_entry(&replace_bad_bytes(&self.scan(Scanner::key)?), self)?;
-                    more = self.scan(Scanner::more_members)?;
+                while let Some(key) = self.scan(|scanner| entries.next_key(scanner))? {
+                    members.serialize_entry(&replace_bad_bytes(&key), self)?;
                 }
                 members.end()
             }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
 use crate::patch::tree;
+use crate::syntax::json::items;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::{write_float, write_string};
 
@@ -148,7 +149,7 @@ fn parts<'j, 'n>(json: &'j [u8], node: impl Fn(&'j [u8]) -> Node<'n>) -> Result<
     if let Some(members) = tree::members(json)? {
         return Ok(Node::Object(members.into_iter().map(|(key, it)| (key, node(it))).collect()));
     }
-    Ok(Node::List(tree::items(json)?.into_iter().flatten().map(node).collect()))
+    Ok(Node::List(items(json)?.into_iter().flatten().map(node).collect()))
 }
 
 /// A number that has a fraction or an exponent.

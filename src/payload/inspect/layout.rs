@@ -10,7 +10,9 @@ use crate::payload::object::registry::find_in;
 use crate::reflect::Ref;
 use crate::reflect::debug::LAST_APPLIED;
 use crate::schema::{FieldInfo, Label, MessageInfo, SENSITIVE, Type};
-use crate::syntax::protobuf::envelope::{CONTENT_ENCODING, CONTENT_TYPE, MAGIC, RAW, TYPE_META};
+use crate::syntax::protobuf::envelope::{
+    CONTENT_ENCODING, CONTENT_TYPE, MAGIC, Parts, RAW, TYPE_META,
+};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{Field, LEN};
 use crate::{Duration, IntOrString, Kind, MicroTime, Quantity, Time, reflect};
@@ -113,8 +115,9 @@ fn fields_of<'a>(name: &'static str, layout: Layout, field: Field<'a>) -> Result
 /// `field` holds the prefix, and then the envelope.
 fn envelope<'a>(field: Field<'a>, kinds: &[Kind]) -> Result<Content<'a>> {
     let body = &field.payload()?[MAGIC.len()..];
-    let type_meta = last_payload(body, TYPE_META);
-    let [api_version, kind] = [1, 2].map(|n| String::from_utf8_lossy(last_payload(type_meta, n)));
+    let Parts { api_version, kind, .. } = Parts::salvage(field.payload()?).unwrap_or_default();
+    let [api_version, kind] =
+        [api_version, kind].map(|it| String::from_utf8_lossy(it.unwrap_or_default()));
     let table = find_in(kinds, &api_version, &kind).map(|kind| kind.table);
     Ok(Content::Fields("envelope", Layout::Envelope(table), body))
 }

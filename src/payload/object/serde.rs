@@ -57,7 +57,7 @@ impl Serialize for Named<'_> {
 impl<'de> Deserialize<'de> for Object {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Object, D::Error> {
         let json = RawJson::deserialize(input)?;
-        let read = crate::json::from_slice(json.as_json());
+        let read = crate::Decoder::new().decode_json(json.as_json());
         read.map_err(|error| D::Error::custom(error.without_place()))
     }
 }

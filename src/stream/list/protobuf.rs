@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::payload::envelope::{Envelope, merge_type_meta};
 use crate::schema::type_meta::TypeMeta;
 use crate::stream::input::{Input, Piece};
-use crate::syntax::protobuf::envelope::{MAGIC, RAW, TYPE_META};
+use crate::syntax::protobuf::envelope::{MAGIC, Parts, RAW, TYPE_META};
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{FIXED32, FIXED64, LEN, START_GROUP};
 
@@ -114,7 +114,8 @@ impl Place {
     fn envelope_field(&self, bytes: &[u8], reading: &mut Reading) -> Result<()> {
         reading.begin_field(bytes.len(), bytes)?;
         let (head, cx) = (&mut reading.head, &mut reading.decoder.cx);
-        let (field, _) = wire::next_field(bytes)?;
+        let (field, mut parts) = (wire::next_field(bytes)?.0, Parts::default());
+        parts.take(field)?;
         match field.number {
             TYPE_META if self.message_left.is_some() => {
                 let message = "a list that names its kind last can only be read whole";
@@ -123,7 +124,7 @@ impl Place {
             TYPE_META => {
                 let mut type_meta =
                     TypeMeta { api_version: head.api_version.clone(), kind: head.kind.clone() };
-                merge_type_meta(&mut type_meta, field.payload()?, cx)?;
+                merge_type_meta(&mut type_meta, &parts, cx)?;
                 (head.api_version, head.kind) = (type_meta.api_version, type_meta.kind);
                 Ok(())
             }
@@ -132,7 +133,7 @@ impl Place {
                 Wire::merge(&mut status, field, cx)?;
                 Err(Error::from_status(status, "a list"))
             }
-            _ => wire::check_number(field),
+            _ => Ok(()),
         }
     }
 }

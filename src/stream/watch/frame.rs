@@ -7,8 +7,8 @@ use crate::api::meta::v1::Status;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::stream::FailedItem;
 use crate::stream::input::Piece;
-use crate::syntax::json::member;
 use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::{Entries, member};
 use crate::syntax::protobuf::envelope::raw_of;
 use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str};
@@ -71,9 +71,9 @@ impl<'a> Frame<'a> {
         if token != Token::Object {
             return Err(token.unexpected("an object"));
         }
-        let mut more = scanner.open_object();
-        while more {
-            match (&*scanner.key()?, scanner.peek()?) {
+        let mut entries = Entries::default();
+        while let Some(key) = entries.next_key(&mut scanner)? {
+            match (&*key, scanner.peek()?) {
                 (b"type", Token::String) => self.event_type = scanner.string()?,
                 (b"type", token) if token != Token::Null => {
                     let error = token.unexpected("a string").at(scanner.position());
@@ -82,7 +82,6 @@ impl<'a> Frame<'a> {
                 (b"object", _) => self.object = scanner.any_value()?,
                 _ => drop(scanner.any_value()?),
             }
-            more = scanner.more_members()?;
         }
         Ok(())
     }

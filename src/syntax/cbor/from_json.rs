@@ -4,6 +4,7 @@ use super::head::Out;
 use super::members::Members;
 use crate::Str;
 use crate::error::{Result, Segment, limits};
+use crate::syntax::json::Entries;
 use crate::syntax::json::number::double;
 use crate::syntax::json::scan::{Scanner, Token};
 
@@ -43,15 +44,13 @@ fn scalar(mut out: Out<'_>, scanner: &mut Scanner<'_>, token: Token) -> Result<(
 }
 
 fn array(out: &mut Vec<u8>, scanner: &mut Scanner<'_>, depth_left: usize) -> Result<()> {
-    let (start, mut len) = (out.len(), 0);
-    let mut more = scanner.open_array();
-    while more {
-        value(out, scanner, depth_left).map_err(|error| error.within(Segment::Index(len)))?;
-        len += 1;
-        more = scanner.more_items()?;
+    let start = out.len();
+    let mut entries = Entries::default();
+    while let Some(index) = entries.next_index(scanner)? {
+        value(out, scanner, depth_left).map_err(|error| error.within(Segment::Index(index)))?;
     }
     let end = out.len();
-    Out(out).array(len);
+    Out(out).array(entries.count);
     let head_len = out.len() - end;
     out[start..].rotate_right(head_len);
     Ok(())
@@ -59,13 +58,11 @@ fn array(out: &mut Vec<u8>, scanner: &mut Scanner<'_>, depth_left: usize) -> Res
 
 fn object(out: &mut Vec<u8>, scanner: &mut Scanner<'_>, depth_left: usize) -> Result<()> {
     let mut members = Members::begin(out);
-    let mut more = scanner.open_object();
-    while more {
-        let key = scanner.key()?;
+    let mut entries = Entries::default();
+    while let Some(key) = entries.next_key(scanner)? {
         members.key(out, &key);
         let written = value(out, scanner, depth_left);
         written.map_err(|error| error.within(Segment::Field(Str::from_wire(&key))))?;
-        more = scanner.more_members()?;
     }
     members.finish(out);
     Ok(())

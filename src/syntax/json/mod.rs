@@ -2,8 +2,8 @@
 
 pub(crate) mod base64;
 pub(crate) mod boundary;
+mod entries;
 mod field_set;
-mod member;
 mod nesting;
 pub(crate) mod number;
 pub(crate) mod printable;
@@ -11,4 +11,4 @@ pub(crate) mod scan;
 mod string;
 pub(crate) mod text;
 
-pub(crate) use member::member;
+pub(crate) use entries::{Entries, items, member, members};

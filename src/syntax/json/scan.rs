@@ -237,38 +237,20 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Takes the bracket that opens an array, and says whether an item follows.
+    /// Takes the bracket that opens an object or an array, and says whether an entry follows.
     #[inline(always)]
-    pub(crate) fn open_array(&mut self) -> bool {
+    pub(super) fn open(&mut self, is_object: bool) -> bool {
         self.position += 1;
-        !self.take(b']')
+        !self.take(if is_object { b'}' } else { b']' })
     }
 
-    /// Takes the brace that opens an object, and says whether a member follows.
+    /// After an entry, whether another follows.
     #[inline(always)]
-    pub(crate) fn open_object(&mut self) -> bool {
-        self.position += 1;
-        !self.take(b'}')
-    }
-
-    /// After an item, whether another follows.
-    #[inline(always)]
-    pub(crate) fn more_items(&mut self) -> Result<bool> {
-        self.more(b']', "`,` or `]`")
-    }
-
-    /// After a member, whether another follows.
-    #[inline(always)]
-    pub(crate) fn more_members(&mut self) -> Result<bool> {
-        self.more(b'}', "`,` or `}`")
-    }
-
-    #[inline(always)]
-    fn more(&mut self, close: u8, expected: &str) -> Result<bool> {
-        let more = match self.peek_byte() {
-            Some(b',') => true,
-            Some(byte) if byte == close => false,
-            _ => return Err(self.expected(expected)),
+    pub(super) fn more(&mut self, is_object: bool) -> Result<bool> {
+        let more = match (self.peek_byte(), is_object) {
+            (Some(b','), _) => true,
+            (Some(b'}'), true) | (Some(b']'), false) => false,
+            _ => return Err(self.expected(if is_object { "`,` or `}`" } else { "`,` or `]`" })),
         };
         self.position += 1;
         Ok(more)
@@ -276,7 +258,7 @@ impl<'a> Scanner<'a> {
 
     /// A member's name, and the colon after it.
     #[inline(always)]
-    pub(crate) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
+    pub(super) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
         match self.quoted_key()? {
             (text, true) => Ok(Cow::Borrowed(text)),
             (text, false) => Ok(self.unescape(text)),
@@ -306,8 +288,8 @@ impl<'a> Scanner<'a> {
                 Token::Object | Token::Array if open.depth >= depth => {
                     return Err(too_deep().at(self.position));
                 }
-                Token::Object => self.open_object(),
-                Token::Array => self.open_array(),
+                Token::Object => self.open(true),
+                Token::Array => self.open(false),
                 Token::String => self.quoted().map(|_| false)?,
                 Token::Number => self.number().map(|_| false)?,
                 Token::Bool => self.bool().map(|_| false)?,
@@ -316,9 +298,7 @@ impl<'a> Scanner<'a> {
             if has_content {
                 open.push(token == Token::Object);
             } else {
-                while open.depth > 0
-                    && !if open.in_object() { self.more_members()? } else { self.more_items()? }
-                {
+                while open.depth > 0 && !self.more(open.in_object())? {
                     open.pop();
                 }
                 if open.depth == 0 {

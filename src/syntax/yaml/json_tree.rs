@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use super::key_order;
 use crate::Error;
+use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token, whole_value};
 
 pub(super) enum Json<'a> {
@@ -21,31 +22,29 @@ pub(super) fn parse(json: &[u8]) -> Result<Vec<Json<'_>>, Error> {
     // This also bounds the depth, with whose square the indentation grows.
     let mut scanner = Scanner::new(whole_value(json)?);
     let mut values = Vec::new();
-    let mut open: Vec<usize> = Vec::new();
+    let mut open: Vec<(usize, Entries)> = Vec::new();
     loop {
-        let index = values.len();
-        match open.last().map(|&parent| &mut values[parent]) {
-            Some(Json::Array(items)) => items.push(index),
-            Some(Json::Object(members)) => members.push((text(scanner.key()?), index)),
-            _ => {}
+        let token = scanner.peek()?;
+        if matches!(token, Token::Array | Token::Object) {
+            open.push((values.len(), Entries::default()));
         }
-        let (value, has_children) = match scanner.peek()? {
-            Token::Array => (Json::Array(Vec::new()), scanner.open_array()),
-            Token::Object => (Json::Object(Vec::new()), scanner.open_object()),
-            Token::String => (Json::Text(text(scanner.string()?)), false),
-            _ => (Json::Literal(str::from_utf8(scanner.any_value()?).unwrap_or_default()), false),
-        };
-        values.push(value);
-        if has_children {
-            open.push(index);
-            continue;
-        }
+        values.push(match token {
+            Token::Array => Json::Array(Vec::new()),
+            Token::Object => Json::Object(Vec::new()),
+            Token::String => Json::Text(text(scanner.string()?)),
+            _ => Json::Literal(str::from_utf8(scanner.any_value()?).unwrap_or_default()),
+        });
+        let next = values.len();
         loop {
-            let Some(&parent) = open.last() else { return Ok(values) };
-            match &mut values[parent] {
-                Json::Object(_) if scanner.more_members()? => break,
-                Json::Object(members) => arrange(members),
-                _ if scanner.more_items()? => break,
+            let Some((parent, entries)) = open.last_mut() else { return Ok(values) };
+            match &mut values[*parent] {
+                Json::Object(members) => match entries.next_key(&mut scanner)? {
+                    Some(key) => break members.push((text(key), next)),
+                    None => arrange(members),
+                },
+                Json::Array(items) if entries.next_index(&mut scanner)?.is_some() => {
+                    break items.push(next);
+                }
                 _ => {}
             }
             open.pop();
