@@ -78,7 +78,7 @@ fn big_and_small_lists_give_the_same_lines() {
 #[test]
 fn a_servers_replies_suit_its_own_release() {
     let names =
-        ["pods-500.pb.gz", "pods-500.json.gz", "resourceclaims.pb", "etcd-job.bin", "crd.pb"];
+        ["pods-500.pb.gz", "pods-500.json.gz", "resourceclaims.pb", "etcd-job.bin", "crd.pb.gz"];
     let paths = names.map(capture_path);
     let mut arguments = vec!["check", "--kubernetes", "1.34"];
     arguments.extend(paths.iter().map(String::as_str));
