@@ -13,9 +13,10 @@ import (
 )
 
 const usage = `usage:
-  oracle schema ...   write the .proto files from the Go types
-  oracle serve        answer codec requests, one JSON object a line
-  oracle bench        answer benchmark requests, one JSON object a line`
+  oracle schema ...        write the .proto files from the Go types
+  oracle descriptions DIR  find the descriptions in them that are missing or copied
+  oracle serve             answer codec requests, one JSON object a line
+  oracle bench             answer benchmark requests, one JSON object a line`
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -28,6 +29,8 @@ func run(args []string) error {
 	switch {
 	case len(args) >= 1 && args[0] == "schema":
 		return schema.Run(args[1:])
+	case len(args) == 2 && args[0] == "descriptions":
+		return schema.CheckDescriptions(args[1], os.Stdout)
 	case len(args) == 1 && args[0] == "serve":
 		return serve.Run(os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == "bench":

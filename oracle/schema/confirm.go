@@ -48,7 +48,7 @@ func differences(release *facts.Release, compiled *model) (found []string) {
 			found = append(found, fmt.Sprintf("%s: read %+v, compiled %+v", want, traits, want.Traits))
 		}
 		for i, f := range read.Fields {
-			if f.Apply = (facts.Apply{}); f != want.fields[i].Field {
+			if f.Apply, f.Hints = (facts.Apply{}), (facts.Hints{}); f != want.fields[i].Field {
 				found = append(found, fmt.Sprintf("%s: read %+v, compiled %+v", want, f, want.fields[i].Field))
 			}
 		}

@@ -39,11 +39,17 @@ func run(args []string, extract func() (*history.Schema, error)) error {
 	if err != nil {
 		return err
 	}
+	current, err := readTree(flags.Arg(0))
+	if err != nil {
+		return err
+	}
+	texts := readDescriptions(current)
+	texts.FillFromTwins(schema)
 	write := update
 	if *checkOnly {
 		write = check
 	}
-	if err := write(flags.Arg(0), render(schema)); err != nil || *manifest == "" {
+	if err := write(flags.Arg(0), current, render(schema, texts)); err != nil || *manifest == "" {
 		return err
 	}
 	return updateManifest(*manifest, schema, *checkOnly)
@@ -72,19 +78,11 @@ func extract() (*history.Schema, error) {
 	return history.Merge(releases)
 }
 
-func check(dir string, wanted tree) error {
-	current, err := readTree(dir)
-	if err != nil {
-		return err
-	}
+func check(dir string, current, wanted tree) error {
 	return listError(dir+" is stale; `oracle schema` rewrites it", staleFiles(current, wanted))
 }
 
-func update(dir string, wanted tree) error {
-	current, err := readTree(dir)
-	if err != nil {
-		return err
-	}
+func update(dir string, current, wanted tree) error {
 	// A mistyped DIR must not cost anyone their files.
 	if err := listError(dir+" holds files that `oracle schema` did not write", foreignFiles(current)); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,7 +35,8 @@ func dirWith(t *testing.T, files tree) string {
 
 func wantTree(t *testing.T, dir string, want tree) {
 	t.Helper()
-	if err := check(dir, want); err != nil {
+	current, err := readTree(dir)
+	if err := errors.Join(err, check(dir, current, want)); err != nil {
 		t.Error(err)
 	}
 }
@@ -78,7 +80,7 @@ func TestForeignFilesAreNeverDeleted(t *testing.T) {
 
 func TestAStaleFileIsRemovedWithItsDirectory(t *testing.T) {
 	stale := extractedTree(t)
-	stale["k8s.io/api/gone/v1/generated.proto"] = generatedHeader
+	stale["k8s.io/api/gone/v1/generated.proto"] = describedHeader
 	dir := dirWith(t, stale)
 	if err := runCommand(dir); err != nil {
 		t.Fatal(err)

@@ -59,7 +59,7 @@ func staleFiles(current, wanted tree) []string {
 // foreignFiles lists the files that the extractor did not write.
 func foreignFiles(current tree) []string {
 	return slices.DeleteFunc(current.paths(), func(name string) bool {
-		return strings.HasPrefix(current[name], generatedHeader)
+		return strings.HasPrefix(current[name], signature)
 	})
 }
 

@@ -27,7 +27,7 @@ func extracted(t *testing.T) *history.Schema {
 	return schema
 }
 
-func extractedTree(t *testing.T) tree { return render(extracted(t)) }
+func extractedTree(t *testing.T) tree { return render(extracted(t), nil) }
 
 func pinnedFiles(t *testing.T) *upstream.Release {
 	t.Helper()

@@ -17,6 +17,17 @@ type Release struct {
 	Messages map[Name]*Message
 	// Aliases holds the Go type aliases of messages, each with its target.
 	Aliases map[Name]Name
+	// Constants are in the order of their declarations, and may repeat.
+	Constants []Constant
+	// SetAliases holds the Go type aliases of named strings, each with its target.
+	SetAliases map[Name]Name
+}
+
+// Constant is a string that Go has a name for. Its set is its Go type, or else the
+// one that a rule for well-known strings gives it.
+type Constant struct {
+	Set   Name
+	Value string
 }
 
 // Package is a Go package with protobuf messages.
@@ -26,7 +37,7 @@ type Package struct {
 	Group, Version string
 }
 
-// Name is the name of a message.
+// Name is the name of a message, or of a set of constants.
 type Name struct{ ImportPath, Type string }
 
 // Message is a Go type with a protobuf form.
@@ -68,6 +79,15 @@ type Field struct {
 	PatchStrategy, PatchMergeKey         string
 	Sensitive                            bool
 	Apply
+	Hints
+}
+
+// Hints are the facts of a field that only its documentation states.
+type Hints struct {
+	// Values and Keys may name a set that has no constants.
+	Values, Keys Name
+	// ServerDefault is JSON.
+	ServerDefault string
 }
 
 // Apply says how server-side apply merges a field.

@@ -20,6 +20,9 @@ type history struct {
 	// packages holds each package by its facts.ShortPath.
 	packages map[string]*pastPackage
 	messages map[facts.Name]*message
+	sets     map[facts.Name]*set
+	// renamedSets holds the later name of each set that was renamed before it was published.
+	renamedSets map[facts.Name]facts.Name
 }
 
 type pastPackage struct {
@@ -66,7 +69,10 @@ type field struct {
 // Merge takes every release from the oldest to the newest, in order. It may take
 // several patch versions of one.
 func Merge(releases []*facts.Release) (*Schema, error) {
-	h := &history{packages: map[string]*pastPackage{}, messages: map[facts.Name]*message{}}
+	h := &history{
+		packages: map[string]*pastPackage{}, messages: map[facts.Name]*message{},
+		sets: map[facts.Name]*set{}, renamedSets: map[facts.Name]facts.Name{},
+	}
 	for _, release := range releases {
 		if err := h.add(release); err != nil {
 			return nil, fmt.Errorf("%s: %w", ReleaseName(release.Minor), err)
@@ -83,6 +89,7 @@ func (h *history) add(release *facts.Release) error {
 	if err := h.addPackages(release); err != nil {
 		return err
 	}
+	h.addConstants(release)
 	release = h.withStableNames(release)
 
 	step := &step{history: h, release: release, types: map[*field]facts.Name{}}

@@ -25,6 +25,7 @@ type Package struct {
 	Imports, LegacyImports, Needs []string
 	IsLegacy                      bool
 	Messages                      []*Message
+	Constants                     []Constant
 }
 
 // Status says where a declaration stands in the newest release and in kubewire's API.
@@ -77,6 +78,10 @@ func (h *history) schema() (*Schema, error) {
 			pkg.Messages = append(pkg.Messages, h.describe(m, status))
 			pkg.IsLegacy = pkg.IsLegacy && status == Legacy
 		}
+	}
+	for _, name := range facts.SortedNames(h.sets) {
+		pkg := byPath[name.ImportPath]
+		pkg.Constants = append(pkg.Constants, h.describeSet(name)...)
 	}
 	schema := &Schema{Oldest: ReleaseName(h.releases[0]), Newest: ReleaseName(h.releases.last())}
 	for _, importPath := range slices.Sorted(maps.Keys(byPath)) {
@@ -157,6 +162,7 @@ func (h *history) describeFields(m *message) []Field {
 	var published, historical []Field
 	for _, f := range m.fields {
 		described := Field{Field: f.Field, RustPointer: f.Pointer, Notes: f.notes}
+		described.Values, described.Keys = h.knownSet(f.Values), h.knownSet(f.Keys)
 		if !slices.Equal(f.releases, m.described) {
 			described.Releases = f.releases.text(h.releases.last())
 		}
@@ -177,6 +183,7 @@ func (h *history) describeFields(m *message) []Field {
 }
 
 func (f Field) equal(other Field) bool {
+	f.Hints = other.Hints
 	return f.Field == other.Field && f.Status == other.Status && f.Releases == other.Releases &&
 		f.RustName == other.RustName && f.RustPointer == other.RustPointer
 }

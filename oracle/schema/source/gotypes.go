@@ -14,10 +14,15 @@ import (
 	"kubewire/oracle/schema/facts"
 )
 
-// goType is the declaration of a named Go type.
-type goType struct {
+// scope is the file in which an expression stands.
+type scope struct {
 	importPath string
 	file       *ast.File
+}
+
+// goType is the declaration of a named Go type.
+type goType struct {
+	scope
 	definition ast.Expr
 	isAlias    bool
 	methods    map[string]*ast.FuncDecl
@@ -28,28 +33,30 @@ type goTypes map[facts.Name]*goType
 // These files are most of the text, and declare nothing that is needed.
 var skippedFile = regexp.MustCompile(`(_test|\.pb|_swagger_doc_generated|zz_generated\.(deepcopy|conversion|validations))\.go$`)
 
-func (types goTypes) addPackage(importPath, dir string) error {
+func parsePackage(dir string) ([]*ast.File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	var files []*ast.File
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasSuffix(name, ".go") && !skippedFile.MatchString(name) {
-			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.SkipObjectResolution)
+			mode := parser.SkipObjectResolution | parser.ParseComments
+			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, mode)
 			if err != nil {
-				return err
+				return nil, err
 			}
-			types.addFile(importPath, file)
+			files = append(files, file)
 		}
 	}
-	return nil
+	return files, nil
 }
 
 func (types goTypes) addFile(importPath string, file *ast.File) {
 	named := func(typeName string) *goType {
 		name := facts.Name{ImportPath: importPath, Type: typeName}
 		if types[name] == nil {
-			types[name] = &goType{importPath: importPath, methods: map[string]*ast.FuncDecl{}}
+			types[name] = &goType{scope: scope{importPath: importPath}, methods: map[string]*ast.FuncDecl{}}
 		}
 		return types[name]
 	}
@@ -75,14 +82,14 @@ func (types goTypes) addFile(importPath string, file *ast.File) {
 	})
 }
 
-// resolve returns the type that an expression in t's file names, or the zero
-// name if the expression is more than a name.
-func (t *goType) resolve(expression ast.Expr) facts.Name {
+// resolve returns what an expression names, or the zero name if the expression
+// is more than a name.
+func (s scope) resolve(expression ast.Expr) facts.Name {
 	switch expression := expression.(type) {
 	case *ast.Ident:
-		return facts.Name{ImportPath: t.importPath, Type: expression.Name}
+		return facts.Name{ImportPath: s.importPath, Type: expression.Name}
 	case *ast.SelectorExpr:
-		for _, spec := range t.file.Imports {
+		for _, spec := range s.file.Imports {
 			importPath := strings.Trim(spec.Path.Value, `"`)
 			alias := path.Base(importPath)
 			if spec.Name != nil {

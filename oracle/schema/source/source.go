@@ -24,17 +24,25 @@ type reader struct {
 	goTypes goTypes
 	// byProtoName holds every message by its full name in protobuf.
 	byProtoName map[string]facts.Name
+	goConstants goConstants
 }
 
 // Read describes a release.
 func Read(files *upstream.Release) (*facts.Release, error) {
 	release := &facts.Release{Minor: files.Minor, Messages: map[facts.Name]*facts.Message{}, Aliases: map[facts.Name]facts.Name{}}
-	r := &reader{release, goTypes{}, map[string]facts.Name{}}
+	r := &reader{release: release, goTypes: goTypes{}, byProtoName: map[string]facts.Name{}}
 	declared := map[facts.Name][]protofile.Field{}
 	for _, pkg := range files.Packages {
 		release.Packages = append(release.Packages, pkg.Package)
-		if err := r.goTypes.addPackage(pkg.ImportPath, pkg.Dir); err != nil {
+		goFiles, err := parsePackage(pkg.Dir)
+		if err != nil {
 			return nil, err
+		}
+		for _, file := range goFiles {
+			r.goTypes.addFile(pkg.ImportPath, file)
+			if pkg.Version != "" {
+				r.goConstants.addFile(pkg.ImportPath, file)
+			}
 		}
 		for typeName, fields := range pkg.Proto.Messages {
 			name := facts.Name{ImportPath: pkg.ImportPath, Type: typeName}
@@ -57,7 +65,7 @@ func Read(files *upstream.Release) (*facts.Release, error) {
 			release.Aliases[name] = target
 		}
 	}
-	return release, errors.Join(addResources(release, files.Clientsets), addApplyFacts(release, files.ApplySchemas))
+	return release, errors.Join(r.addConstants(), addResources(release, files.Clientsets), addApplyFacts(release, files.ApplySchemas))
 }
 
 func (r *reader) message(name facts.Name, declared []protofile.Field) (*facts.Message, error) {
@@ -82,7 +90,7 @@ func (r *reader) message(name facts.Name, declared []protofile.Field) (*facts.Me
 		m.Slice, m.Fields = true, []facts.Field{{Name: "items", Number: 1}}
 	case *ast.StructType:
 		for _, goField := range definition.Fields.List {
-			if err := addField(m, goType, goField); err != nil {
+			if err := r.addField(m, goType, goField); err != nil {
 				return nil, err
 			}
 		}
@@ -92,7 +100,7 @@ func (r *reader) message(name facts.Name, declared []protofile.Field) (*facts.Me
 	return m, r.setTypes(m, declared)
 }
 
-func addField(m *facts.Message, owner *goType, declaration *ast.Field) error {
+func (r *reader) addField(m *facts.Message, owner *goType, declaration *ast.Field) error {
 	typeName := owner.resolve(declaration.Type)
 	if typeName == facts.TypeMeta {
 		m.Kind = true
@@ -117,11 +125,32 @@ func addField(m *facts.Message, owner *goType, declaration *ast.Field) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", goField.Name, err)
 	}
-	if f != nil {
-		f.Pointer = isPointer
-		m.Fields = append(m.Fields, *f)
+	if f == nil {
+		return nil
 	}
+	f.Pointer = isPointer
+	f.Keys, f.Values = r.goTypes.setsOf(owner.scope, declaration.Type)
+	if f.ServerDefault, err = r.serverDefault(owner.scope, declaration.Doc); err != nil {
+		return fmt.Errorf("%s: %w", goField.Name, err)
+	}
+	m.Fields = append(m.Fields, *f)
 	return nil
+}
+
+// Comments returns the text of each comment in a release's API packages.
+func Comments(files *upstream.Release) (comments []string, err error) {
+	for _, pkg := range files.Packages {
+		goFiles, err := parsePackage(pkg.Dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range goFiles {
+			for _, comment := range file.Comments {
+				comments = append(comments, comment.Text())
+			}
+		}
+	}
+	return comments, nil
 }
 
 func (r *reader) setTypes(m *facts.Message, declared []protofile.Field) error {
