@@ -47,6 +47,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let extern_paths = out.join("extern_paths.txt");
     fs::write(&extern_paths, codegen::extern_paths(&packages)?)?;
+    let explanations = out.join("explanations.tsv");
+    fs::write(&explanations, codegen::explanations(&packages)?)?;
+    println!("cargo::metadata=explanations={}", explanations.display());
     println!("cargo::metadata=proto_dir={}", root.display());
     println!("cargo::metadata=extern_paths={}", extern_paths.display());
     Ok(())

@@ -1,11 +1,20 @@
-//! Rustdoc, made from the schema's facts.
+//! The schema's facts, as the sentences that follow each description.
 
+use super::constants;
 use super::fields::{Storage, StructField};
-use super::model::{Message, Package};
+use super::model::{Cardinality, Field, Message, Package};
 use super::releases::{History, Releases};
 use super::resolve::{Kind, Shape, Struct, rust_path};
-use super::schema::split_name;
+use super::schema::{Schema, split_name};
 use super::select::REMOVED;
+
+/// Where a text is read.
+#[derive(Clone, Copy)]
+pub enum Medium<'a> {
+    /// In the module of this package.
+    Rustdoc(&'a Package),
+    Terminal,
+}
 
 impl Kind<'_> {
     pub fn api_version(&self) -> String {
@@ -90,12 +99,7 @@ fn of_kind(package: &Package, item: &Struct<'_>, kind: &Kind<'_>, history: Histo
     };
     let (api_version, releases) = (kind.api_version(), item.releases.text());
     let mut text = format!("The kind `{name}` of `{api_version}`{served}. It is in {releases}.");
-    if let Some(end) = options.get("unserved_from").filter(|_| item.releases.has_newest()) {
-        text += &format!(" The plan is that {end} stops serving it.");
-    }
-    if let Some(replacement) = options.get("replacement") {
-        text += &format!(" `{replacement}` replaces it.");
-    }
+    text += &of_lifecycle(item);
     if !item.releases.has_newest() {
         return text;
     }
@@ -110,35 +114,95 @@ fn of_kind(package: &Package, item: &Struct<'_>, kind: &Kind<'_>, history: Histo
     format!("{text} [API reference]({reference}/v1.{}/#{anchor}).", history.newest)
 }
 
-pub fn of_field(item: &Struct<'_>, field: &StructField<'_>) -> String {
-    let (number, options) = (field.field.number, &field.field.options);
-    let mut text = match item.shape {
-        Shape::Object if options.is("inline") => format!("Flat in JSON; field {number}."),
-        Shape::Object => format!("`{}`; field {number}.", field.field.json_name()),
-        _ => format!("Field {number}."),
-    };
+/// What becomes of a kind, each sentence after a space.
+pub fn of_lifecycle(item: &Struct<'_>) -> String {
+    let (options, mut text) = (&item.message.options, String::new());
+    if let Some(end) = options.get("unserved_from").filter(|_| item.releases.has_newest()) {
+        text += &format!(" The plan is that {end} stops serving it.");
+    }
+    if let Some(replacement) = options.get("replacement") {
+        text += &format!(" `{replacement}` replaces it.");
+    }
+    text
+}
+
+/// The facts of a field, each sentence after a space.
+pub fn of_field(
+    item: &Struct<'_>,
+    field: &StructField<'_>,
+    schema: &Schema<'_>,
+    medium: Medium<'_>,
+) -> String {
+    let (options, mut text) = (&field.field.options, String::new());
+    for what in ["keys", "values"] {
+        if let Some(set) = options.get(what) {
+            text += &constants::known(what, set, schema, medium);
+        }
+    }
+    if let Some(value) = options.get("server_default").or(options.get("default_json")) {
+        text += &format!(" The default is `{value}`.");
+    }
     if let Some(releases) = &field.releases {
         text += &format!(" It is in {}.", releases.text());
     }
     if let Some(split) = field.gained_from {
         text += &format!(" It is written only where Go has a `{}`.", split.name);
     }
-    if let Some((_, name)) =
-        Some(split_name(&field.field.type_name)).filter(|_| field.view.is_some())
-    {
+    if field.view.is_some() && matches!(medium, Medium::Rustdoc(_)) {
+        let name = split_name(&field.field.type_name).1;
         text += &format!(" Go has a `{name}` here, and only its members are written.");
     }
-    match (options.get("list_type"), options.get("list_map_keys")) {
-        (_, Some(keys)) => text += &format!(" An apply merges it by `{keys}`."),
-        (Some("set"), _) => text += " An apply merges it as a set.",
-        (Some("atomic"), _) => text += " An apply replaces it whole.",
-        _ => {}
+    if item.shape == Shape::Object {
+        text += &merging(field.field, schema);
     }
-    if let Some(key) = options.get("patch_merge_key") {
-        text += &format!(" A strategic merge patch merges it by `{key}`.");
-    }
-    if options.is("sensitive") {
+    if options.is("sensitive") && matches!(medium, Medium::Rustdoc(_)) {
         text += " Hidden from this struct's `Debug`.";
     }
     text
+}
+
+/// What a patch does that one would not take for granted: objects and maps merge by key.
+fn merging(field: &Field, schema: &Schema<'_>) -> String {
+    let options = &field.options;
+    let whole = || Some("replaces it whole".to_owned());
+    let by = |keys: &str| Some(format!("merges it by `{}`", keys.replace(',', "` and `")));
+    let as_set = || Some("merges it as a set".to_owned());
+    let apply = match (options.get("list_type"), options.get("map_type")) {
+        _ if let Some(keys) = options.get("list_map_keys") => by(keys),
+        (Some("set"), _) => as_set(),
+        (Some("atomic"), _) | (_, Some("atomic")) => whole(),
+        (None, None) if field.cardinality == Cardinality::Single => {
+            whole().filter(|_| schema.is_atomic(&field.type_name) && !options.is("inline"))
+        }
+        _ => None,
+    };
+    let has_strategy = |name: &str| options.list("patch_strategy").any(|has| has == name);
+    let patch = match field.cardinality {
+        Cardinality::Repeated if has_strategy("merge") => {
+            options.get("patch_merge_key").map_or_else(as_set, by)
+        }
+        Cardinality::Repeated => whole(),
+        _ => whole().filter(|_| has_strategy("replace")),
+    };
+    let sentence = |who: &str, what: Option<String>| {
+        what.map(|what| format!(" {who} {what}.")).unwrap_or_default()
+    };
+    if apply == patch {
+        return sentence("An apply or a strategic merge patch", apply);
+    }
+    sentence("An apply", apply) + &sentence("A strategic merge patch", patch)
+}
+
+/// How the formats name a field, after a space.
+pub fn of_wire(item: &Struct<'_>, field: &StructField<'_>) -> String {
+    let Field { number, options, .. } = field.field;
+    match item.shape {
+        Shape::Object if options.is("inline") => {
+            format!(" Flat in JSON, field {number} in protobuf.")
+        }
+        Shape::Object => {
+            format!(" `{}` in JSON, field {number} in protobuf.", field.field.json_name())
+        }
+        _ => format!(" Field {number} in protobuf."),
+    }
 }

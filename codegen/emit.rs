@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 
+use super::docs::Medium;
 use super::fields::{Storage, StructField};
-use super::releases::History;
 use super::resolve::{Item, Kind, Module, Shape, Struct};
-use super::{Detail, docs, names, tables};
+use super::schema::Schema;
+use super::{Detail, constants, docs, names, tables};
 
 /// `modules` are sorted by path, so the versions of a group are together.
-pub fn api(modules: &[Module<'_>], history: History, detail: Detail) -> String {
+pub fn api(modules: &[Module<'_>], schema: &Schema<'_>, detail: Detail) -> String {
     let mut out = String::new();
-    line!(out, "pub(crate) const OLDEST_RELEASE: u32 = {};", history.oldest);
-    line!(out, "pub(crate) const NEWEST_RELEASE: u32 = {};\n", history.newest);
+    line!(out, "pub(crate) const OLDEST_RELEASE: u32 = {};", schema.history.oldest);
+    line!(out, "pub(crate) const NEWEST_RELEASE: u32 = {};\n", schema.history.newest);
     for versions in modules.chunk_by(|a, b| a.path[0] == b.path[0]) {
         let (name, package) = (versions[0].path[0], versions[0].package);
         line!(out, "/// {}\npub mod {name} {{", docs::of_group(package, name));
@@ -20,10 +21,10 @@ pub fn api(modules: &[Module<'_>], history: History, detail: Detail) -> String {
                 Some(version) => {
                     let docs = docs::of_version(module.package, name, version);
                     line!(out, "/// {docs}\npub mod {version} {{");
-                    module_body(&mut out, module, history, detail);
+                    module_body(&mut out, module, schema, detail);
                     line!(out, "}}");
                 }
-                None => module_body(&mut out, module, history, detail),
+                None => module_body(&mut out, module, schema, detail),
             }
         }
         line!(out, "}}\n");
@@ -39,7 +40,7 @@ fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a
     })
 }
 
-fn module_body(out: &mut String, module: &Module<'_>, history: History, detail: Detail) {
+fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detail: Detail) {
     for item in &module.items {
         match item {
             Item::Value(name, type_name) if *name == *type_name => {
@@ -51,12 +52,18 @@ fn module_body(out: &mut String, module: &Module<'_>, history: History, detail: 
                 line!(out, "pub type {name} = crate::{type_name};");
             }
             Item::Alias(message, releases, home) => {
-                line!(out, "/// {}", docs::of_alias(module.package, message, releases));
+                rustdoc(
+                    out,
+                    "",
+                    &message.description,
+                    &docs::of_alias(module.package, message, releases),
+                );
                 line!(out, "pub type {} = {home};", message.name);
             }
             Item::Struct(_) => {}
         }
     }
+    constants::emit(out, module, schema);
     if module.path == ["meta", "v1"] {
         line!(out, "pub use crate::api::table::*;");
     }
@@ -70,13 +77,15 @@ fn module_body(out: &mut String, module: &Module<'_>, history: History, detail: 
         if let Some(home) = &item.view_of {
             line!(out, "\nview!({name}, {home});");
         } else {
-            line!(out, "\n/// {}", docs::of_struct(module.package, item, history));
+            line!(out, "");
+            let facts = docs::of_struct(module.package, item, schema.history);
+            rustdoc(out, "", &item.message.description, &facts);
             if let Shape::ListOf(of) = item.shape {
                 line!(out, "pub type {name} = crate::List<{of}>;");
                 line!(out, "listable!({of}, {name:?}, &info::{table});");
                 continue;
             }
-            definition(out, item);
+            definition(out, item, schema, Medium::Rustdoc(module.package));
             extra_impls(out, item);
         }
         let package = &module.package.name;
@@ -93,14 +102,22 @@ fn has_double(item: &Struct<'_>) -> bool {
     item.fields.iter().any(|field| field.field.type_name == "double")
 }
 
-fn definition(out: &mut String, item: &Struct<'_>) {
+fn rustdoc(out: &mut String, indent: &str, description: &str, facts: &str) {
+    if !description.is_empty() {
+        line!(out, "{indent}/// {description}\n{indent}///");
+    }
+    line!(out, "{indent}/// {facts}");
+}
+
+fn definition(out: &mut String, item: &Struct<'_>, schema: &Schema<'_>, medium: Medium<'_>) {
     if item.is_hidden {
         line!(out, "#[doc(hidden)]");
     }
     line!(out, "#[derive(Clone, Default{})]", if has_double(item) { "" } else { ", PartialEq" });
     line!(out, "pub struct {} {{", item.message.name);
     for field in item.fields.iter().filter(|field| field.storage != Storage::Past) {
-        line!(out, "    /// {}", docs::of_field(item, field));
+        let facts = docs::of_field(item, field, schema, medium) + &docs::of_wire(item, field);
+        rustdoc(out, "    ", &field.field.description, facts.trim_start());
         line!(out, "    pub {}: {},", field.name, field.rust_type);
     }
     line!(out, "    /// Fields that this schema does not know.");

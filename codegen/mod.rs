@@ -7,8 +7,10 @@ macro_rules! line {
 }
 
 mod access;
+mod constants;
 mod docs;
 mod emit;
+mod explain;
 mod fields;
 pub mod model;
 pub mod names;
@@ -34,7 +36,13 @@ pub enum Detail {
 /// The content of `kubewire::api` for these packages, which must include all that they need.
 pub fn generate(packages: &[Package], detail: Detail) -> Result<String, String> {
     let schema = Schema::new(packages)?;
-    Ok(emit::api(&resolve::modules(&schema, packages)?, schema.history, detail))
+    Ok(emit::api(&resolve::modules(&schema, packages)?, &schema, detail))
+}
+
+/// The documentation of every message and field, as a table for the CLI's `explain`.
+pub fn explanations(packages: &[Package]) -> Result<String, String> {
+    let schema = Schema::new(packages)?;
+    Ok(explain::table(&resolve::modules(&schema, packages)?, &schema))
 }
 
 /// A line for each message, with the two arguments of prost-build's `extern_path`. Whole packages

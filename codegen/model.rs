@@ -7,11 +7,25 @@ pub struct Package {
     pub imports: Vec<String>,
     pub options: Options,
     pub messages: Vec<Message>,
+    /// Those of one set stand together.
+    pub constants: Vec<Constant>,
+}
+
+/// A string that Go has a name for.
+#[derive(Debug, PartialEq)]
+pub struct Constant {
+    pub set: String,
+    pub name: String,
+    pub value: String,
+    pub releases: Option<String>,
+    pub is_legacy: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Message {
     pub name: String,
+    /// The comment above it, on one line. It is Markdown, and may be empty.
+    pub description: String,
     pub options: Options,
     /// In Go's order, which is JSON's.
     pub fields: Vec<Field>,
@@ -20,6 +34,7 @@ pub struct Message {
 #[derive(Debug, PartialEq)]
 pub struct Field {
     pub name: String,
+    pub description: String,
     pub number: u32,
     pub cardinality: Cardinality,
     /// A scalar's keyword, or a message's full name after a dot. For a map, that of its values.

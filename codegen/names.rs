@@ -30,7 +30,7 @@ pub fn view(message: &str) -> String {
 }
 
 /// An acronym is one word, with its plural: `podIPs` is `pod_ips`.
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let bytes = name.as_bytes();
     let is_lower = |index: usize| bytes.get(index).is_some_and(u8::is_ascii_lowercase);
     let mut snake = String::new();

@@ -3,15 +3,25 @@
 //! protox reads all of protobuf, but would about double the build time of one group. A test holds
 //! the two to the same result on every file of `proto/`.
 
-use super::model::{Cardinality, Field, Message, Options, Package};
+use super::model::{Cardinality, Constant, Field, Message, Options, Package};
+
+/// Starts a comment of the extractor's, which is no description.
+pub const NOTE: &str = "Conflict: ";
 
 pub fn parse(text: &str) -> Result<Package, String> {
     let mut package = Package::default();
     let mut open = None;
+    let mut comments = Vec::new();
     for (index, line) in text.lines().map(str::trim).enumerate() {
-        if !line.is_empty() && !line.starts_with("//") {
-            declaration(line, &mut package, &mut open)
-                .ok_or_else(|| format!("line {}: cannot read `{line}`", index + 1))?;
+        match line.strip_prefix("//").map(str::trim_start) {
+            Some(comment) if comment.starts_with(NOTE) => {}
+            Some(comment) => comments.push(comment),
+            None if line.is_empty() => comments.clear(),
+            None => {
+                declaration(line, comments.join(" ").replace('\t', " "), &mut package, &mut open)
+                    .ok_or_else(|| format!("line {}: cannot read `{line}`", index + 1))?;
+                comments.clear();
+            }
         }
     }
     match open {
@@ -20,7 +30,12 @@ pub fn parse(text: &str) -> Result<Package, String> {
     }
 }
 
-fn declaration(line: &str, package: &mut Package, open: &mut Option<Message>) -> Option<()> {
+fn declaration(
+    line: &str,
+    description: String,
+    package: &mut Package,
+    open: &mut Option<Message>,
+) -> Option<()> {
     if line == "}" {
         package.messages.push(open.take()?);
         return Some(());
@@ -29,7 +44,7 @@ fn declaration(line: &str, package: &mut Package, open: &mut Option<Message>) ->
     match (keyword, open) {
         ("message", open @ None) => {
             let (name, body) = rest.split_once(" {")?;
-            let message = Message { name: name.to_owned(), ..Message::default() };
+            let message = Message { name: name.to_owned(), description, ..Message::default() };
             match body {
                 "" => *open = Some(message),
                 "}" => package.messages.push(message),
@@ -40,16 +55,40 @@ fn declaration(line: &str, package: &mut Package, open: &mut Option<Message>) ->
         ("package", None) => package.name = rest.strip_suffix(';')?.to_owned(),
         ("import", None) => package.imports.push(value(rest)?.0),
         ("option", None) if rest.starts_with("go_package") => {}
+        ("option", None) if let Some(body) = rest.strip_prefix("(kubewire.constant) = {") => {
+            package.constants.push(constant(body.strip_suffix("};")?)?);
+        }
         ("option", None) => options(rest.strip_suffix(';')?, &mut package.options)?,
         ("option", Some(message)) => options(rest.strip_suffix(';')?, &mut message.options)?,
-        (_, Some(message)) => message.fields.push(field(keyword, rest.strip_suffix(';')?)?),
+        (_, Some(message)) => {
+            message.fields.push(field(keyword, rest.strip_suffix(';')?, description)?)
+        }
         _ => return None,
     }
     Some(())
 }
 
+/// `body` is `name: "SET.NAME", value: "VALUE"`, and then perhaps `releases` and `legacy`.
+fn constant(body: &str) -> Option<Constant> {
+    let (full_name, rest) = value(body.strip_prefix("name: ")?)?;
+    let (set, name) = full_name.split_once('.')?;
+    let (text, rest) = value(rest.strip_prefix(", value: ")?)?;
+    let (releases, rest) = match rest.strip_prefix(", releases: ") {
+        Some(rest) => value(rest).map(|(releases, rest)| (Some(releases), rest))?,
+        None => (None, rest),
+    };
+    let (set, name, is_legacy) = (set.to_owned(), name.to_owned(), rest == ", legacy: true");
+    (is_legacy || rest.is_empty()).then_some(Constant {
+        set,
+        name,
+        value: text,
+        releases,
+        is_legacy,
+    })
+}
+
 /// `rest` is `TYPE NAME = NUMBER [OPTIONS]`.
-fn field(keyword: &str, rest: &str) -> Option<Field> {
+fn field(keyword: &str, rest: &str, description: String) -> Option<Field> {
     let (cardinality, after_type) = match keyword {
         "optional" => (Cardinality::Single, " "),
         "repeated" => (Cardinality::Repeated, " "),
@@ -61,6 +100,7 @@ fn field(keyword: &str, rest: &str) -> Option<Field> {
     let (number, list) = rest.split_once(" [").unwrap_or((rest, "]"));
     let mut field = Field {
         name: name.to_owned(),
+        description,
         number: number.parse().ok()?,
         cardinality,
         type_name: type_name.to_owned(),

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::constants::{self, Set};
 use super::model::{Field, Message, Package};
 use super::names;
 use super::releases::History;
 
 pub struct Schema<'a> {
     pub history: History,
+    /// The sets of constants, by the full name after a dot.
+    pub sets: BTreeMap<String, Set<'a>>,
     /// By the full name after a dot, as a field's type has it.
     messages: BTreeMap<String, &'a Message>,
     /// For each struct, the fields that only the messages which split from it have.
@@ -61,7 +64,8 @@ impl<'a> Schema<'a> {
             }
         }
         let history = History::of(packages)?;
-        let mut schema = Schema { history, messages, gained, shown: BTreeSet::new() };
+        let sets = constants::sets(packages, history)?;
+        let mut schema = Schema { history, sets, messages, gained, shown: BTreeSet::new() };
         for message in packages.iter().flat_map(|package| &package.messages) {
             if !message.options.is("historical_message") {
                 schema.show_fields(message);
@@ -85,6 +89,11 @@ impl<'a> Schema<'a> {
     pub fn is_hidden(&self, package: &Package, message: &Message) -> bool {
         message.options.is("historical_message")
             && !self.shown.contains(&*full_name(package, message))
+    }
+
+    /// Whether a server-side apply replaces a value of this type whole.
+    pub fn is_atomic(&self, type_name: &str) -> bool {
+        self.messages.get(type_name).is_some_and(|message| message.options.is("atomic"))
     }
 
     /// The fields of a struct that its own message lacks, each with the message that has it.

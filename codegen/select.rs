@@ -17,7 +17,8 @@ pub fn is_enabled(path: &str, features: &[&str]) -> bool {
 
 /// Takes out what only the feature [`REMOVED`] has.
 pub fn drop_legacy(package: &mut Package) {
-    let Package { options, imports, messages, .. } = package;
+    let Package { options, imports, messages, constants, .. } = package;
+    constants.retain(|constant| !constant.is_legacy);
     messages.retain(|message| !message.options.is("legacy"));
     imports.retain(|path| !options.list("legacy_imports").any(|legacy| legacy == path));
 }

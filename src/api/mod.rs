@@ -15,6 +15,42 @@
 //! # }
 //! ```
 //!
+//! # Constants
+//!
+//! A field with a fixed set of values is a [`Str`](crate::Str) all the same, so that a value from a newer
+//! server never fails to decode. Each value that Go names is a `&str` constant, and the field's
+//! documentation links to it.
+//!
+//! ```
+//! # #[cfg(feature = "batch")] {
+//! use kubewire::api::batch::v1::{Job, JobCondition, JobConditionType};
+//! use kubewire::api::core::v1::{LabelKey, Pod, PodPhase, RestartPolicy};
+//!
+//! fn is_running(pod: &Pod) -> bool {
+//!     pod.status.phase == PodPhase::RUNNING
+//! }
+//!
+//! fn outcome(condition: &JobCondition) -> &str {
+//!     match condition.type_.as_str() {
+//!         JobConditionType::COMPLETE => "done",
+//!         JobConditionType::FAILED => "given up",
+//!         _ => "under way",
+//!     }
+//! }
+//!
+//! let mut job = Job::default();
+//! job.spec.template.spec.restart_policy = RestartPolicy::NEVER.into();
+//! job.spec.template.spec.node_selector.insert(LabelKey::TOPOLOGY_ZONE, "a");
+//! assert_eq!(job.spec.template.spec.node_selector["topology.kubernetes.io/zone"], "a");
+//! # }
+//! ```
+//!
+//! A constant's name is its value in capitals, without `kubernetes.io` or `k8s.io`. `*` is `ALL`,
+//! the empty string is `UNSET`, and a value that others start with ends in `_PREFIX`. Its set has
+//! the name of Go's type. Well-known strings are in the module of the group that defines them, in
+//! sets such as `LabelKey`, `AnnotationKey`, `TaintKey`, `FinalizerName` and `SecretKey`. A
+//! constant stays when Kubernetes drops it.
+//!
 //! # Releases
 //!
 //! One schema covers every [`Release`](crate::Release) of Kubernetes since 1.24. Each struct says

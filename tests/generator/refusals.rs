@@ -24,6 +24,7 @@ fn the_parser_names_the_line_that_it_cannot_read() {
     for line in lines {
         assert_eq!(refusal(line), format!("line 3: cannot read `{line}`"));
     }
+    assert!(parse(r#"option (kubewire.constant) = {name: "A.B", value: "b", c: 1};"#).is_err());
     assert_eq!(parse("message Order {").unwrap_err(), "message Order does not end");
     assert!(parse(r#"syntax = "proto3";"#).unwrap_err().starts_with("line 1:"));
 }

@@ -3,6 +3,7 @@
 //! **This program may only be added to.** If a change to the library makes a line here fail, it
 //! would break users too: change the library. The type annotations are what pins the signatures.
 
+mod constants;
 mod features;
 mod manual;
 mod objects;

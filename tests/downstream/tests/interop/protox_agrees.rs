@@ -6,7 +6,7 @@ mod model;
 #[path = "../../../../codegen/parse.rs"]
 mod parse;
 
-use model::{Cardinality, Field, Message, Options, Package};
+use model::{Cardinality, Constant, Field, Message, Options, Package};
 use prost_types::field_descriptor_proto::{Label, Type};
 use protox::prost_reflect::{DynamicMessage, FieldDescriptor, FileDescriptor, Kind, Value};
 
@@ -26,11 +26,32 @@ fn options(set: &DynamicMessage) -> Options {
         }
         other => panic!("an option of a new type: {other:?}"),
     };
-    let all =
-        set.extensions().map(|(option, value)| (option.name().into(), spell(option.kind(), value)));
+    let single = set.extensions().filter(|(option, _)| !option.is_list());
+    let all = single.map(|(option, value)| (option.name().into(), spell(option.kind(), value)));
     let mut options = Options(all.collect());
     sort(&mut options);
     options
+}
+
+fn constants(file: &FileDescriptor) -> Vec<Constant> {
+    let constant = |value: &Value| {
+        let member = |name: &str| value.as_message().unwrap().get_field_by_name(name).unwrap();
+        let text = |name: &str| member(name).as_str().unwrap().to_owned();
+        let (set, name) = text("name").split_once('.').map(|(a, b)| (a.into(), b.into())).unwrap();
+        let releases = Some(text("releases")).filter(|releases| !releases.is_empty());
+        let is_legacy = member("legacy").as_bool().unwrap();
+        Constant { set, name, value: text("value"), releases, is_legacy }
+    };
+    let options = file.options();
+    let lists = options.extensions().filter_map(|(_, value)| value.as_list());
+    lists.flatten().map(constant).collect()
+}
+
+fn description(file: &FileDescriptor, path: &[i32]) -> String {
+    let locations = &file.file_descriptor_proto().source_code_info.as_ref().unwrap().location;
+    let comment = locations.iter().find(|at| at.path == path).unwrap().leading_comments();
+    let lines = comment.lines().map(str::trim).filter(|line| !line.starts_with(parse::NOTE));
+    Vec::from_iter(lines).join(" ")
 }
 
 fn type_name(field: &FieldDescriptor) -> String {
@@ -51,7 +72,8 @@ fn field(field: FieldDescriptor) -> Field {
         _ => (Cardinality::Single, type_name(&field)),
     };
     let (name, options) = (field.name().to_owned(), options(&field.options()));
-    Field { name, number: field.number(), cardinality, type_name, options }
+    let description = description(&field.parent_file(), field.path());
+    Field { name, description, number: field.number(), cardinality, type_name, options }
 }
 
 fn package(file: &FileDescriptor) -> Package {
@@ -59,13 +81,19 @@ fn package(file: &FileDescriptor) -> Package {
         let declared = message.descriptor_proto().field.iter();
         let fields = declared.map(|one| field(message.get_field(one.number() as u32).unwrap()));
         let (name, options) = (message.name().to_owned(), options(&message.options()));
-        Message { name, options, fields: fields.collect() }
+        Message {
+            name,
+            description: description(file, message.path()),
+            options,
+            fields: fields.collect(),
+        }
     });
     Package {
         name: file.package_name().to_owned(),
         imports: file.file_descriptor_proto().dependency.clone(),
         options: options(&file.options()),
         messages: messages.collect(),
+        constants: constants(file),
     }
 }
 
@@ -74,7 +102,7 @@ fn on_every_file_with_its_options() {
     let (folder, files) = (root().join("proto"), schema_files());
     assert!(files.len() > 70);
     let mut compiler = protox::Compiler::new([&folder]).unwrap();
-    let pool = compiler.open_files(&files).unwrap().descriptor_pool();
+    let pool = compiler.include_source_info(true).open_files(&files).unwrap().descriptor_pool();
 
     for path in &files {
         let mut ours = parse::parse(&std::fs::read_to_string(folder.join(path)).unwrap()).unwrap();
