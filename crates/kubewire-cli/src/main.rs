@@ -3,6 +3,7 @@
 mod check;
 mod convert;
 mod envelope;
+mod explain;
 mod failure;
 mod inspect;
 mod kinds;
@@ -28,6 +29,7 @@ enum Command {
     Convert(convert::Options),
     Check(check::Options),
     Inspect(inspect::Options),
+    Explain(explain::Options),
     /// List the kinds that can be converted to and from protobuf
     Kinds,
     /// Print a shell's completion script
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         Command::Convert(options) => convert::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Inspect(options) => inspect::run(&options),
+        Command::Explain(options) => explain::run(&options),
         Command::Kinds => kinds::run(),
         Command::Completions { shell } => completions(shell),
     };

@@ -51,3 +51,11 @@ fn commands_and_flags() {
         assert!(!run(&arguments, &protobuf).clean().is_empty(), "{line}");
     }
 }
+
+#[test]
+fn explaining() {
+    assert!(
+        !run(&["explain", "hpa.spec", "--api-version", "autoscaling/v1"], b"").clean().is_empty()
+    );
+    assert_eq!(run(&["explain", "pod.nothing"], b"").code, 1);
+}
