@@ -8,13 +8,14 @@
 //!     libfuzzer_sys::fuzz_target!(|pod: Pod| check(pod));
 
 use kubewire::Quantity;
-use kubewire::api::core::v1::Pod;
+use kubewire::api::core::v1::{Pod, ResourceName};
 use kubewire::arbitrary::{Unstructured, assert_round_trip};
 
 /// The code under test: what a mutating webhook might do.
 fn cap_cpu(pod: &mut Pod, most: &Quantity) {
     for container in &mut pod.spec.containers {
-        let limit = container.resources.limits.entry("cpu").or_insert_with(|| most.clone());
+        let limit =
+            container.resources.limits.entry(ResourceName::CPU).or_insert_with(|| most.clone());
         if *limit > *most {
             *limit = most.clone();
         }
@@ -24,7 +25,12 @@ fn cap_cpu(pod: &mut Pod, most: &Quantity) {
 fn check(mut pod: Pod) {
     let most = Quantity::from_milli(1500);
     cap_cpu(&mut pod, &most);
-    assert!(pod.spec.containers.iter().all(|container| container.resources.limits["cpu"] <= most));
+    assert!(
+        pod.spec
+            .containers
+            .iter()
+            .all(|container| container.resources.limits[ResourceName::CPU] <= most)
+    );
 
     let once = pod.clone();
     cap_cpu(&mut pod, &most);

@@ -1,5 +1,5 @@
 use super::failed_item::metadata_of;
-use crate::api::meta::v1::{ObjectMeta, Status};
+use crate::api::meta::v1::{AnnotationKey, ObjectMeta, Status};
 use crate::codec::json::read::{keep_whole, read_value};
 use crate::codec::json::type_meta::probe;
 use crate::codec::protobuf::Body;
@@ -91,7 +91,7 @@ impl<T> Bookmark<T> {
 
     /// Whether this ends the initial events of a streaming list.
     pub fn ends_initial_events(&self) -> bool {
-        self.annotations.get("k8s.io/initial-events-end").is_some_and(|value| value == "true")
+        self.annotations.get(AnnotationKey::INITIAL_EVENTS_END).is_some_and(|value| value == "true")
     }
 
     /// The whole object, unless `T` cannot hold it, as a type with required fields cannot.

@@ -8,7 +8,7 @@
 pub mod https;
 
 use anyhow::Context;
-use kubewire::api::admission::v1::{AdmissionResponse, AdmissionReview};
+use kubewire::api::admission::v1::{AdmissionResponse, AdmissionReview, PatchType};
 use kubewire::api::core::v1::{Container, Pod};
 
 /// The name of the added container.
@@ -28,7 +28,7 @@ pub fn review(body: &[u8]) -> anyhow::Result<Vec<u8>> {
         uid: request.uid.clone(),
         allowed: true,
         patch: serde_json::to_vec(&patch)?.into(),
-        patch_type: Some("JSONPatch".into()),
+        patch_type: Some(PatchType::JSON_PATCH.into()),
         ..Default::default()
     };
     let answer = AdmissionReview { response: Some(Box::new(response)), ..Default::default() };

@@ -18,14 +18,15 @@
 //!
 //! ```no_run
 //! use kube::runtime::{reflector, watcher::Config};
-//! use kubewire::{Decoder, api::core::v1::Pod};
+//! use kubewire::Decoder;
+//! use kubewire::api::core::v1::{Pod, PodPhase};
 //! use kubewire_kube::Api;
 //!
 //! # fn example(client: kube::Client) {
 //! let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
 //! let (store, writer) = reflector::store();
 //! let events = reflector(writer, kubewire_kube::watcher(pods, Config::default()));
-//! let running = store.state_filter(|pod| pod.status.phase == "Running");
+//! let running = store.state_filter(|pod| pod.status.phase == PodPhase::RUNNING);
 //! # }
 //! ```
 //!

@@ -81,7 +81,9 @@ impl Reply {
 /// A proxy, or a path that the apiserver does not serve, answers in plain text.
 fn failure(code: http::StatusCode, body: &[u8]) -> Box<Status> {
     let mut status = match kubewire::from_slice::<meta::Status>(body) {
-        Ok(status) if status.status == "Failure" || status.code != 0 => to_kube(&status),
+        Ok(status) if status.status == meta::StatusOutcome::FAILURE || status.code != 0 => {
+            to_kube(&status)
+        }
         _ if body.trim_ascii().is_empty() => Status::failure(&code.to_string(), "").boxed(),
         _ => Status::failure(&printable(body), "").boxed(),
     };

@@ -1,9 +1,10 @@
 //! The lists of conditions in a status.
 
 #[cfg(feature = "batch")]
-use crate::api::batch::v1::Job;
+use crate::api::batch::v1::{Job, JobConditionType};
 #[cfg(feature = "core")]
-use crate::api::core::v1::Pod;
+use crate::api::core::v1::{Pod, PodConditionType};
+use crate::api::meta::v1::ConditionStatus;
 use crate::{Message, Str, Time};
 
 /// Reads and changes a list of conditions, which are told apart by their type.
@@ -13,11 +14,12 @@ use crate::{Message, Str, Time};
 /// `PodCondition`. It cannot be implemented outside this crate.
 ///
 /// ```
-/// use kubewire::{Conditions, api::meta::v1::Condition};
+/// use kubewire::Conditions;
+/// use kubewire::api::meta::v1::{Condition, ConditionStatus};
 ///
 /// let ready = Condition {
 ///     type_: "Ready".into(),
-///     status: "True".into(),
+///     status: ConditionStatus::TRUE.into(),
 ///     reason: "Deployed".into(),
 ///     ..Default::default()
 /// };
@@ -59,7 +61,8 @@ impl<C: AnyCondition> Conditions for Vec<C> {
     }
 
     fn is_true(&self, type_: &str) -> bool {
-        self.find(type_).is_some_and(|condition| condition.condition_status() == "True")
+        self.find(type_)
+            .is_some_and(|condition| condition.condition_status() == ConditionStatus::TRUE)
     }
 
     fn set(&mut self, mut condition: C) -> bool {
@@ -138,14 +141,14 @@ impl Job {
     /// ```
     #[inline]
     pub fn is_complete(&self) -> bool {
-        self.status.conditions.is_true("Complete")
+        self.status.conditions.is_true(JobConditionType::COMPLETE)
     }
 
     /// Returns whether the Job has given up: its condition `Failed` is true. A Job that will try a
     /// failed pod again has not.
     #[inline]
     pub fn is_failed(&self) -> bool {
-        self.status.conditions.is_true("Failed")
+        self.status.conditions.is_true(JobConditionType::FAILED)
     }
 }
 
@@ -161,6 +164,6 @@ impl Pod {
     /// ```
     #[inline]
     pub fn is_ready(&self) -> bool {
-        self.status.conditions.is_true("Ready")
+        self.status.conditions.is_true(PodConditionType::READY)
     }
 }

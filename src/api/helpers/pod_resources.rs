@@ -1,6 +1,8 @@
 //! What a whole pod asks of a node.
 
-use crate::api::core::v1::{Container, PodSpec, ResourceRequirements};
+use crate::api::core::v1::{
+    Container, ContainerRestartPolicy, PodSpec, ResourceName, ResourceRequirements,
+};
 use crate::error::{Error, Result, Segment, quote};
 use crate::{Map, Quantity, Str};
 
@@ -50,7 +52,7 @@ impl PodSpec {
     /// It is an error if a quantity has over 100 digits.
     pub fn total_limits(&self) -> Result<Map<Quantity>> {
         let mut total = self.peak(Side::Limits)?;
-        for name in ["cpu", "memory"] {
+        for name in [ResourceName::CPU, ResourceName::MEMORY] {
             let is_unlimited =
                 |it: &Container| it.resources.limits.get(name).is_none_or(Quantity::is_zero);
             if self.init_containers.iter().chain(&self.containers).any(is_unlimited) {
@@ -79,7 +81,8 @@ impl PodSpec {
             }
         }
         for (index, container) in self.init_containers.iter().enumerate() {
-            let is_sidecar = container.restart_policy.as_deref() == Some("Always");
+            let is_sidecar =
+                container.restart_policy.as_deref() == Some(ContainerRestartPolicy::ALWAYS);
             // A resource that it does not name stays at a level that is already counted.
             for (name, amount) in amounts("initContainers", index, &container.resources)? {
                 let level = if is_sidecar {
@@ -98,7 +101,10 @@ impl PodSpec {
     fn use_pod_level(&self, total: &mut Map<Quantity>, side: Side) -> Result<()> {
         let Some(resources) = &self.resources else { return Ok(()) };
         for (name, amount) in side.of(resources)? {
-            if name == "cpu" || name == "memory" || name.starts_with("hugepages-") {
+            if name == ResourceName::CPU
+                || name == ResourceName::MEMORY
+                || name.starts_with(ResourceName::HUGEPAGES_PREFIX)
+            {
                 total.insert(name, amount.clone());
             }
         }

@@ -1,15 +1,16 @@
 //! Whether a pod may run on a tainted node.
 
-use crate::api::core::v1::{Taint, Toleration};
+use crate::api::core::v1::{Taint, Toleration, TolerationOperator};
 
 impl Toleration {
     /// Returns whether this toleration covers `taint`.
     ///
     /// ```
-    /// use kubewire::api::core::v1::{Taint, Toleration};
+    /// use kubewire::api::core::v1::{Taint, TaintKey, Toleration, TolerationOperator};
     ///
-    /// let taint = Taint { key: "gpu".into(), effect: "NoSchedule".into(), ..Default::default() };
-    /// let everything = Toleration { operator: "Exists".into(), ..Default::default() };
+    /// let taint = Taint { key: TaintKey::NODE_NOT_READY.into(), ..Default::default() };
+    /// let operator = TolerationOperator::EXISTS.into();
+    /// let everything = Toleration { operator, ..Default::default() };
     /// assert!(everything.tolerates(&taint));
     /// ```
     ///
@@ -21,10 +22,10 @@ impl Toleration {
         (self.key.is_empty() || self.key == taint.key)
             && (self.effect.is_empty() || self.effect == taint.effect)
             && match self.operator.as_str() {
-                "Exists" => true,
-                "Equal" | "" => self.value == taint.value,
-                "Lt" => integers().is_some_and(|(value, bound)| value < bound),
-                "Gt" => integers().is_some_and(|(value, bound)| value > bound),
+                TolerationOperator::EXISTS => true,
+                TolerationOperator::EQUAL | "" => self.value == taint.value,
+                TolerationOperator::LT => integers().is_some_and(|(value, bound)| value < bound),
+                TolerationOperator::GT => integers().is_some_and(|(value, bound)| value > bound),
                 _ => false,
             }
     }

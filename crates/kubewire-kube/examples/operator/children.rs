@@ -3,7 +3,7 @@
 use kube::{Resource, ResourceExt};
 use kubewire::api::apps::v1::Deployment;
 use kubewire::api::batch::v1::Job;
-use kubewire::api::core::v1::{ConfigMap, Service};
+use kubewire::api::core::v1::{ConfigMap, RestartPolicy, Service};
 use kubewire::{HasMetadata, Result};
 
 use super::app::App;
@@ -41,6 +41,6 @@ pub fn service(app: &App) -> Result<Service> {
 pub fn job(app: &App) -> Result<Job> {
     let mut job: Job = child(app)?;
     job.spec.template = app.spec.setup.clone();
-    job.spec.template.spec.restart_policy = "Never".into();
+    job.spec.template.spec.restart_policy = RestartPolicy::NEVER.into();
     Ok(job)
 }

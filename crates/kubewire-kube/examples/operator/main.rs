@@ -19,7 +19,9 @@ use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher::Config;
 use kube::{Client, CustomResourceExt, ResourceExt};
 use kubewire::Conditions;
-use kubewire::api::apiextensions::v1::CustomResourceDefinition as Crd;
+use kubewire::api::apiextensions::v1::{
+    CustomResourceDefinition as Crd, CustomResourceDefinitionConditionType as CrdCondition,
+};
 use kubewire::api::apps::v1::Deployment;
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Service};
@@ -30,8 +32,9 @@ use reconcile::{Context, NAME, reconcile};
 pub async fn install(client: Client) -> anyhow::Result<()> {
     let definitions: Api<Crd> = Api::all(client);
     definitions.apply(&PatchParams::apply(NAME).force(), &kubewire::convert(&App::crd())?).await?;
-    let is_served =
-        |crd: Option<&Crd>| crd.is_some_and(|crd| crd.status.conditions.is_true("Established"));
+    let is_served = |crd: Option<&Crd>| {
+        crd.is_some_and(|crd| crd.status.conditions.is_true(CrdCondition::ESTABLISHED))
+    };
     definitions.await_condition(App::crd_name(), is_served).await?;
     Ok(())
 }

@@ -10,7 +10,7 @@ use kube::{Client, Resource, ResourceExt};
 use kubewire::api::apps::v1::Deployment;
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Service};
-use kubewire::api::meta::v1::Condition;
+use kubewire::api::meta::v1::{Condition, ConditionStatus};
 use kubewire::{Conditions, HasMetadata};
 use kubewire_kube::{Api, SerdeApi};
 
@@ -100,13 +100,13 @@ impl Context {
 fn readiness(app: &App, deployment: &Deployment, job: &Job) -> Condition {
     let (available, wanted) = (deployment.status.available_replicas, app.spec.replicas);
     let (status, reason) = if job.is_failed() {
-        ("False", "SetupFailed")
+        (ConditionStatus::FALSE, "SetupFailed")
     } else if !job.is_complete() {
-        ("False", "SettingUp")
+        (ConditionStatus::FALSE, "SettingUp")
     } else if available < wanted {
-        ("False", "Starting")
+        (ConditionStatus::FALSE, "Starting")
     } else {
-        ("True", "Available")
+        (ConditionStatus::TRUE, "Available")
     };
     Condition {
         type_: "Ready".into(),

@@ -10,6 +10,7 @@ use std::marker::PhantomData;
 use futures_util::{Stream, stream};
 use kube::core::Status;
 use kube::runtime::watcher::{Config, Error, Event, InitialListStrategy, ListSemantic, Result};
+use kubewire::api::meta::v1::CauseType;
 use kubewire::stream::Event as Wire;
 
 use super::connection::{Freshness, Next, Server, Watch};
@@ -297,7 +298,7 @@ fn is_transient(status: &Status) -> bool {
 
 fn rejects_version(status: &Status) -> bool {
     let mut causes = status.details.iter().flat_map(|details| &details.causes);
-    status.code == 410 || causes.any(|cause| cause.reason == "ResourceVersionTooLarge")
+    status.code == 410 || causes.any(|cause| cause.reason == CauseType::RESOURCE_VERSION_TOO_LARGE)
 }
 
 /// Whether the watch can go on after an unreadable event: only a list can undo a missed deletion.

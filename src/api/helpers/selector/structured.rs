@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Operator, Requirement, Selector, names};
-use crate::api::meta::v1::{LabelSelector, LabelSelectorRequirement};
+use crate::api::meta::v1::{LabelSelector, LabelSelectorOperator, LabelSelectorRequirement};
 use crate::error::{Error, Result, Segment, quote};
 use crate::{Map, Str};
 
@@ -56,10 +56,10 @@ fn equality(key: &str, value: &str) -> Result<Requirement> {
 fn expression(item: &LabelSelectorRequirement) -> Result<Requirement> {
     let key = names::key(&item.key).map_err(within("key"))?;
     let (operator, takes_values) = match item.operator.as_str() {
-        "In" => (Operator::In, true),
-        "NotIn" => (Operator::NotIn, true),
-        "Exists" => (Operator::Exists, false),
-        "DoesNotExist" => (Operator::DoesNotExist, false),
+        LabelSelectorOperator::IN => (Operator::In, true),
+        LabelSelectorOperator::NOT_IN => (Operator::NotIn, true),
+        LabelSelectorOperator::EXISTS => (Operator::Exists, false),
+        LabelSelectorOperator::DOES_NOT_EXIST => (Operator::DoesNotExist, false),
         _ => {
             let found = quote(item.operator.wire_bytes());
             let message = format_args!("expected In, NotIn, Exists or DoesNotExist, found {found}");
@@ -98,12 +98,12 @@ impl FromStr for LabelSelector {
                     if *first == values[0] {
                         continue;
                     }
-                    "In"
+                    LabelSelectorOperator::IN
                 }
-                Operator::In => "In",
-                Operator::NotEquals | Operator::NotIn => "NotIn",
-                Operator::Exists => "Exists",
-                Operator::DoesNotExist => "DoesNotExist",
+                Operator::In => LabelSelectorOperator::IN,
+                Operator::NotEquals | Operator::NotIn => LabelSelectorOperator::NOT_IN,
+                Operator::Exists => LabelSelectorOperator::EXISTS,
+                Operator::DoesNotExist => LabelSelectorOperator::DOES_NOT_EXIST,
                 Operator::GreaterThan(_) | Operator::LessThan(_) => {
                     return Err(Error::invalid_value(format_args!(
                         "a LabelSelector cannot compare {key:?} with `>` or `<`; a Selector can"
