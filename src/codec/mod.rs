@@ -9,5 +9,6 @@ pub(crate) mod json;
 pub(crate) mod json_schema;
 pub(crate) mod past;
 pub(crate) mod protobuf;
+pub(crate) mod reader;
 pub(crate) mod serde;
 pub(crate) mod split;

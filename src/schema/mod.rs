@@ -208,6 +208,13 @@ impl FieldInfo {
         self.flags & flag != 0
     }
 
+    /// Whether it is a list of numbers, several of which may come in one field.
+    #[inline]
+    pub fn is_packable(&self) -> bool {
+        self.label == Label::Repeated
+            && matches!(self.type_, Type::Bool | Type::Int32 | Type::Int64)
+    }
+
     /// The message that the field or its items are, if they are one.
     #[inline]
     pub fn message(&self) -> Option<&'static MessageInfo> {

@@ -3,12 +3,14 @@
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, StrDeserializer};
 use serde::de::{Deserializer, Error as _, Expected, Unexpected, Visitor};
 
-use super::access::{Entries, Items, Members};
 use super::fault::Fault;
-use super::node::{Node, Reader};
+use super::items::Items;
+use super::members::Members;
 use crate::codec::json::write::not_json;
+use crate::codec::reader::{Node, Reader};
 use crate::codec::serde::foreign_json;
 use crate::error::{Error, ErrorKind};
+use crate::syntax::json::text::not_finite;
 
 pub(super) struct NodeDeserializer<'r, 'de, 'c> {
     pub(super) reader: &'r mut Reader<'de, 'c>,
@@ -31,9 +33,9 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
         match self.node {
             Node::Null => visitor.visit_unit(),
             Node::Bool(value) => visitor.visit_bool(value),
-            Node::Unsigned(value) => visitor.visit_u64(value),
-            Node::Negative(value) => visitor.visit_i64(value),
-            Node::Float(value) => visitor.visit_f64(value),
+            Node::Integer(value @ 0..) => visitor.visit_u64(value as u64),
+            Node::Integer(value) => visitor.visit_i64(value),
+            Node::Double(value) => visit_double(value, visitor),
             Node::Text(text) => visitor.visit_borrowed_str(text),
             Node::Spelled => visitor.visit_str(self.reader.spelled()),
             _ => Err(self.mismatch(&visitor)),
@@ -44,15 +46,11 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
     fn map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.node {
             Node::Object(table, parts, naming) => {
-                let mut members = Members::new(self.reader, table, parts, naming);
-                members.open()?;
-                let value = visitor.visit_map(&mut members);
-                members.close();
-                value.map_err(|fault| members.name_type_field(fault))
+                Members::visit(self.reader, (table, parts, naming), |members| {
+                    visitor.visit_map(&mut *members).map_err(|fault| members.name_type_field(fault))
+                })
             }
-            Node::Map(field, cursor) => {
-                visitor.visit_map(Entries::new(self.reader, field, cursor)?)
-            }
+            Node::Map(field, all) => visitor.visit_map(Items::new(self.reader, field, all).sort()?),
             _ => Err(self.mismatch(&visitor)),
         }
     }
@@ -62,10 +60,7 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
         let Node::List(field, cursor) = self.node else { return Err(self.mismatch(&visitor)) };
         let mut items = Items::new(self.reader, field, cursor);
         let value = visitor.visit_seq(&mut items)?;
-        match items.advance(0)? {
-            None => Ok(value),
-            Some(_) => Err(left_over("the array has more items than expected")),
-        }
+        unless(items.advance()?, "the array has more items than expected", value)
     }
 
     #[inline]
@@ -93,24 +88,19 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
                 return visitor.visit_enum(StrDeserializer::new(self.reader.spelled()));
             }
             Node::Object(table, parts, naming) => {
-                let mut members = Members::new(self.reader, table, parts, naming);
-                members.open()?;
-                let value = visitor.visit_enum(MapAccessDeserializer::new(&mut members));
-                members.close();
-                (value?, members.advance()?)
+                Members::visit(self.reader, (table, parts, naming), |members| {
+                    let value = visitor.visit_enum(MapAccessDeserializer::new(&mut *members))?;
+                    Ok((value, members.advance()?))
+                })?
             }
             Node::Map(field, cursor) => {
-                let mut entries = Entries::new(self.reader, field, cursor)?;
-                let value = visitor.visit_enum(MapAccessDeserializer::new(&mut entries))?;
-                (value, entries.advance(0)?.is_some())
+                let mut entries = Items::new(self.reader, field, cursor);
+                let value = visitor.visit_enum(MapAccessDeserializer::new(entries.sort()?))?;
+                (value, entries.advance()?)
             }
             _ => return Err(self.mismatch(&visitor)),
         };
-        if has_more {
-            Err(left_over("an enum's object has more than one member"))
-        } else {
-            Ok(value)
-        }
+        unless(has_more, "an enum's object has more than one member", value)
     }
 
     fn raw<T>(
@@ -131,7 +121,7 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
         let found = match self.node {
             Node::Null => Unexpected::Unit,
             Node::Bool(value) => Unexpected::Bool(value),
-            Node::Unsigned(_) | Node::Negative(_) | Node::Float(_) => Unexpected::Other("a number"),
+            Node::Integer(_) | Node::Double(_) => Unexpected::Other("a number"),
             Node::Text(_) | Node::Spelled => Unexpected::Str(""),
             Node::List(..) => Unexpected::Seq,
             _ => Unexpected::Map,
@@ -140,9 +130,21 @@ impl<'de> NodeDeserializer<'_, 'de, '_> {
     }
 }
 
+#[inline]
+fn unless<T>(has_more: bool, complaint: &str, value: T) -> Result<T, Fault> {
+    if has_more { Err(Error::new(ErrorKind::WrongType, complaint).into()) } else { Ok(value) }
+}
+
+/// Go writes a whole number without a fraction, and so it reads back as an integer.
 #[cold]
-fn left_over(message: &str) -> Fault {
-    Error::new(ErrorKind::WrongType, message).into()
+fn visit_double<'de, V: Visitor<'de>>(value: f64, visitor: V) -> Result<V::Value, Fault> {
+    let text = value.to_string();
+    match (text.parse(), text.parse()) {
+        (Ok(unsigned), _) => visitor.visit_u64(unsigned),
+        (_, Ok(negative @ ..0)) => visitor.visit_i64(negative),
+        _ if value.is_finite() => visitor.visit_f64(value),
+        _ => Err(not_finite(value).into()),
+    }
 }
 
 #[cold]

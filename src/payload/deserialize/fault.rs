@@ -8,19 +8,14 @@ use crate::error::{Error, ErrorKind};
 
 /// An [`Error`] whose messages, unlike serde's own, never quote a value.
 #[derive(Debug)]
-pub(super) struct Fault(Error);
+pub(super) struct Fault(pub(super) Error);
+
+pub(super) type Next<T> = Result<Option<T>, Fault>;
 
 impl From<Error> for Fault {
     #[inline]
     fn from(error: Error) -> Fault {
         Fault(error)
-    }
-}
-
-impl From<Fault> for Error {
-    #[inline]
-    fn from(fault: Fault) -> Error {
-        fault.0
     }
 }
 

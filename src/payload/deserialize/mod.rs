@@ -1,30 +1,26 @@
 //! A serde `Deserializer` that shows protobuf as the JSON that it stands for.
-//!
-//! One pass over a message [indexes](index) its fields. They are then offered in JSON's order, and
-//! a field becomes a [`Node`] only when its value is asked for, so what is ignored is never read.
 
-mod access;
 mod deserializer;
 mod fault;
-mod index;
-mod node;
+mod items;
+mod members;
 
 use serde::Deserialize;
 
 use self::deserializer::NodeDeserializer;
-use self::index::Parts;
-use self::node::{Node, Reader};
 use super::envelope::Envelope;
 use super::serde::is_status_type;
 use crate::Format;
 use crate::api::meta::v1::{Status, info};
 use crate::api::with_every_kind;
 use crate::codec::protobuf::Body;
+use crate::codec::reader::{Node, Reader};
 use crate::codec::serde::short_name;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, quote};
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::{META_V1BETA1, Naming, TypeMeta, find_by_table};
+use crate::syntax::protobuf::cursor::Parts;
 
 macro_rules! tables {
     ($($type:ty => $table:path,)*) => {
@@ -68,7 +64,7 @@ pub(crate) fn read<'de, T: Deserialize<'de>>(input: &'de [u8], cx: &mut Context)
     if table.kind.as_ref().is_some_and(|kind| kind.in_every_group) {
         reader.stated_version = borrow_from(input, type_meta.api_version.trim_start_matches('/'));
     }
-    read_message(table, message, naming_of(&type_meta), &mut reader)
+    fill(Node::Object(table, Parts::one(message), naming_of(&type_meta)), &mut reader)
 }
 
 /// The same text as a part of `input`, so that a visitor may keep it.
@@ -86,21 +82,15 @@ pub(crate) fn read_item<'de, T: Deserialize<'de>>(
     let table = known_table_of(item_type)?;
     let is_named = std::ptr::eq(table, &info::PARTIAL_OBJECT_METADATA);
     let naming = if is_named { naming_of(item_type) } else { Naming::Unnamed };
-    read_message(table, message, naming, &mut Reader::new(cx))
+    fill(Node::Object(table, Parts::one(message), naming), &mut Reader::new(cx))
 }
 
 fn naming_of(type_meta: &TypeMeta) -> Naming {
     if type_meta.api_version == META_V1BETA1 { Naming::MetaV1beta1 } else { Naming::Own }
 }
 
-fn read_message<'de, T: Deserialize<'de>>(
-    table: &'static MessageInfo,
-    message: &'de [u8],
-    naming: Naming,
-    reader: &mut Reader<'de, '_>,
-) -> Result<T> {
-    let node: Node<'de> = reader.message(table, Parts::one(message), naming)?;
-    Ok(T::deserialize(NodeDeserializer { reader, node })?)
+fn fill<'de, T: Deserialize<'de>>(node: Node<'de>, reader: &mut Reader<'de, '_>) -> Result<T> {
+    T::deserialize(NodeDeserializer { reader, node }).map_err(|fault| fault.0)
 }
 
 #[cold]

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use crate::syntax::protobuf::wire;
-use crate::syntax::protobuf::wire::{FIXED32, FIXED64, Field, LEN, VARINT};
+use super::layout::Layout;
+use crate::syntax::protobuf::wire::{self, FIXED32, FIXED64, Field, LEN, VARINT};
 
 /// A field that [`inspect`](super::inspect) found, or an envelope or a frame around fields.
 ///
@@ -23,12 +23,11 @@ pub struct Entry<'a> {
 
 #[derive(Clone)]
 pub(super) enum Value<'a> {
-    /// Its fields follow. It has the name of its type.
-    Message(&'static str),
+    /// The name of its type, and the layout and bytes of its fields, which follow it.
+    Message(&'static str, Layout, &'a [u8]),
     Text(&'a [u8]),
     /// Already safe to show.
     Spelled(String),
-    Omitted,
 }
 
 impl Entry<'_> {
@@ -61,7 +60,7 @@ impl Entry<'_> {
     /// that can be read as one.
     pub fn message_type(&self) -> Option<&'static str> {
         match self.value {
-            Value::Message(name) => Some(name),
+            Value::Message(name, ..) => Some(name),
             _ => None,
         }
     }
@@ -114,9 +113,8 @@ impl<'a> Value<'a> {
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Value::Message(name) => f.write_str(name),
+            Value::Message(name, ..) => f.write_str(name),
             Value::Spelled(text) => f.write_str(text),
-            Value::Omitted => Ok(()),
             Value::Text(bytes) => {
                 f.write_char('"')?;
                 for chunk in bytes.utf8_chunks() {

@@ -9,11 +9,10 @@ use std::iter::FusedIterator;
 pub use entry::Entry;
 
 use self::entry::Value;
-use self::layout::{Content, Layout};
+use self::layout::Layout;
 use crate::error::{Error, ErrorKind, Result, limits};
 use crate::syntax::protobuf::envelope::strip_magic;
-use crate::syntax::protobuf::wire;
-use crate::syntax::protobuf::wire::{Field, LEN};
+use crate::syntax::protobuf::wire::{self, Field, LEN};
 use crate::{Format, Kind, Limits};
 
 /// Lists the fields of an object, or of the frames of a watch, in the order of their bytes.
@@ -55,12 +54,6 @@ struct Level<'a> {
     cut: Option<Error>,
 }
 
-/// A field, or a frame, split off a message.
-struct Piece<'a> {
-    field: Field<'a>,
-    cut: Option<Error>,
-}
-
 impl<'a> Inspection<'a> {
     fn new(input: &'a [u8], kinds: &'static [Kind]) -> Inspection<'a> {
         let layout = match input {
@@ -81,50 +74,39 @@ impl<'a> Inspection<'a> {
         part.as_ptr().addr() - self.input.as_ptr().addr()
     }
 
-    /// Lists the next piece of `level`, and opens it if it has fields of its own.
+    /// Lists the next field of `level`, and opens it if it has fields of its own.
     fn step(&mut self, mut level: Level<'a>) -> Result<Entry<'a>> {
         let offset = self.offset_of(level.rest);
-        let Piece { field, cut } = level.split().map_err(|error| error.at(offset))?;
+        let (field, cut) = level.split().map_err(|error| error.at(offset))?;
+        let (name, is_sensitive, value) = level.layout.read(field, self.kinds);
+        let number = level.layout.has_numbers().then_some(field.number);
+        let (size, depth) = (self.offset_of(level.rest) - offset, self.open.len());
+        let (mut is_sensitive, limit) = (is_sensitive || level.is_sensitive, Limits::new().depth());
         let cut = cut.map(|error| error.at(offset));
-        let slot = level.layout.slot(field, self.kinds);
-        let mut entry = Entry {
-            offset,
-            size: self.offset_of(level.rest) - offset,
-            depth: self.open.len(),
-            number: level.layout.has_numbers().then_some(field.number),
-            name: slot.name,
-            is_unknown: slot.name.is_none() && level.layout.has_numbers(),
-            is_sensitive: slot.is_sensitive || level.is_sensitive,
-            value: Value::Omitted,
-        };
-        if cut.is_some() {
-            level.cut = None;
-        }
+        level.cut.take_if(|_| cut.is_some());
         self.open.push(level);
-        match slot.content {
-            Content::Fields(name, ..) if self.open.len() > Limits::new().depth() => {
-                entry.value = Value::Message(name);
-                let limit = Limits::new().depth();
-                self.damage = Some(limits::too_deep(limit).at(offset));
-            }
-            Content::Fields(name, layout, rest) => {
-                entry.value = Value::Message(name);
-                let is_sensitive = std::mem::take(&mut entry.is_sensitive);
+        self.damage = match value {
+            Ok(Value::Message(..)) if depth >= limit => Some(limits::too_deep(limit).at(offset)),
+            Ok(Value::Message(_, layout, rest)) => {
+                let is_sensitive = std::mem::take(&mut is_sensitive);
                 self.open.push(Level { rest, layout, is_sensitive, cut });
+                None
             }
-            Content::Value(value) => (entry.value, self.damage) = (value, cut),
-            Content::Damaged(error) => {
-                (entry.value, entry.is_sensitive) = (Value::on_wire(field), true);
-                self.damage = Some(cut.unwrap_or(error).at(offset));
-            }
-        }
-        Ok(entry)
+            _ => cut,
+        };
+        let value = value.unwrap_or_else(|error| {
+            self.damage.get_or_insert(error.at(offset));
+            is_sensitive = true;
+            Value::on_wire(field)
+        });
+        let is_unknown = name.is_none() && number.is_some();
+        Ok(Entry { offset, size, depth, number, name, is_unknown, is_sensitive, value })
     }
 }
 
 impl<'a> Level<'a> {
-    /// Takes the next piece, or as much of it as there is.
-    fn split(&mut self) -> Result<Piece<'a>> {
+    /// Takes the next field or frame, or as much of it as there is, with the error for the rest.
+    fn split(&mut self) -> Result<(Field<'a>, Option<Error>)> {
         let (number, len, tail) = match self.layout {
             Layout::Payload => (0, self.rest.len() as u64, self.rest),
             Layout::Frames => {
@@ -137,7 +119,7 @@ impl<'a> Level<'a> {
                 Ok((field, rest)) => {
                     wire::check_number(field)?;
                     self.rest = rest;
-                    return Ok(Piece { field, cut: None });
+                    return Ok((field, None));
                 }
                 Err(error) => claimed_field(self.rest).ok_or(error)?,
             },
@@ -145,7 +127,7 @@ impl<'a> Level<'a> {
         let present = len.min(tail.len() as u64) as usize;
         let cut = (len > present as u64).then(|| wire::cut_short(len, present));
         self.rest = &tail[present..];
-        Ok(Piece { field: Field::delimited(number, present, tail), cut })
+        Ok((Field::delimited(number, present, tail), cut))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Protobuf's fields, and the envelope around a message.
 
+pub(crate) mod cursor;
 pub(crate) mod envelope;
 pub(crate) mod sink;
 pub(crate) mod wire;

@@ -1,70 +1,71 @@
-//! Decides what JSON value a field stands for. Nothing here depends on the type being filled.
+//! Reads protobuf by its field tables and borrows from it, where there is no struct to fill.
+//!
+//! One pass over a message [indexes](Index) its fields. A field becomes a [`Node`], the JSON value
+//! that it stands for, only when it is asked for, so what is ignored is never read.
 
-use super::index::{Cursor, Index, Occurrences, Parts};
-use crate::api::meta::v1::GroupVersion;
-use crate::codec::json::write::neither_int_nor_string;
-use crate::codec::protobuf::Wire;
+mod index;
+
+pub(crate) use self::index::Index;
+use super::json::write::neither_int_nor_string;
+use super::protobuf::Wire;
 use crate::context::Context;
-use crate::error::Result;
-use crate::reflect::json_form;
-use crate::reflect::json_form::Shown;
+use crate::error::{Result, limits};
+use crate::reflect::Value;
 use crate::schema::type_meta::Naming;
 use crate::schema::{FieldInfo, Form, Label, MessageInfo, NEVER_NULL, REMOVED, Type};
 use crate::string::replace_bad_bytes;
 use crate::syntax::json::base64;
-use crate::syntax::json::text::{not_finite, write_float};
+use crate::syntax::protobuf::cursor::{Cursor, Extent, Occurrences, Parts};
 use crate::syntax::protobuf::wire::LEN;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
 
 /// A JSON value, with its members or items still unread.
 #[derive(Clone, Copy)]
-pub(super) enum Node<'de> {
+pub(crate) enum Node<'a> {
     /// A field that has not been looked at. [`Reader::field`] turns it into one of the others.
-    Unread(&'static FieldInfo, Cursor<'de>),
+    Unread(&'static FieldInfo, Cursor<'a>),
     Null,
     Bool(bool),
-    Unsigned(u64),
-    Negative(i64),
-    Float(f64),
-    Text(&'de str),
+    Integer(i64),
+    Double(f64),
+    Text(&'a str),
     /// Text that is not in the input, and stands in [`Reader::spelled`].
     Spelled,
     /// JSON text, not yet checked.
-    Raw(&'de [u8]),
+    Raw(&'a [u8]),
     /// The last part says whether the object shows its apiVersion and kind.
-    Object(&'static MessageInfo, Parts<'de>, Naming),
-    List(&'static FieldInfo, Cursor<'de>),
-    Map(&'static FieldInfo, Cursor<'de>),
-}
-
-impl Node<'_> {
-    fn integer(value: i64) -> Self {
-        u64::try_from(value).map_or(Node::Negative(value), Node::Unsigned)
-    }
+    Object(&'static MessageInfo, Parts<'a>, Naming),
+    List(&'static FieldInfo, Cursor<'a>),
+    Map(&'static FieldInfo, Cursor<'a>),
 }
 
 /// The state of one payload.
-pub(super) struct Reader<'de, 'c> {
-    pub(super) cx: &'c mut Context,
-    pub(super) spill: Vec<&'de [u8]>,
+pub(crate) struct Reader<'a, 'c> {
+    pub(crate) cx: &'c mut Context,
+    pub(crate) spill: Vec<&'a [u8]>,
     /// The apiVersion that the payload came with, if its kind is one that every group has.
-    pub(super) stated_version: Option<&'de str>,
+    pub(crate) stated_version: Option<&'a str>,
     spelled: Vec<u8>,
 }
 
-impl<'de, 'c> Reader<'de, 'c> {
+impl<'a, 'c> Reader<'a, 'c> {
     #[inline]
-    pub(super) fn new(cx: &'c mut Context) -> Self {
+    pub(crate) fn new(cx: &'c mut Context) -> Self {
         Reader { cx, spill: Vec::new(), stated_version: None, spelled: Vec::new() }
     }
 
-    pub(super) fn spelled(&self) -> &str {
+    pub(crate) fn spelled(&self) -> &str {
         str::from_utf8(&self.spelled).unwrap_or_default()
+    }
+
+    fn index(&mut self, table: &'static MessageInfo, parts: Parts<'a>) -> Result<Index<'a>> {
+        let mut index = Index::new(table, parts);
+        index.scan(self).map(|()| index)
     }
 
     /// Whether JSON shows a field that is present, and that it would leave out if it were empty.
     #[inline(always)]
-    pub(super) fn is_set(&mut self, field: &FieldInfo, index: &Index<'de>) -> bool {
+    pub(crate) fn is_set(&mut self, field: &FieldInfo, index: &Index<'a>) -> bool {
         match (field.label, field.type_) {
             (Label::Repeated, Type::Message(item)) => !self.cx.skips(item),
             (Label::Plain, Type::Message(table)) if field.has(REMOVED) => {
@@ -72,8 +73,8 @@ impl<'de, 'c> Reader<'de, 'c> {
             }
             (Label::Optional | Label::Mapped, _) | (_, Type::Message(_)) => true,
             (Label::Repeated, Type::String) => true,
-            (Label::Plain, Type::String) if let Some(blank) = index.is_blank(field.number) => {
-                !blank
+            (Label::Plain, Type::String) if index.repeated >> field.number & 1 == 0 => {
+                index.blank >> field.number & 1 == 0
             }
             _ => self.has_content(field, index.cursor(field.number)),
         }
@@ -81,29 +82,22 @@ impl<'de, 'c> Reader<'de, 'c> {
 
     /// Whether a message differs from its zero value, which an older server writes in full.
     #[cold]
-    fn holds_anything(&mut self, table: &MessageInfo, all: Cursor<'de>) -> Result<bool> {
-        let mut index = Index::new(self.parts(all)?);
-        index.scan(table, &self.spill, self.cx)?;
-        for field in table.fields.iter().filter(|field| index.has(field.number)) {
-            let is_set = match (field.label, field.message()) {
-                (Label::Plain, Some(inner)) => {
-                    self.holds_anything(inner, index.cursor(field.number))?
-                }
-                _ => self.is_set(field, &index),
-            };
-            if is_set {
-                return Ok(true);
+    fn holds_anything(&mut self, table: &'static MessageInfo, all: Cursor<'a>) -> Result<bool> {
+        let index = self.parts(all).and_then(|parts| self.index(table, parts))?;
+        let mut present = table.fields.iter().filter(|field| index.has(field.number));
+        Ok(present.any(|field| match (field.label, field.message()) {
+            (Label::Plain, Some(inner)) => {
+                self.holds_anything(inner, index.cursor(field.number)).unwrap_or(true)
             }
-        }
-        Ok(false)
+            _ => self.is_set(field, &index),
+        }))
     }
 
     /// A faulty field counts as having content, so that it fails if it is asked for.
-    fn has_content(&mut self, field: &FieldInfo, mut all: Cursor<'de>) -> bool {
+    fn has_content(&mut self, field: &FieldInfo, mut all: Cursor<'a>) -> bool {
         if field.label == Label::Repeated {
-            let may_be_packed = is_varint(field.type_);
             let mut fields = std::iter::from_fn(|| all.next(&self.spill));
-            return fields.any(|one| !may_be_packed || one.wire_type != LEN || one.value > 0);
+            return fields.any(|one| !field.is_packable() || one.wire_type != LEN || one.value > 0);
         }
         match field.type_ {
             Type::Bool => self.differs_from_zero::<bool>(all),
@@ -119,22 +113,18 @@ impl<'de, 'c> Reader<'de, 'c> {
         }
     }
 
-    fn differs_from_zero<T: Wire + crate::reflect::Value>(&mut self, all: Cursor<'de>) -> bool {
+    fn differs_from_zero<T: Wire + Value>(&mut self, all: Cursor<'a>) -> bool {
         self.merged::<T>(all).map_or(true, |(value, _)| value.is_set())
     }
 
     /// The value of a field that JSON shows.
-    pub(super) fn field(
-        &mut self,
-        field: &'static FieldInfo,
-        all: Cursor<'de>,
-    ) -> Result<Node<'de>> {
+    pub(crate) fn field(&mut self, field: &'static FieldInfo, all: Cursor<'a>) -> Result<Node<'a>> {
+        let is_absent = all.extent == Extent::Nothing;
         Ok(match field.label {
-            Label::Optional | Label::Mapped if all.is_absent() => Node::Null,
+            Label::Optional | Label::Mapped if is_absent => Node::Null,
             Label::Mapped => Node::Map(field, all),
             Label::Repeated => {
-                let is_empty =
-                    all.is_absent() || is_varint(field.type_) && !self.has_content(field, all);
+                let is_empty = is_absent || field.is_packable() && !self.has_content(field, all);
                 if is_empty && !field.has(NEVER_NULL) { Node::Null } else { Node::List(field, all) }
             }
             _ if matches!(field.type_, Type::Bytes) && !self.has_content(field, all) => Node::Null,
@@ -144,26 +134,22 @@ impl<'de, 'c> Reader<'de, 'c> {
 
     /// A single value, an item of a list or a value of a map.
     #[inline(always)]
-    pub(super) fn value(
+    pub(crate) fn value(
         &mut self,
         type_: Type,
-        all: impl Occurrences<'de>,
+        all: impl Occurrences<'a>,
         naming: Naming,
-    ) -> Result<Node<'de>> {
+    ) -> Result<Node<'a>> {
         Ok(match type_ {
-            Type::String => {
-                let bytes = self.last_payload(all)?;
-                self.text(bytes)
-            }
-            Type::Message(table) if table.form == Form::GroupVersion => self.group_version(all)?,
-            Type::Message(table) => {
-                let parts = self.parts(all)?;
-                return self.message(table, parts, naming);
-            }
+            Type::String => self.text(self.last_payload(all)?),
+            Type::Message(table) => match (table.form, self.parts(all)?) {
+                (Form::Object, parts) => Node::Object(table, parts, naming),
+                (_, parts) => return self.other_form(table, parts),
+            },
             Type::Bool => Node::Bool(self.merged(all)?.0),
-            Type::Int32 => Node::integer(self.merged::<i32>(all)?.0.into()),
-            Type::Int64 => Node::integer(self.merged(all)?.0),
-            Type::Double => double(self.merged(all)?.0)?,
+            Type::Int32 => Node::Integer(self.merged::<i32>(all)?.0.into()),
+            Type::Int64 => Node::Integer(self.merged(all)?.0),
+            Type::Double => Node::Double(self.merged(all)?.0),
             Type::Bytes => {
                 let bytes = self.last_payload(all)?;
                 self.spell(|out| base64::write(out, bytes))
@@ -188,66 +174,53 @@ impl<'de, 'c> Reader<'de, 'c> {
                 let (amount, payload) = self.merged::<Quantity>(all)?;
                 self.text_ending(payload, amount.as_str())
             }
-            Type::IntOrString => {
-                let (value, payload) = self.merged::<IntOrString>(all)?;
-                match (value.as_int(), value.as_str()) {
-                    (Some(int), _) => Node::integer(int.into()),
-                    (_, Some(text)) => self.text_ending(payload, text),
-                    _ => return Err(neither_int_nor_string()),
+            Type::IntOrString => match self.merged::<IntOrString>(all)? {
+                (ref value, payload) if let Some(text) = value.as_str() => {
+                    self.text_ending(payload, text)
                 }
-            }
+                (value, _) => {
+                    Node::Integer(value.as_int().ok_or_else(neither_int_nor_string)?.into())
+                }
+            },
         })
     }
 
-    #[inline]
-    pub(super) fn message(
-        &mut self,
-        table: &'static MessageInfo,
-        parts: Parts<'de>,
-        naming: Naming,
-    ) -> Result<Node<'de>> {
-        match table.form {
-            Form::Object => Ok(Node::Object(table, parts, naming)),
-            _ => self.only_field(table, parts),
-        }
-    }
-
-    /// A message that JSON shows as one of its fields.
-    fn only_field(&mut self, table: &'static MessageInfo, parts: Parts<'de>) -> Result<Node<'de>> {
-        let mut index = Index::new(parts);
-        index.scan(table, &self.spill, self.cx)?;
+    /// A message that JSON does not show as an object of its fields.
+    fn other_form(&mut self, table: &'static MessageInfo, parts: Parts<'a>) -> Result<Node<'a>> {
+        let index = self.index(table, parts)?;
         let field = match table.form {
+            Form::GroupVersion => {
+                let [group, version] = [1, 2].map(|number| self.last_payload(index.cursor(number)));
+                let parts = [group?, version?].map(replace_bad_bytes);
+                let text = parts[usize::from(parts[0].is_empty())..].join("/");
+                return Ok(self.text_ending(&[], &text));
+            }
             Form::Transparent(position) => &table.fields[position],
             _ => &table.fields[usize::from(index.has(table.fields[1].number))],
         };
         self.field(field, index.cursor(field.number))
     }
 
-    #[cold]
-    fn group_version(&mut self, all: impl Occurrences<'de>) -> Result<Node<'de>> {
-        Ok(match json_form::shown(&self.merged::<GroupVersion>(all)?.0) {
-            Shown::Text(text) => self.text_ending(&[], &text),
-            _ => Node::Null,
-        })
-    }
-
     #[inline(always)]
-    pub(super) fn parts(&mut self, mut all: impl Occurrences<'de>) -> Result<Parts<'de>> {
-        let Some(first) = all.next(&self.spill) else { return Ok(Parts::one(&[])) };
+    pub(crate) fn parts(&mut self, mut all: impl Occurrences<'a>) -> Result<Parts<'a>> {
+        let Some(first) = all.next(&self.spill) else { return Ok(Parts::default()) };
         let mut parts = Parts::one(first.payload()?);
         let start = self.spill.len();
         while let Some(later) = all.next(&self.spill) {
             self.cx.charge(2 * size_of::<&[u8]>())?;
             self.spill.push(later.payload()?);
-            let end = u32::try_from(self.spill.len());
-            parts.later = (start as u32, end.map_err(|_| too_many_parts())?);
+            let too_many = |_| limits::exceeded("merged message", u32::MAX as usize, "parts");
+            parts.later = (start as u32, self.spill.len().try_into().map_err(too_many)?);
         }
         Ok(parts)
     }
 
     /// The value as the typed decoder reads it, and the last payload that it came from.
     #[inline]
-    fn merged<T: Wire>(&mut self, mut all: impl Occurrences<'de>) -> Result<(T, &'de [u8])> {
+    pub(crate) fn merged<T: Wire>(
+        &mut self,
+        mut all: impl Occurrences<'a>,
+    ) -> Result<(T, &'a [u8])> {
         let (mut value, mut payload) = (T::default(), &[][..]);
         while let Some(field) = all.next(&self.spill) {
             value.merge(field, self.cx)?;
@@ -259,7 +232,7 @@ impl<'de, 'c> Reader<'de, 'c> {
     }
 
     #[inline(always)]
-    fn last_payload(&self, mut all: impl Occurrences<'de>) -> Result<&'de [u8]> {
+    fn last_payload(&self, mut all: impl Occurrences<'a>) -> Result<&'a [u8]> {
         let mut payload = &[][..];
         while let Some(field) = all.next(&self.spill) {
             payload = field.payload()?;
@@ -268,7 +241,7 @@ impl<'de, 'c> Reader<'de, 'c> {
     }
 
     #[inline(always)]
-    pub(super) fn text(&mut self, bytes: &'de [u8]) -> Node<'de> {
+    pub(crate) fn text(&mut self, bytes: &'a [u8]) -> Node<'a> {
         match str::from_utf8(bytes) {
             Ok(text) => Node::Text(text),
             Err(_) => self.text_ending(&[], &replace_bad_bytes(bytes)),
@@ -276,41 +249,16 @@ impl<'de, 'c> Reader<'de, 'c> {
     }
 
     /// `text`, borrowed from the end of `payload` if it is there, as it is in what Go writes.
-    fn text_ending(&mut self, payload: &'de [u8], text: &str) -> Node<'de> {
+    fn text_ending(&mut self, payload: &'a [u8], text: &str) -> Node<'a> {
         match str::from_utf8(&payload[payload.len().saturating_sub(text.len())..]) {
             Ok(end) if end == text => Node::Text(end),
             _ => self.spell(|out| out.extend_from_slice(text.as_bytes())),
         }
     }
 
-    fn spell(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Node<'de> {
+    fn spell(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Node<'a> {
         self.spelled.clear();
         write(&mut self.spelled);
         Node::Spelled
     }
-}
-
-#[inline]
-pub(super) fn is_varint(type_: Type) -> bool {
-    matches!(type_, Type::Bool | Type::Int32 | Type::Int64)
-}
-
-/// Go writes a whole number without a fraction, and so it reads back as an integer.
-fn double<'de>(value: f64) -> Result<Node<'de>> {
-    if !value.is_finite() {
-        return Err(not_finite(value));
-    }
-    let mut text = Vec::new();
-    write_float(&mut text, value);
-    let text = replace_bad_bytes(&text);
-    Ok(match (text.parse(), text.parse()) {
-        (Ok(unsigned), _) => Node::Unsigned(unsigned),
-        (_, Ok(negative @ ..0)) => Node::Negative(negative),
-        _ => Node::Float(value),
-    })
-}
-
-#[cold]
-fn too_many_parts() -> crate::Error {
-    crate::error::limits::exceeded("merged message", u32::MAX as usize, "parts")
 }
