@@ -103,6 +103,10 @@ impl<T: Serialize> Encodable for Serde<T> {
 }
 
 /// Whether `T` is called `Status`, in Rust or to serde.
+///
+/// Only its name can say that a foreign type is meant for a Status. Trying to fill it cannot: a
+/// struct of optional fields accepts one, and a refusal would pass for an empty object. Nor can a
+/// trait or a `TypeId`, since `T` is any type of any crate, and may borrow.
 pub(crate) fn is_status_type<'de, T: Deserialize<'de>>() -> bool {
     let mut name = "";
     let _always_fails = T::deserialize(StructName(&mut name));
