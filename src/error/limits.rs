@@ -46,6 +46,9 @@ impl Limits {
 
     /// Sets the most levels of nesting: messages in protobuf, objects and arrays elsewhere.
     /// Decoding recurses, so a much higher limit needs a larger stack.
+    ///
+    /// Protobuf that is read into a serde type is also refused once it has taken 6 KiB of stack for
+    /// each level of this limit, and no less than 1.5 MiB. A debug build can get there first.
     #[must_use]
     pub const fn with_depth(self, levels: usize) -> Limits {
         Limits { depth: levels, ..self }

@@ -17,7 +17,18 @@ use crate::string::replace_bad_bytes;
 use crate::syntax::json::base64;
 use crate::syntax::protobuf::cursor::{Cursor, Extent, Occurrences, Parts};
 use crate::syntax::protobuf::wire::LEN;
-use crate::{Duration, IntOrString, MicroTime, Quantity, Time};
+use crate::{Duration, IntOrString, Limits, MicroTime, Quantity, Time};
+
+/// Levels that no type fills a stack with, and at which the stack is not measured.
+const SHALLOW: usize = 24;
+/// At the default depth limit, this comes to three quarters of a new thread's 2 MiB.
+const STACK_PER_LEVEL: usize = 6 << 10;
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let local = 0_u8;
+    (&raw const local).addr()
+}
 
 /// A JSON value, with its members or items still unread.
 #[derive(Clone, Copy)]
@@ -46,12 +57,29 @@ pub(crate) struct Reader<'a, 'c> {
     /// The apiVersion that the payload came with, if its kind is one that every group has.
     pub(crate) stated_version: Option<&'a str>,
     spelled: Vec<u8>,
+    stack_start: usize,
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
     #[inline]
     pub(crate) fn new(cx: &'c mut Context) -> Self {
-        Reader { cx, spill: Vec::new(), stated_version: None, spelled: Vec::new() }
+        let (spill, spelled) = (Vec::new(), Vec::new());
+        Reader { cx, spill, stated_version: None, spelled, stack_start: stack_address() }
+    }
+
+    /// Goes down a level. The depth limit alone does not bound the stack, since the frames are
+    /// those of the caller's types, and a derived visitor's can be tens of KiB in a debug build.
+    #[inline]
+    pub(crate) fn enter(&mut self) -> Result<()> {
+        self.cx.enter()?;
+        if self.cx.limits.depth() - self.cx.depth_left() > SHALLOW {
+            let room = self.cx.limits.depth().max(Limits::new().depth());
+            let room = room.saturating_mul(STACK_PER_LEVEL);
+            if stack_address().abs_diff(self.stack_start) > room {
+                return Err(limits::exceeded("nesting depth", room, "bytes of stack"));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn spelled(&self) -> &str {

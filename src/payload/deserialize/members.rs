@@ -44,7 +44,7 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
         let (current, index, outer) = (&TYPE_FIELDS[0], Index::new(table, parts), Vec::new());
         let mut members =
             Members { reader, naming, type_fields, current, index, position: 0, outer };
-        members.reader.cx.enter()?;
+        members.reader.enter()?;
         members.index.scan(members.reader)?;
         let value = visit(&mut members);
         members.reader.cx.leave();

@@ -78,6 +78,41 @@ fn an_unknown_kind_is_named() {
     assert!(error.to_string().contains("Widget"), "{error}");
 }
 
+/// A schema whose every level takes 32 KiB of stack, as k8s-openapi's can in a debug build.
+struct Heavy(usize);
+
+impl<'de> Deserialize<'de> for Heavy {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Heavy, D::Error> {
+        #[derive(Deserialize)]
+        struct Schema {
+            #[serde(alias = "spec", alias = "schema", alias = "openAPIV3Schema")]
+            not: Option<Box<Heavy>>,
+            versions: Option<Vec<Heavy>>,
+        }
+        let frame = [0_u8; 32 << 10];
+        std::hint::black_box(&frame);
+        let Schema { not, versions } = Schema::deserialize(input)?;
+        std::hint::black_box(&frame);
+        let inner = not.map(|not| *not).or_else(|| versions?.pop());
+        Ok(Heavy(1 + inner.map_or(0, |inner| inner.0)))
+    }
+}
+
+#[test]
+fn a_type_with_large_frames_is_refused_before_it_fills_the_stack() {
+    let read = |stack_size: usize, limits: Limits| {
+        let schema = (0..100).fold(Vec::new(), |inner, _| field(28, &inner));
+        let deep = field(2, &field(7, &field(4, &field(1, &schema))));
+        let body = envelope::<CustomResourceDefinition>(&deep);
+        let work = move || Decoder::new().with_limits(limits).decode::<Serde<Heavy>>(&body);
+        std::thread::Builder::new().stack_size(stack_size).spawn(work).unwrap().join().unwrap()
+    };
+    let error = read(2 << 20, Limits::new()).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
+    assert!(error.to_string().contains("bytes of stack"), "{error}");
+    assert_eq!(read(16 << 20, Limits::new().with_depth(2048)).unwrap().into_inner().0, 105);
+}
+
 #[test]
 fn limits_hold() {
     let schema = (0..5_000).fold(Vec::new(), |inner, _| field(28, &inner));
