@@ -78,24 +78,24 @@ impl StructField<'_> {
         match self.storage {
             Storage::WithOption => {
                 let value = format!("or_zero!(self.{}, {})", self.name, self.element_type);
-                self.through_view("of", value, true)
+                self.through_facet("of", value, true)
             }
-            _ => self.through_view("of", format!("&self.{}", self.name), self.is_bare()),
+            _ => self.through_facet("of", format!("&self.{}", self.name), self.is_bare()),
         }
     }
 
     fn exclusive(&self) -> String {
-        self.through_view("of_mut", format!("&mut self.{}", self.name), self.is_bare())
+        self.through_facet("of_mut", format!("&mut self.{}", self.name), self.is_bare())
     }
 
     fn is_bare(&self) -> bool {
         self.rust_type == self.element_type
     }
 
-    fn through_view(&self, cast: &str, reference: String, is_bare: bool) -> String {
-        match &self.view {
-            Some(view) if is_bare => format!("<{view} as View>::{cast}({reference})"),
-            Some(view) => format!("Viewed::<{view}, _>::{cast}({reference})"),
+    fn through_facet(&self, cast: &str, reference: String, is_bare: bool) -> String {
+        match &self.facet {
+            Some(facet) if is_bare => format!("<{facet} as Facet>::{cast}({reference})"),
+            Some(facet) => format!("Faceted::<{facet}, _>::{cast}({reference})"),
             None => reference,
         }
     }

@@ -148,7 +148,7 @@ pub fn of_field(
     if let Some(split) = field.gained_from {
         text += &format!(" It is written only where Go has a `{}`.", split.name);
     }
-    if field.view.is_some() && matches!(medium, Medium::Rustdoc(_)) {
+    if field.facet.is_some() && matches!(medium, Medium::Rustdoc(_)) {
         let name = split_name(&field.field.type_name).1;
         text += &format!(" Go has a `{name}` here, and only its members are written.");
     }

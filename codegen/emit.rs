@@ -74,8 +74,8 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detai
     for item in structs(module) {
         let (name, proto_name) = (&item.name, &item.message.name);
         let table = names::table(name);
-        if let Some(home) = &item.view_of {
-            line!(out, "\nview!({name}, {home});");
+        if let Some(home) = &item.facet_of {
+            line!(out, "\nfacet!({name}, {home});");
         } else {
             line!(out, "");
             let facts = docs::of_struct(module.package, item, schema.history);

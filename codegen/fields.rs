@@ -14,7 +14,7 @@ pub struct StructField<'a> {
     pub element_type: String,
     pub storage: Storage,
     /// The type that shows each value, if that is not the value's own.
-    pub view: Option<String>,
+    pub facet: Option<String>,
     /// The message that has the field, if the struct's own does not.
     pub gained_from: Option<&'a Message>,
     /// `None` if it is in every release that has its message.
@@ -43,7 +43,7 @@ pub enum Storage {
 /// A field's type apart from its cardinality.
 struct Element {
     rust_type: String,
-    view: Option<String>,
+    facet: Option<String>,
     table_type: String,
     /// `omitempty` never leaves out a Go struct.
     is_go_struct: bool,
@@ -58,7 +58,7 @@ fn element(
 ) -> Result<Element, String> {
     let simple = |rust_type: &str, table_type: &str, is_go_struct: bool| Element {
         rust_type: rust_type.to_owned(),
-        view: None,
+        facet: None,
         table_type: format!("Type::{table_type}"),
         is_go_struct,
         is_boxed: false,
@@ -83,12 +83,13 @@ fn element(
         true => name.to_owned(),
         false => format!("api::{}::{below}{name}", names::module(package).join("::")),
     };
-    let view = schema.view_of(type_name).map(split_name).map(|(at, name)| (at, names::view(name)));
-    let (table_package, shown_as) = view.as_ref().map_or((package, name), |(at, name)| (at, name));
+    let facet =
+        schema.facet_of(type_name).map(split_name).map(|(at, name)| (at, names::facet(name)));
+    let (table_package, shown_as) = facet.as_ref().map_or((package, name), |(at, name)| (at, name));
     let table = path(table_package, "info::", &names::table(shown_as));
     Ok(Element {
         rust_type: path(package, "", name),
-        view: view.as_ref().map(|(package, name)| path(package, "", name)),
+        facet: facet.as_ref().map(|(package, name)| path(package, "", name)),
         table_type: format!("Type::Message(&{table})"),
         is_go_struct: true,
         is_boxed: !holds_only_raw_json(name),
@@ -111,12 +112,12 @@ pub fn struct_field<'a>(
     shape: Shape<'_>,
     field: &'a Field,
 ) -> Result<StructField<'a>, String> {
-    let Element { mut rust_type, mut view, table_type, is_go_struct, is_boxed } =
+    let Element { mut rust_type, mut facet, table_type, is_go_struct, is_boxed } =
         element(schema, package, &field.type_name, shape)?;
     let (is, storage) = (|option: &str| field.options.is(option), storage(field));
     if storage == Storage::Past {
-        // No user sees its type, so that can be the view itself.
-        rust_type = view.take().unwrap_or(rust_type);
+        // No user sees its type, so that can be the facet itself.
+        rust_type = facet.take().unwrap_or(rust_type);
     }
     let element_type = rust_type;
     let is_option =
@@ -161,7 +162,7 @@ pub fn struct_field<'a>(
         rust_type,
         element_type,
         storage,
-        view,
+        facet,
         gained_from: None,
         releases: releases.transpose()?.filter(|releases| !releases.is_all()),
         label,

@@ -55,7 +55,7 @@ pub fn extern_paths(packages: &[Package]) -> Result<String, String> {
             let (home, name) = split_name(schema.struct_of(&type_name));
             let path = match message.options.get("split_from") {
                 // The struct has the numbers of the message that it was first.
-                Some(_) => resolve::rust_path(&package.name, &names::view(&message.name)),
+                Some(_) => resolve::rust_path(&package.name, &names::facet(&message.name)),
                 None => resolve::rust_path(home, name),
             };
             table += &format!("{type_name} ::kubewire::{path}\n");

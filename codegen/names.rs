@@ -25,8 +25,8 @@ pub fn table(message: &str) -> String {
 }
 
 /// The name of the type that shows a shared struct as this one of its messages.
-pub fn view(message: &str) -> String {
-    format!("{message}View")
+pub fn facet(message: &str) -> String {
+    format!("{message}Facet")
 }
 
 /// An acronym is one word, with its plural: `podIPs` is `pod_ips`.

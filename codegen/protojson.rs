@@ -56,7 +56,7 @@ pub fn generate(
     for package in packages {
         for message in &package.messages {
             let name = match message.options.get("split_from") {
-                Some(_) => names::view(&message.name),
+                Some(_) => names::facet(&message.name),
                 // These are second names of a type.
                 _ if message.shares_struct_of().is_some() || message.name == "QuantityValue" => {
                     continue;

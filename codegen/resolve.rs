@@ -26,7 +26,7 @@ pub struct Struct<'a> {
     pub message: &'a Message,
     pub name: String,
     /// If it only shows a shared struct as `message`, the path of that struct.
-    pub view_of: Option<String>,
+    pub facet_of: Option<String>,
     pub is_hidden: bool,
     pub shape: Shape<'a>,
     pub kind: Option<Kind<'a>>,
@@ -116,10 +116,10 @@ fn add_items<'a>(
         Some(_) => Item::Alias(message, schema.history.of_message(&message.options)?, home.clone()),
         None => Item::Struct(struct_(schema, package, message, schema.gained_by(&type_name))?),
     });
-    if schema.view_of(&type_name) == Some(&type_name) {
-        let (name, view_of) = (names::view(&message.name), Some(home));
+    if schema.facet_of(&type_name) == Some(&type_name) {
+        let (name, facet_of) = (names::facet(&message.name), Some(home));
         let own = struct_(schema, package, message, &[])?;
-        items.push(Item::Struct(Struct { name, view_of, is_hidden: true, kind: None, ..own }));
+        items.push(Item::Struct(Struct { name, facet_of, is_hidden: true, kind: None, ..own }));
     }
     Ok(())
 }
@@ -148,7 +148,7 @@ fn struct_<'a>(
     Ok(Struct {
         message,
         name: message.name.clone(),
-        view_of: None,
+        facet_of: None,
         is_hidden: schema.is_hidden(package, message),
         shape,
         kind: kind(package, message),

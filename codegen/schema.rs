@@ -107,9 +107,9 @@ impl<'a> Schema<'a> {
         message.and_then(|message| message.shares_struct_of()).unwrap_or(type_name)
     }
 
-    /// The message whose [view](names::view) shows a value of this type, if its struct has other
+    /// The message whose [facet](names::facet) shows a value of this type, if its struct has other
     /// fields or numbers than the type has.
-    pub fn view_of<'n>(&'n self, type_name: &'n str) -> Option<&'n str> {
+    pub fn facet_of<'n>(&'n self, type_name: &'n str) -> Option<&'n str> {
         if self.messages.get(type_name)?.options.get("split_from").is_some() {
             return Some(type_name);
         }

@@ -10,7 +10,7 @@ pub(crate) use crate::api::message::message;
 pub(crate) use crate::api::wrappers::{raw_holder, slice};
 pub(crate) use crate::codec::past;
 pub(crate) use crate::codec::protobuf::{Fields, Wire};
-pub(crate) use crate::codec::split::{View, Viewed, view};
+pub(crate) use crate::codec::split::{Facet, Faceted, facet};
 pub(crate) use crate::context::Context;
 pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value, is_not_default};
 pub(crate) use crate::syntax::protobuf::sink::Sink;

@@ -2,10 +2,10 @@
 //!
 //! When Kubernetes splits a type in two, the fields that hold it keep their Rust type, and that
 //! struct gains the members of both. The two may give one number different meanings. So each is a
-//! [`View`] of the struct, with a table and a codec of its own, and a field is reached through the
-//! view that Go has there.
+//! [`Facet`] of the struct, with a table and a codec of its own, and a field is reached through the
+//! facet that Go has there.
 //!
-//! The `unsafe` rests on one invariant, which only this file can break: **a view and a [`Viewed`]
+//! The `unsafe` rests on one invariant, which only this file can break: **a facet and a [`Faceted`]
 //! are `repr(transparent)` over what they show, and add no invariant to it.**
 #![allow(unsafe_code)]
 #![allow(dead_code, unused_macros, reason = "only some groups have a type that has split")]
@@ -22,15 +22,15 @@ use crate::syntax::protobuf::wire::Field;
 use crate::{Map, Str};
 
 /// A message that shows some fields of a struct.
-pub(crate) trait View: Fields {
+pub(crate) trait Facet: Fields {
     type Struct: Fields;
 
     fn of(inner: &Self::Struct) -> &Self;
     fn of_mut(inner: &mut Self::Struct) -> &mut Self;
 }
 
-/// Defines a [`View`]. Its impls reach the struct's fields through `Deref`.
-macro_rules! view {
+/// Defines a [`Facet`]. Its impls reach the struct's fields through `Deref`.
+macro_rules! facet {
     ($name:ident, $inner:ty) => {
         #[doc(hidden)]
         #[derive(Clone, Default, PartialEq)]
@@ -38,7 +38,7 @@ macro_rules! view {
         pub struct $name(pub $inner);
 
         #[allow(unsafe_code)]
-        impl $crate::codec::split::View for $name {
+        impl $crate::codec::split::Facet for $name {
             type Struct = $inner;
 
             #[inline]
@@ -71,14 +71,14 @@ macro_rules! view {
         }
     };
 }
-pub(crate) use view;
+pub(crate) use facet;
 
 /// An `Option`, a list or a map whose structs are shown as `V`.
 #[derive(Default)]
 #[repr(transparent)]
-pub(crate) struct Viewed<V, C>(C, PhantomData<V>);
+pub(crate) struct Faceted<V, C>(C, PhantomData<V>);
 
-impl<V, C> Viewed<V, C> {
+impl<V, C> Faceted<V, C> {
     #[inline]
     pub(crate) fn of(holder: &C) -> &Self {
         // SAFETY: see the invariant.
@@ -92,13 +92,13 @@ impl<V, C> Viewed<V, C> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Viewed<V, Option<Box<T>>> {
+impl<V: Facet<Struct = T>, T: Fields> Faceted<V, Option<Box<T>>> {
     fn content(&mut self, cx: &mut Context) -> Result<&mut V> {
         crate::reflect::Pointer::fill(&mut self.0, cx).map(V::of_mut)
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Option<Box<T>>> {
+impl<V: Facet<Struct = T>, T: Fields> Value for Faceted<V, Option<Box<T>>> {
     fn view(&self) -> Ref<'_> {
         self.0.as_deref().map_or(Ref::Absent, |inner| V::of(inner).view())
     }
@@ -112,7 +112,7 @@ impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Option<Box<T>>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> AnyOption for Viewed<V, Option<Box<T>>> {
+impl<V: Facet<Struct = T>, T: Fields> AnyOption for Faceted<V, Option<Box<T>>> {
     fn clear(&mut self) {
         self.0 = None;
     }
@@ -126,7 +126,7 @@ impl<V: View<Struct = T>, T: Fields> AnyOption for Viewed<V, Option<Box<T>>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Wire for Viewed<V, Option<Box<T>>> {
+impl<V: Facet<Struct = T>, T: Fields> Wire for Faceted<V, Option<Box<T>>> {
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         Wire::merge(self.content(cx)?, field, cx)
     }
@@ -136,7 +136,7 @@ impl<V: View<Struct = T>, T: Fields> Wire for Viewed<V, Option<Box<T>>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Viewed<V, Vec<T>> {
+impl<V: Facet<Struct = T>, T: Fields> Faceted<V, Vec<T>> {
     /// The item at `index`, which is made if `index` is the length.
     fn at(&mut self, index: usize, cx: &mut Context) -> Result<&mut V> {
         self.0.item_mut(index, cx)?;
@@ -144,7 +144,7 @@ impl<V: View<Struct = T>, T: Fields> Viewed<V, Vec<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Vec<T>> {
+impl<V: Facet<Struct = T>, T: Fields> Value for Faceted<V, Vec<T>> {
     fn view(&self) -> Ref<'_> {
         Ref::List(self)
     }
@@ -158,7 +158,7 @@ impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Vec<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> AnyList for Viewed<V, Vec<T>> {
+impl<V: Facet<Struct = T>, T: Fields> AnyList for Faceted<V, Vec<T>> {
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -176,7 +176,7 @@ impl<V: View<Struct = T>, T: Fields> AnyList for Viewed<V, Vec<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Wire for Viewed<V, Vec<T>> {
+impl<V: Facet<Struct = T>, T: Fields> Wire for Faceted<V, Vec<T>> {
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         let index = self.0.len();
         let merged = Wire::merge(self.at(index, cx)?, field, cx);
@@ -188,7 +188,7 @@ impl<V: View<Struct = T>, T: Fields> Wire for Viewed<V, Vec<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Map<T>> {
+impl<V: Facet<Struct = T>, T: Fields> Value for Faceted<V, Map<T>> {
     fn view(&self) -> Ref<'_> {
         Ref::Map(self)
     }
@@ -202,7 +202,7 @@ impl<V: View<Struct = T>, T: Fields> Value for Viewed<V, Map<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> AnyMap for Viewed<V, Map<T>> {
+impl<V: Facet<Struct = T>, T: Fields> AnyMap for Faceted<V, Map<T>> {
     fn len(&self) -> usize {
         self.0.len()
     }
@@ -230,7 +230,7 @@ impl<V: View<Struct = T>, T: Fields> AnyMap for Viewed<V, Map<T>> {
     }
 }
 
-impl<V: View<Struct = T>, T: Fields> Wire for Viewed<V, Map<T>> {
+impl<V: Facet<Struct = T>, T: Fields> Wire for Faceted<V, Map<T>> {
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         let len = field.payload()?.len();
         if self.0.is_empty() {

@@ -1,6 +1,6 @@
 //! Access to any message's fields by index, without generics.
 //!
-//! Every format but protobuf is written once against these views, in place of once for each type.
+//! Every format but protobuf is written once against these traits, in place of once for each type.
 
 pub(crate) mod debug;
 pub(crate) mod equality;

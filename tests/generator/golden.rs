@@ -31,7 +31,7 @@ fn the_facts_for_schemas_are_all_that_their_feature_adds() {
 fn every_message_has_an_extern_path() {
     let table = codegen::extern_paths(&shop()).unwrap();
     assert_eq!(table.lines().count(), shop()[0].messages.len());
-    for (message, path) in [("Order", "Order"), ("Labels", "Tags"), ("Offer", "OfferView")] {
+    for (message, path) in [("Order", "Order"), ("Labels", "Tags"), ("Offer", "OfferFacet")] {
         let line = format!(".k8s.io.api.shop.v1.{message} ::kubewire::api::shop::v1::{path}\n");
         assert!(table.contains(&line), "{line}");
     }
