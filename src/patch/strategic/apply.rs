@@ -98,6 +98,9 @@ fn ordered_list<'a>(
     if live.is_none() && changes.is_none() {
         return Ok(None);
     }
+    if live.iter().chain(&changes).all(Vec::is_empty) {
+        return Err(Error::invalid_value("`$setElementOrder` is for a list that has no items"));
+    }
     let order = list.checked_order(order, changes.as_deref().unwrap_or_default())?;
     let ordered = match (live, changes) {
         (Some(live), Some(changes)) => list.merge(live, changes, Some(order)),

@@ -135,6 +135,8 @@ impl List {
                     let target = std::mem::replace(item, Node::NULL).into_members()?;
                     let merged = apply::object(target, change.into_members()?, self.table);
                     *item = Node::Object(merged.map_err(at_index(index))?);
+                    // A key that is `null` removes itself.
+                    self.key(item).map_err(at_index(index))?;
                 }
             }
         }

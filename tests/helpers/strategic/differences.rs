@@ -134,6 +134,30 @@ pub fn is_about_a_set_with_repeats(live: &Value, ours: &Value, gos: &Value) -> b
     sorted(ours.clone()) == sorted(gos.clone())
 }
 
+/// Whether two results differ only in the order of lists within an item that `patch` names twice,
+/// and in which it deletes. If the item is new, Go is left with directives among its items.
+pub fn is_about_idle_deletions(patch: &Value, ours: &Value, gos: &Value) -> bool {
+    let containers = ["/spec/containers", "/spec/template/spec/ephemeralContainers"];
+    let [mut ours, mut gos] = [ours.clone(), gos.clone()];
+    for path in containers {
+        let Some(Value::Array(items)) = patch.pointer(path) else { continue };
+        for (index, item) in items.iter().enumerate() {
+            let is_named = |other: &Value| other["name"] == item["name"];
+            if !items[index + 1..].iter().any(is_named) || !item.to_string().contains("delete") {
+                continue;
+            }
+            let lists = [&mut ours, &mut gos].map(|it| it.pointer_mut(path)?.as_array_mut());
+            for result in lists.into_iter().flatten().flatten().filter(|it| is_named(it)) {
+                let members = result.as_object_mut().unwrap().values_mut();
+                members
+                    .filter_map(Value::as_array_mut)
+                    .for_each(|it| it.sort_by_key(Value::to_string));
+            }
+        }
+    }
+    ours == gos
+}
+
 pub fn for_each_value(value: &mut Value, visit: &dyn Fn(&mut Value)) {
     match value {
         Value::Object(members) => members.values_mut().for_each(|it| for_each_value(it, visit)),

@@ -137,6 +137,11 @@ fn a_bad_patch_is_refused_with_its_cause_and_place() {
             "spec.containers[16]: the patch names this item over 16",
         ),
         (r#"{"$deleteFromPrimitiveList/spec": null}"#.to_owned(), "expected an array, found null"),
+        (containers(r#"{"name": null}, {"name": null}"#), "spec.containers[1]: the item has no"),
+        (
+            r#"{"spec": {"$setElementOrder/volumes": [{"name": "a"}], "volumes": []}}"#.to_owned(),
+            "spec.volumes: `$setElementOrder` is for a list that has no items",
+        ),
         (r#"{"$retainKeys": [], "spec": {}}"#.to_owned(), r#"$retainKeys: it lacks "spec""#),
     ] {
         let error = apply_strategic_merge(&pod, patch.as_bytes()).unwrap_err();

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::differences::{
     RAW_ARRAY, explain, for_each_value, is_about_a_raw_array, is_about_a_set_with_repeats,
-    without_what_servers_lose,
+    is_about_idle_deletions, without_what_servers_lose,
 };
 use super::objects::{add_directives, usual_shape};
 use crate::run::{Run, compare, read};
@@ -205,6 +205,9 @@ fn apply<T: Kind>(run: &mut Run) {
     count_directives(run, &patch);
     if ours != gos && is_about_a_set_with_repeats(&json!(live), &ours, &gos) {
         return run.count("differs: the order of a set that had repeats");
+    }
+    if ours != gos && is_about_idle_deletions(&patch, &ours, &gos) {
+        return run.count("differs: the order within an item that is added, then patched");
     }
     run.agree(ours.to_string(), gos.to_string());
 }
