@@ -36,3 +36,20 @@ fn every_message_has_an_extern_path() {
         assert!(table.contains(&line), "{line}");
     }
 }
+
+/// An installed CLI may be built with a later kubewire, so these cells keep their places.
+#[test]
+fn the_table_for_explain_keeps_its_form() {
+    let table = codegen::explanations(&shop()).unwrap();
+    for cells in [
+        "message|k8s.io.api.shop.v1.Order|kubewire::api::shop::v1::Order|What a customer has asked",
+        "kind|shop.example.com/v1|orders|Kubernetes 1.25 and later|126|The plan is that 1.33",
+        "field||3|Payment|k8s.io.api.shop.v1.Payment|payment: Payment|||",
+        "field|type|2|string||type_: Str||Whether the goods have had an owner.|The known values",
+        "field|offers|2|[]Offer|k8s.io.api.shop.v1.Offer|offers: Vec<Price>|||",
+        "field|currency|2|string||currency: Str|Kubernetes 1.30 and later||It is in",
+    ] {
+        let start = cells.replace('|', "\t");
+        assert_eq!(table.lines().filter(|line| line.starts_with(&start)).count(), 1, "{cells}");
+    }
+}
