@@ -48,7 +48,7 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detai
             }
             // With `pub use .. as`, rustc's errors may call the type by this name.
             Item::Value(name, type_name) => {
-                line!(out, "/// Go's `{name}`, which is [`{type_name}`](crate::{type_name}) here.");
+                line!(out, "/// Go's `{name}`, which is [`{type_name}`] here.");
                 line!(out, "pub type {name} = crate::{type_name};");
             }
             Item::Alias(message, releases, home) => {

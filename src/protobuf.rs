@@ -10,7 +10,7 @@
 //! # Ok::<(), kubewire::Error>(())
 //! ```
 //!
-//! To go without the envelope, use [`prost::Message`](::prost::Message), which every
+//! To go without the envelope, use [`prost::Message`], which every
 //! [message](crate::Message) implements.
 
 use std::io;
