@@ -41,8 +41,8 @@ fn message(out: &mut String, package: &Package, message: &Message) {
 }
 
 fn struct_(out: &mut String, package: &Package, item: &Struct<'_>, schema: &Schema<'_>) {
-    // A shared struct has a view for each of its messages.
-    if item.view_of.is_none() && schema.view_of(&full_name(package, item.message)).is_some() {
+    // A shared struct has a facet for each of its messages.
+    if item.facet_of.is_none() && schema.facet_of(&full_name(package, item.message)).is_some() {
         return;
     }
     message(out, package, item.message);
@@ -66,7 +66,7 @@ fn field(out: &mut String, item: &Struct<'_>, one: &StructField<'_>, schema: &Sc
         Cardinality::Repeated => format!("[]{element}"),
         Cardinality::Map => format!("map[string]{element}"),
     };
-    let message = schema.view_of(&field.type_name).unwrap_or(schema.struct_of(&field.type_name));
+    let message = schema.facet_of(&field.type_name).unwrap_or(schema.struct_of(&field.type_name));
     let rust = match one.storage {
         Storage::Past => "in no struct, though every format carries it".to_owned(),
         _ => format!("{}: {}", one.name, one.rust_type.replace("crate::", "")),
