@@ -42,6 +42,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (files, packages): (Vec<String>, Vec<Package>) = packages.into_iter().unzip();
     let detail = if features.contains(&"schemars") { Detail::WithMerging } else { Detail::Wire };
     fs::write(out.join("api.rs"), codegen::generate(&packages, detail)?)?;
+    #[cfg(feature = "view")]
+    fs::write(out.join("views.rs"), codegen::views::generate(&packages)?)?;
     #[cfg(feature = "protojson")]
     fs::write(out.join("protojson.rs"), protojson::generate(&root, &files, &packages)?)?;
 

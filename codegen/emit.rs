@@ -89,7 +89,8 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detai
             extra_impls(out, item);
         }
         let package = &module.package.name;
-        line!(out, "message!(for {name}, {package:?}, {proto_name:?}, &info::{table});");
+        let shared = if item.facet_of.is_some() { "facet " } else { "" };
+        line!(out, "message!({shared}for {name}, {package:?}, {proto_name:?}, &info::{table});");
         reflection(out, item);
         protobuf(out, item);
     }

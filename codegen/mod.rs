@@ -20,6 +20,8 @@ pub mod resolve;
 pub mod schema;
 pub mod select;
 mod tables;
+#[cfg(feature = "view")]
+pub mod views;
 
 use model::Package;
 use schema::{Schema, full_name, split_name};

@@ -40,6 +40,7 @@
 //! | `full` | Every version of every group, but for the removed ones |
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `yaml`, `cbor` | Those formats |
+//! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
@@ -68,6 +69,8 @@ pub mod protobuf;
 #[cfg(all(feature = "protojson", not(test)))]
 pub mod protojson;
 pub mod stream;
+#[cfg(feature = "view")]
+pub mod view;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
@@ -90,6 +93,8 @@ pub use api::message::Message;
 pub use api::release::Release;
 #[doc(no_inline)]
 pub use bytes::Bytes;
+#[cfg(feature = "view")]
+pub use codec::view::View;
 pub use error::limits::Limits;
 pub use error::{Error, ErrorKind, FieldProblem, Result};
 #[cfg(feature = "k8s-openapi")]

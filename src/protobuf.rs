@@ -16,6 +16,8 @@
 use std::io;
 
 pub use crate::payload::inspect::{Entry, Inspection, inspect};
+#[cfg(feature = "view")]
+use crate::payload::view::Checked;
 use crate::payload::{deserialize, envelope};
 use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 
@@ -59,6 +61,16 @@ pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<
     let mut cx = crate::context::Context::default();
     cx.begin(input)?;
     deserialize::read(input, &mut cx)
+}
+
+/// Checks a payload as [`from_slice`] would, and gives a [view](crate::view) of its object.
+/// [`Decoder::view`] takes other limits. Needs the feature `view`.
+///
+/// What Go writes is read in place. A payload with fields out of order, or one that Go would write
+/// in another way, is first decoded and written again, and the result holds that copy.
+#[cfg(feature = "view")]
+pub fn view<T: crate::Message>(input: &[u8]) -> Result<Checked<'_, T>> {
+    Decoder::new().view(input)
 }
 
 /// Writes an object.

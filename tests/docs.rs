@@ -6,7 +6,7 @@ use std::fs;
 
 use support::root;
 
-const COMPILED: [&str; 8] = [
+const COMPILED: [&str; 9] = [
     "crates/kubewire-kube/examples/operator/app.rs",
     "crates/kubewire-kube/examples/operator/children.rs",
     "crates/kubewire-kube/examples/operator/main.rs",
@@ -15,6 +15,7 @@ const COMPILED: [&str; 8] = [
     "tests/downstream/build.rs",
     "tests/helpers/manual.rs",
     "tests/public_api/manual.rs",
+    "tests/view/manual.rs",
 ];
 
 /// Leaves out comments, and what rustfmt may change.

@@ -7,7 +7,10 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use crate::Format;
+#[cfg(not(feature = "view"))]
 use crate::codec::protobuf::Fields;
+#[cfg(feature = "view")]
+use crate::codec::view::ViewableFields as Fields;
 use crate::reflect::{self, Mut};
 
 /// Every struct of the [API](crate::api) but [`Table`](crate::api::meta::v1::Table) and its parts.
@@ -63,7 +66,10 @@ pub trait Message:
 macro_rules! message {
     ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
         impl$(<$T: $bound>)? $crate::Message for $type {}
-
+        $crate::api::message::message!(facet $(<$T: $bound>)? for $type, $package, $name, $table);
+    };
+    // A facet has all but the trait, which is for the types that users hold.
+    (facet $(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
         impl$(<$T: $bound>)? $crate::reflect::Described for $type {
             #[inline]
             fn table() -> &'static $crate::schema::MessageInfo {

@@ -76,6 +76,8 @@ mod prelude;
 pub(crate) mod release;
 mod status;
 pub(crate) mod table;
+#[cfg(feature = "view")]
+mod views;
 pub(crate) mod wrappers;
 
 include!(concat!(env!("OUT_DIR"), "/api.rs"));

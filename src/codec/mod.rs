@@ -12,3 +12,5 @@ pub(crate) mod protobuf;
 pub(crate) mod reader;
 pub(crate) mod serde;
 pub(crate) mod split;
+#[cfg(feature = "view")]
+pub(crate) mod view;

@@ -38,6 +38,12 @@ impl Context {
         self.depth_left
     }
 
+    #[cfg(feature = "view")]
+    #[inline]
+    pub(crate) fn memory_left(&self) -> usize {
+        self.memory_left
+    }
+
     #[cold]
     pub(crate) fn too_deep(&self) -> Error {
         limits::too_deep(self.limits.depth())

@@ -34,16 +34,22 @@ impl Context {
     /// Starts on a payload, with the whole of each limit.
     #[inline]
     pub(crate) fn begin(&mut self, input: &[u8]) -> Result<()> {
-        self.has_kept_unknown_protobuf = false;
-        self.input_address = input.as_ptr().addr();
-        self.input_len = input.len();
-        self.depth_left = self.limits.depth();
-        self.memory_left = self.limits.memory(input.len());
         if !self.shares_across_payloads {
             self.sharing = (input.len() >= WORTH_SHARING).then(Box::default);
         } else if self.sharing.is_none() {
             self.sharing = Some(Box::default());
         }
+        self.begin_unshared(input)
+    }
+
+    /// The same, without making the tables for sharing.
+    #[inline]
+    pub(crate) fn begin_unshared(&mut self, input: &[u8]) -> Result<()> {
+        self.has_kept_unknown_protobuf = false;
+        self.input_address = input.as_ptr().addr();
+        self.input_len = input.len();
+        self.depth_left = self.limits.depth();
+        self.memory_left = self.limits.memory(input.len());
         self.limits.check_input_size(input.len())
     }
 

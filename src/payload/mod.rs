@@ -12,5 +12,7 @@ pub(crate) mod media_type;
 pub(crate) mod object;
 pub(crate) mod serde;
 mod table;
+#[cfg(feature = "view")]
+pub(crate) mod view;
 #[cfg(feature = "yaml")]
 pub(crate) mod yaml;

@@ -137,12 +137,12 @@ impl Quantity {
 
     /// Returns the amount rounded away from zero, like Go's `Value`, or `None` on overflow.
     pub fn to_i64(&self) -> Option<i64> {
-        self.count_of(NANOS_PER_UNIT)
+        Self::units_in(self.wire_bytes())
     }
 
     /// Returns the thousandths rounded away from zero, like Go's `MilliValue`, or `None` on overflow.
     pub fn to_milli(&self) -> Option<i64> {
-        self.count_of(NANOS_PER_MILLI)
+        Self::millis_in(self.wire_bytes())
     }
 
     /// Returns the nearest `f64`, which is infinite for an amount beyond its range.
@@ -207,8 +207,24 @@ impl Quantity {
         self.parts().decimal()
     }
 
-    fn count_of(&self, nanos_per_step: i128) -> Option<i64> {
-        let nanos = self.nanos()?;
+    /// Whether `text` is a quantity, and the very text that Go would write for it.
+    #[cfg(feature = "view")]
+    #[inline]
+    pub(crate) fn is_spelled_as(text: &[u8]) -> bool {
+        parse::is_plainly_canonical(text)
+            || parse::any_spelling(text).is_ok_and(|amount| amount.wire_bytes() == text)
+    }
+
+    pub(crate) fn units_in(text: &[u8]) -> Option<i64> {
+        Self::count_in(text, NANOS_PER_UNIT)
+    }
+
+    pub(crate) fn millis_in(text: &[u8]) -> Option<i64> {
+        Self::count_in(text, NANOS_PER_MILLI)
+    }
+
+    fn count_in(text: &[u8], nanos_per_step: i128) -> Option<i64> {
+        let nanos = Parts::split(text).ok()?.nanos()?;
         let steps = nanos / nanos_per_step + (nanos % nanos_per_step).signum();
         steps.try_into().ok()
     }

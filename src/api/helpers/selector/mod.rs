@@ -1,5 +1,6 @@
 //! Label selectors, as text and as the API's struct.
 
+mod labels;
 mod names;
 mod parse;
 mod structured;
@@ -7,7 +8,8 @@ mod structured;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Map, Result, Str};
+use self::labels::Labels;
+use crate::{Error, Result, Str};
 
 /// A valid label selector, such as `app=web,tier in (cache,db),!canary`.
 ///
@@ -72,11 +74,12 @@ impl Selector {
         Selector { requirements }
     }
 
-    /// Returns whether an object with these labels is selected.
-    pub fn matches(&self, labels: &Map<Str>) -> bool {
+    /// Returns whether an object with these labels is selected. They are a `Map<Str>`, or the view
+    /// of one.
+    pub fn matches<L: Labels + ?Sized>(&self, labels: &L) -> bool {
         self.requirements.chunk_by(|a, b| a.key == b.key).all(|of_one_key| {
-            let label = labels.get(&of_one_key[0].key);
-            let number = label.and_then(|label| label.parse().ok());
+            let label = labels.label(&of_one_key[0].key);
+            let number = label.and_then(|label| str::from_utf8(label).ok()?.parse().ok());
             of_one_key.iter().all(|requirement| requirement.is_met(label, number))
         })
     }
@@ -84,8 +87,9 @@ impl Selector {
 
 impl Requirement {
     /// `number` is the label, if that is an integer.
-    fn is_met(&self, label: Option<&Str>, number: Option<i64>) -> bool {
-        let is_listed = || label.is_some_and(|label| self.values.binary_search(label).is_ok());
+    fn is_met(&self, label: Option<&[u8]>, number: Option<i64>) -> bool {
+        let search = |label| self.values.binary_search_by_key(&label, Str::wire_bytes);
+        let is_listed = || label.is_some_and(|label| search(label).is_ok());
         match self.operator {
             Operator::Exists => label.is_some(),
             Operator::DoesNotExist => label.is_none(),

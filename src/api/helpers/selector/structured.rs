@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Operator, Requirement, Selector, names};
+use super::{Labels, Operator, Requirement, Selector, names};
 use crate::api::meta::v1::{LabelSelector, LabelSelectorOperator, LabelSelectorRequirement};
 use crate::error::{Error, Result, Segment, quote};
-use crate::{Map, Str};
 
 impl LabelSelector {
     /// Returns whether an object with these labels is selected. An empty selector selects every
@@ -27,7 +26,7 @@ impl LabelSelector {
     ///
     /// It is an error if the selector is not valid, whatever the labels. To check that once for
     /// many objects, convert it to a [`Selector`].
-    pub fn matches(&self, labels: &Map<Str>) -> Result<bool> {
+    pub fn matches<L: Labels + ?Sized>(&self, labels: &L) -> Result<bool> {
         Ok(Selector::try_from(self)?.matches(labels))
     }
 }

@@ -1,0 +1,39 @@
+//! The accessors of each message's [`View`], and the rules that its bytes are checked by.
+
+use crate::api::meta::v1::ListMeta;
+use crate::codec::view::{self, Rule, Ruled, View};
+use crate::{List, Listable};
+
+impl<T: Listable> Ruled for List<T> {
+    type Struct = Self;
+
+    #[inline]
+    fn into_struct(self) -> Self {
+        self
+    }
+
+    #[inline]
+    fn rules() -> &'static [Rule] {
+        const { &[Rule::UNKNOWN, Rule::plain::<ListMeta>(), Rule::list::<T>()] }
+    }
+}
+
+impl<T: Listable> View<List<T>> {
+    /// The resource version of the list, and the token for its next page.
+    #[inline]
+    pub fn metadata(&self) -> &View<ListMeta> {
+        view::plain::<ListMeta>(&self.bytes, 1)
+    }
+
+    /// The objects.
+    #[inline]
+    pub fn items(&self) -> &View<Vec<T>> {
+        view::list(&self.bytes, 2)
+    }
+}
+
+#[allow(unused_imports, reason = "generated code is uniform")]
+#[allow(clippy::should_implement_trait, clippy::wrong_self_convention, reason = "fields' names")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/views.rs"));
+}

@@ -1,0 +1,149 @@
+//! Typed access to protobuf that is known to be [regular](is_regular).
+//!
+//! In regular bytes a field's first occurrence is its value, so an accessor has no rule of merging
+//! to follow and no error to give. Other bytes give wrong values, and nothing worse.
+//!
+//! The `unsafe` rests on one invariant, which only this file can break: **a [`View`] is
+//! `repr(transparent)` over its bytes, and no safety depends on what they are.**
+
+mod check;
+mod collections;
+mod text;
+mod values;
+
+use std::fmt;
+use std::marker::PhantomData;
+
+pub(crate) use self::check::{Rule, is_regular};
+pub use self::collections::{Entries, Items};
+pub(crate) use self::collections::{list, map};
+use super::protobuf::{Fields, Wire};
+use crate::Limits;
+use crate::context::Context;
+use crate::syntax::protobuf::cursor::{Cursor, Extent, Occurrences, Parts};
+use crate::syntax::protobuf::wire::Field;
+
+/// The protobuf of a `T`, which is read in place. Like a `str`, it is always behind a reference.
+///
+/// The view of a message has an accessor for each field of its struct. The [module](crate::view)
+/// has an example, and what each type of field gives.
+#[repr(transparent)]
+pub struct View<T> {
+    of: PhantomData<fn() -> T>,
+    /// For a list or a map, the rest of its message from its first field on.
+    pub(crate) bytes: [u8],
+}
+
+impl<T> View<T> {
+    /// `bytes` are [regular](is_regular), or were written by this crate.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn unchecked(bytes: &[u8]) -> &View<T> {
+        // SAFETY: see the invariant.
+        unsafe { &*(std::ptr::from_ref(bytes) as *const View<T>) }
+    }
+}
+
+impl<T: Viewable> View<T> {
+    /// Makes the value that a decode would have made, with its unknown fields.
+    pub fn to_owned(&self) -> T::Owned {
+        decode::<T>(&self.bytes, [Field::delimited(1, self.bytes.len(), &self.bytes)]).into_owned()
+    }
+}
+
+/// As the owned value, which it makes, and so with the same secrets hidden.
+impl<T: Viewable> fmt::Debug for View<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_owned().fmt(f)
+    }
+}
+
+/// Every [`Message`](crate::Message), and every other type that a field, an item of a list or a
+/// value of a map can have. It cannot be implemented outside this crate.
+pub trait Viewable: Wire {
+    /// What an accessor gives for it: a `&View<Self>`, a `&[u8]`, or a small value itself.
+    type Ref<'a>: Copy;
+    /// The type itself, or the struct that it shares if Kubernetes has split it from another.
+    type Owned: fmt::Debug;
+
+    #[doc(hidden)]
+    const RULE: Rule;
+
+    #[doc(hidden)]
+    fn borrow_from(field: Field<'_>) -> Self::Ref<'_>;
+
+    #[doc(hidden)]
+    fn into_owned(self) -> Self::Owned;
+}
+
+/// A message, as the generator implements it.
+pub trait Ruled: Fields {
+    /// Itself, unless it is a [facet](super::split).
+    #[doc(hidden)]
+    type Struct: fmt::Debug;
+
+    #[doc(hidden)]
+    fn into_struct(self) -> Self::Struct;
+    /// The rule of each field number, from 0 on.
+    #[doc(hidden)]
+    fn rules() -> &'static [Rule];
+}
+
+/// What a [`Message`](crate::Message) is when this feature is on.
+pub trait ViewableFields: Ruled<Struct = Self> {}
+
+impl<M: Ruled<Struct = M>> ViewableFields for M {}
+
+impl<M: Ruled> Viewable for M {
+    type Ref<'a> = &'a View<M>;
+    type Owned = M::Struct;
+
+    const RULE: Rule = Rule::message(M::rules);
+
+    #[inline]
+    fn borrow_from(field: Field<'_>) -> &View<M> {
+        View::unchecked(payload(field))
+    }
+
+    #[inline]
+    fn into_owned(self) -> M::Struct {
+        self.into_struct()
+    }
+}
+
+/// A field of a message, which has its zero value if it is absent.
+#[inline]
+pub(crate) fn plain<T: Viewable>(message: &[u8], number: u32) -> T::Ref<'_> {
+    T::borrow_from(find(message, number).unwrap_or(Field::delimited(number, 0, &[])))
+}
+
+#[inline]
+pub(crate) fn optional<T: Viewable>(message: &[u8], number: u32) -> Option<T::Ref<'_>> {
+    find(message, number).map(T::borrow_from)
+}
+
+#[inline]
+fn find(message: &[u8], number: u32) -> Option<Field<'_>> {
+    cursor(message, number).next(&[])
+}
+
+#[inline(always)]
+fn cursor(message: &[u8], number: u32) -> Cursor<'_> {
+    Cursor { rest: Parts::one(message), number, extent: Extent::Run }
+}
+
+#[inline(always)]
+fn payload(field: Field<'_>) -> &[u8] {
+    field.tail.get(..field.value as usize).unwrap_or_default()
+}
+
+/// The check has held `bytes` to the limits, and has found no error in them.
+fn decode<'a, T: Wire>(bytes: &[u8], fields: impl IntoIterator<Item = Field<'a>>) -> T {
+    let (mut value, mut cx) = (T::default(), Context::default());
+    cx.limits = Limits::new().with_input_size(usize::MAX).with_memory(usize::MAX);
+    cx.limits = cx.limits.with_depth(usize::MAX);
+    let _cannot_fail = cx
+        .begin(bytes)
+        .and_then(|()| fields.into_iter().try_for_each(|field| value.merge(field, &mut cx)));
+    value
+}
