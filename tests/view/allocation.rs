@@ -24,8 +24,10 @@ where
 #[test]
 fn a_servers_payload_is_checked_and_read_in_place() {
     assert_eq!(assert_accessors_allocate_nothing::<PodList>(&capture("pods-500.pb")), 0);
-    // Its apiVersion is too long to be held inline.
-    assert!(assert_accessors_allocate_nothing::<CustomResourceDefinition>(&capture("crd.pb")) < 64);
+    // Its apiVersion and kind are too long to be held inline.
+    assert!(
+        assert_accessors_allocate_nothing::<CustomResourceDefinition>(&capture("crd.pb")) < 128
+    );
 }
 
 #[test]

@@ -66,6 +66,15 @@ fn a_status_another_kind_and_a_cut_are_the_errors_of_a_decode() {
 }
 
 #[test]
+fn a_quantity_is_as_go_would_respell_it() {
+    let long = "1".repeat(40);
+    for text in ["1.5Gi", "0.5Ki", "1000E", "+1", "1e-20", "10000e2147483647", "9Ei", &long] {
+        let overhead = field(32, &entry(b"cpu", &field(1, text.as_bytes())));
+        assert!(assert_agrees::<Pod>(&envelope::<Pod>(&field(2, &overhead)), Limits::new()));
+    }
+}
+
+#[test]
 fn debug_hides_what_the_struct_hides() {
     let mut secret = Secret::default();
     secret.string_data.insert("password", "hunter2");
