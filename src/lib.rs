@@ -41,6 +41,7 @@
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
+//! | `packed` | `Packed`, which holds an object in a fraction of the memory |
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
@@ -76,9 +77,13 @@ pub mod yaml;
 
 mod codec;
 mod context;
+#[cfg(feature = "packed")]
+mod dictionary;
 mod error;
 #[cfg(feature = "k8s-openapi")]
 mod openapi;
+#[cfg(feature = "packed")]
+mod packed;
 mod payload;
 mod reflect;
 mod schema;
@@ -99,6 +104,8 @@ pub use error::limits::Limits;
 pub use error::{Error, ErrorKind, FieldProblem, Result};
 #[cfg(feature = "k8s-openapi")]
 pub use openapi::convert;
+#[cfg(feature = "packed")]
+pub use packed::Packed;
 pub use payload::decoder::{Decode, Decoder, from_slice};
 pub use payload::encoder::{Encode, Encoder};
 pub use payload::media_type::{MediaType, Representation};

@@ -19,6 +19,8 @@ pub struct Context {
     /// The JSON at hand stands for CBOR, whose strings are any bytes, as those of protobuf are.
     pub(crate) strings_are_bytes: bool,
     sharing: Option<Box<Sharing>>,
+    #[cfg(feature = "packed")]
+    pub(crate) dictionaries: crate::dictionary::Dictionaries,
     /// How far the last number of a packed field ran past that field's end.
     pub(crate) packed_overrun: Option<usize>,
     input_address: usize,
@@ -51,6 +53,15 @@ impl Context {
         self.depth_left = self.limits.depth();
         self.memory_left = self.limits.memory(input.len());
         self.limits.check_input_size(input.len())
+    }
+
+    /// Runs `read` for a value that is not kept, so that the shared values keep none of it alive.
+    #[cfg(feature = "packed")]
+    pub(crate) fn without_sharing<T>(&mut self, read: impl FnOnce(&mut Context) -> T) -> T {
+        let sharing = self.sharing.take();
+        let value = read(self);
+        self.sharing = sharing;
+        value
     }
 
     /// Where a part of the payload starts.

@@ -32,6 +32,19 @@ pub trait Decodable: Sized {
     fn own_table() -> Option<&'static MessageInfo> {
         None
     }
+
+    /// Whether JSON reads the same without `metadata.managedFields`, if the decoder skips those.
+    #[cfg(feature = "packed")]
+    #[doc(hidden)]
+    const CUTS_MANAGED_FIELDS_FROM_JSON: bool = false;
+
+    /// The message of a generated type, if that reads back as just the same value. `begin` gives the
+    /// state to read it in.
+    #[cfg(feature = "packed")]
+    #[doc(hidden)]
+    fn exact_protobuf(&self, _begin: &dyn Fn(&[u8]) -> Context) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 impl<M: Message> Decode for M {}
@@ -66,6 +79,14 @@ impl<M: Message> Decodable for M {
 
     fn own_table() -> Option<&'static MessageInfo> {
         Some(M::table())
+    }
+
+    #[cfg(feature = "packed")]
+    fn exact_protobuf(&self, begin: &dyn Fn(&[u8]) -> Context) -> Option<Vec<u8>> {
+        let (message, mut again) = (crate::syntax::protobuf::sink::Payload::to_vec(self), M::default());
+        again.merge_body(&message, &mut begin(&message)).ok()?;
+        let is_whole = crate::reflect::equality::quantities_show_all(crate::reflect::Ref::Message(self));
+        (is_whole && again == *self).then_some(message)
     }
 }
 

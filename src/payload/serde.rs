@@ -64,6 +64,9 @@ impl<T> DerefMut for Serde<T> {
 impl<T: DeserializeOwned> Decode for Serde<T> {}
 
 impl<T: DeserializeOwned> Decodable for Serde<T> {
+    #[cfg(feature = "packed")]
+    const CUTS_MANAGED_FIELDS_FROM_JSON: bool = true;
+
     fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Self> {
         crate::payload::deserialize::read(input, cx).map(Serde)
     }

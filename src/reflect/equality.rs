@@ -77,3 +77,18 @@ fn equal_values(ours: Ref<'_>, theirs: Ref<'_>) -> bool {
         _ => false,
     }
 }
+
+/// Whether the text of each quantity is all there is to it. `==` does not see one's format, nor
+/// whether a zero was given.
+#[cfg(feature = "packed")]
+pub(crate) fn quantities_show_all(value: Ref<'_>) -> bool {
+    match value {
+        Ref::Quantity(quantity) => quantity.stored_bytes() == quantity.wire_bytes(),
+        Ref::Message(message) => {
+            (0..message.info().fields.len()).all(|index| quantities_show_all(message.field(index)))
+        }
+        Ref::List(list) => list.items().all(quantities_show_all),
+        Ref::Map(map) => map.entries().into_iter().all(|(_, value)| quantities_show_all(value)),
+        _ => true,
+    }
+}

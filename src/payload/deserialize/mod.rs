@@ -31,7 +31,7 @@ macro_rules! tables {
 /// Data alone: unlike the registry of kinds, it brings in no codec.
 static TABLES: &[&MessageInfo] = with_every_kind!(tables);
 
-fn table_of(type_meta: &TypeMeta) -> Option<&'static MessageInfo> {
+pub(crate) fn table_of(type_meta: &TypeMeta) -> Option<&'static MessageInfo> {
     find_by_table(TABLES, |table| table, &type_meta.api_version, &type_meta.kind)
 }
 

@@ -1,0 +1,54 @@
+//! Holds a packed object to the plain decode. The fuzz target `packed` uses this too.
+
+use std::fmt::Debug;
+
+use kubewire::api::core::v1::Pod;
+use kubewire::stream::ListDecoder;
+use kubewire::{Decode, Decoder, Format, Packed, Result, Serde};
+use serde_json::Value;
+
+/// The two are equal, or fail with the same message. Gives both if they are objects.
+#[track_caller]
+fn same<K: Decode + Debug + PartialEq>(
+    packed: Result<Packed<K>>,
+    plain: Result<K>,
+) -> Option<(Packed<K>, K)> {
+    let unpacked = packed.as_ref().map(Packed::unpack).map_err(ToString::to_string);
+    assert_eq!(unpacked.as_ref(), plain.as_ref().map_err(ToString::to_string).as_ref().map(|it| *it));
+    packed.ok().zip(plain.ok())
+}
+
+#[track_caller]
+pub fn whole<K: Decode + Debug + PartialEq>(
+    decoder: &mut Decoder,
+    input: &[u8],
+) -> Option<(Packed<K>, K)> {
+    let plain = decoder.clone().decode(input);
+    same(decoder.decode(input), plain)
+}
+
+/// Gives the number of items that were read.
+#[track_caller]
+pub fn items<K: Decode + Debug + PartialEq>(decoder: &Decoder, input: &[u8]) -> usize {
+    let Ok(format) = Format::detect(input) else { return 0 };
+    let packed = ListDecoder::<Packed<K>>::new(format).with_decoder(decoder.clone()).read(input);
+    let plain = ListDecoder::<K>::new(format).with_decoder(decoder.clone()).read(input);
+    let (packed, plain): (Vec<_>, Vec<_>) = (packed.collect(), plain.collect());
+    assert_eq!(packed.len(), plain.len());
+    let kept: Vec<_> = packed.into_iter().zip(plain).filter_map(|(a, b)| same(a, b)).collect();
+    kept.len()
+}
+
+/// As a `Pod` and as a serde type. Gives it if it is a pod.
+#[track_caller]
+pub fn pod(decoder: &mut Decoder, input: &[u8]) -> Option<Packed<Pod>> {
+    whole::<Serde<Value>>(decoder, input);
+    let (packed, pod) = whole::<Pod>(decoder, input)?;
+    // `==` does not see whether a zero quantity was given.
+    assert_eq!(format!("{:?}", packed.unpack()), format!("{pod:?}"));
+    // Only in a broken object is the metadata in two parts.
+    if input.windows(8).filter(|text| text == b"metadata").count() < 2 {
+        assert_eq!(packed.metadata(), pod.metadata);
+    }
+    Some(packed)
+}
