@@ -14,6 +14,7 @@ mod shared {
 mod support;
 
 mod against_go;
+mod packing;
 mod patches;
 mod payload;
 pub mod seeds;
@@ -21,6 +22,7 @@ mod stream;
 mod values;
 
 pub use against_go::differential;
+pub use packing::packed;
 pub use patches::patch;
 pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, yaml};
 use shared::{allowed, oracle, removed, strict};

@@ -32,7 +32,7 @@ pub fn write(target: &str) {
         "yaml" => [payloads(Format::Yaml), vec![YAML.into()]].concat(),
         "cbor" => payloads(Format::Cbor),
         "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
-        "list" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
+        "list" | "packed" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
         "watch" => watches(),
         "patch" => (0..64).map(pair_of_pods).collect(),

@@ -54,7 +54,9 @@ impl Delta {
     pub(super) fn new(bytes: &[u8], dictionary: Option<Arc<Blob>>) -> Delta {
         let mut room = vec![0; block::get_maximum_output_size(bytes.len())];
         let size = match &dictionary {
-            Some(dictionary) => block::compress_into_with_dict(bytes, &mut room, &dictionary.bytes()),
+            Some(dictionary) => {
+                block::compress_into_with_dict(bytes, &mut room, &dictionary.bytes())
+            }
             None => block::compress_into(bytes, &mut room),
         };
         // A copy, since shrinking `room` would leave a hole in the heap behind each blob.

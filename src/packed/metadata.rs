@@ -10,9 +10,8 @@ use crate::codec::protobuf::Body;
 use crate::context::Context;
 use crate::reflect::Mut;
 use crate::schema::MessageInfo;
-use crate::syntax::json::member;
-use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::write_member;
+use crate::syntax::json::{self, member};
 use crate::syntax::protobuf::wire::{self, LEN};
 
 const METADATA: u32 = 1;
@@ -35,8 +34,10 @@ pub(super) fn read(format: Format, object: &[u8], context: impl Fn() -> Context)
     };
     if format == Format::Protobuf {
         payloads(object, METADATA).for_each(|part| _ = merge(part));
-    } else if let Some(json) = member(object, b"metadata").filter(|json| !merge(json)) {
-        for (name, value) in members(json) {
+        return metadata;
+    }
+    for (_, json) in members(object).filter(|(name, _)| **name == *b"metadata") {
+        for (name, value) in members(if merge(json) { b"{}" } else { json }) {
             let mut alone = Vec::new();
             write_member(&mut alone, &name, value);
             merge(&[b"{", &alone[1..], b"}"].concat());
@@ -122,12 +123,5 @@ fn payloads(message: &[u8], number: u32) -> impl Iterator<Item = &[u8]> {
 
 /// The members of a JSON object, as far as it is sound.
 fn members(json: &[u8]) -> impl Iterator<Item = (Cow<'_, [u8]>, &[u8])> {
-    let mut scanner = Scanner::new(json);
-    let mut more = scanner.peek().is_ok_and(|it| it == Token::Object) && scanner.open_object();
-    std::iter::from_fn(move || {
-        std::mem::take(&mut more).then_some(())?;
-        let member = (scanner.key().ok()?, scanner.any_value().ok()?);
-        more = scanner.more_members().ok()?;
-        Some(member)
-    })
+    json::members(json).into_iter().flatten().map_while(Result::ok)
 }

@@ -18,7 +18,9 @@ pub(super) fn may_hold_secret(kinds: [&[u8]; 3], object: &[u8]) -> bool {
         }
         _ => false,
     };
-    kinds.iter().all(|kind| kind.is_empty()) || kinds.iter().any(is_telling) || embeds_secret(object)
+    kinds.iter().all(|kind| kind.is_empty())
+        || kinds.iter().any(is_telling)
+        || embeds_secret(object)
 }
 
 /// Whether `Secret` or `SecretList` is a whole string of JSON, of JSON within a string, or of

@@ -73,7 +73,9 @@ impl<'a> Source<'a> {
         let (format, item_type) = match spelling {
             Spelling::Regular => (Format::Protobuf, Some(TypeMeta::default())),
             Spelling::Whole(format) => (format, None),
-            Spelling::Item(format) => (format, Some(TypeMeta { api_version: text(), kind: text() })),
+            Spelling::Item(format) => {
+                (format, Some(TypeMeta { api_version: text(), kind: text() }))
+            }
         };
         Source { format, item_type: item_type.map(Cow::Owned), bytes }
     }

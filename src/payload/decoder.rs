@@ -83,9 +83,11 @@ impl<M: Message> Decodable for M {
 
     #[cfg(feature = "packed")]
     fn exact_protobuf(&self, begin: &dyn Fn(&[u8]) -> Context) -> Option<Vec<u8>> {
-        let (message, mut again) = (crate::syntax::protobuf::sink::Payload::to_vec(self), M::default());
+        let (message, mut again) =
+            (crate::syntax::protobuf::sink::Payload::to_vec(self), M::default());
         again.merge_body(&message, &mut begin(&message)).ok()?;
-        let is_whole = crate::reflect::equality::quantities_show_all(crate::reflect::Ref::Message(self));
+        let is_whole =
+            crate::reflect::equality::quantities_show_all(crate::reflect::Ref::Message(self));
         (is_whole && again == *self).then_some(message)
     }
 }

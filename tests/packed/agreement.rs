@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use kubewire::api::core::v1::Pod;
+use kubewire::patch::Sparse;
 use kubewire::stream::ListDecoder;
 use kubewire::{Decode, Decoder, Format, Packed, Result, Serde};
 use serde_json::Value;
@@ -13,8 +14,9 @@ fn same<K: Decode + Debug + PartialEq>(
     packed: Result<Packed<K>>,
     plain: Result<K>,
 ) -> Option<(Packed<K>, K)> {
-    let unpacked = packed.as_ref().map(Packed::unpack).map_err(ToString::to_string);
-    assert_eq!(unpacked.as_ref(), plain.as_ref().map_err(ToString::to_string).as_ref().map(|it| *it));
+    let unpacked = packed.as_ref().map(Packed::unpack);
+    let unpacked = unpacked.as_ref().map_err(ToString::to_string);
+    assert_eq!(unpacked, plain.as_ref().map_err(ToString::to_string));
     packed.ok().zip(plain.ok())
 }
 
@@ -44,11 +46,9 @@ pub fn items<K: Decode + Debug + PartialEq>(decoder: &Decoder, input: &[u8]) -> 
 pub fn pod(decoder: &mut Decoder, input: &[u8]) -> Option<Packed<Pod>> {
     whole::<Serde<Value>>(decoder, input);
     let (packed, pod) = whole::<Pod>(decoder, input)?;
-    // `==` does not see whether a zero quantity was given.
-    assert_eq!(format!("{:?}", packed.unpack()), format!("{pod:?}"));
-    // Only in a broken object is the metadata in two parts.
-    if input.windows(8).filter(|text| text == b"metadata").count() < 2 {
-        assert_eq!(packed.metadata(), pod.metadata);
-    }
+    // A patch also shows whether a zero quantity was given, which `==` does not see.
+    let patch = |pod: &Pod| Sparse(pod).to_json().ok();
+    assert_eq!(patch(&packed.unpack()), patch(&pod));
+    assert_eq!(packed.metadata(), pod.metadata);
     Some(packed)
 }

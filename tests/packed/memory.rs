@@ -66,7 +66,8 @@ fn rollouts_leave_nothing_behind() {
 fn a_pending_pod_does_not_stay_the_dictionary_of_running_ones() {
     let (template, rng) = (&singles()[0], &mut Rng::with_seed(0));
     let running: Vec<_> = (0..200).map(|_| replica(template, rng)).collect();
-    let versions = running.iter().map(pending).enumerate().chain(running.iter().cloned().enumerate());
+    let versions =
+        running.iter().map(pending).enumerate().chain(running.iter().cloned().enumerate());
     let events: Vec<_> = versions.map(|(place, pod)| (place, protobuf::to_vec(&pod))).collect();
     let (after_pending, at_once) = (heap_of_each(200, &events), heap_of_each(200, &events[200..]));
     assert!(after_pending <= at_once + 100, "{after_pending}, {at_once}");

@@ -25,7 +25,8 @@ fn holder(kind: &str) -> Value {
 
 fn bodies<T: Decode + Encode>(value: &Value) -> [Vec<u8>; 3] {
     let object: T = kubewire::from_slice(value.to_string().as_bytes()).unwrap();
-    [Format::Protobuf, Format::Json, Format::Cbor].map(|it| Encoder::new(it).to_vec(&object).unwrap())
+    [Format::Protobuf, Format::Json, Format::Cbor]
+        .map(|it| Encoder::new(it).to_vec(&object).unwrap())
 }
 
 /// Whether any of many copies of `body` is compressed against another.
@@ -56,11 +57,13 @@ fn a_secret_is_no_dictionary_in_any_type() {
 
 #[test]
 fn nor_is_one_in_a_list() {
-    let list = json!({"apiVersion": "v1", "kind": "SecretList", "items": vec![holder("Secret"); 20]});
+    let list =
+        json!({"apiVersion": "v1", "kind": "SecretList", "items": vec![holder("Secret"); 20]});
     for body in &bodies::<SecretList>(&list)[..2] {
         assert!(!is_shared::<SecretList>(body));
         let items = ListDecoder::<Packed<Serde<Value>>>::new(Format::detect(body).unwrap());
-        let (_items, heap) = measure(|| items.read(&body[..]).map(Result::unwrap).collect::<Vec<_>>());
+        let (_items, heap) =
+            measure(|| items.read(&body[..]).map(Result::unwrap).collect::<Vec<_>>());
         assert!(heap.kept as usize > 20 * LEN, "{heap:?}");
     }
 }
@@ -74,7 +77,8 @@ fn nor_is_a_copy_of_one_in_another_object() {
     for body in annotated("note", password()) {
         assert!(is_shared::<PartialObjectMetadata>(&body));
     }
-    let copies = [annotated(LAST_APPLIED, password()), annotated("a", holder("Secret").to_string())];
+    let copies =
+        [annotated(LAST_APPLIED, password()), annotated("a", holder("Secret").to_string())];
     for body in copies.concat() {
         assert!(!is_shared::<PartialObjectMetadata>(&body) && !is_shared::<Serde<Value>>(&body));
     }

@@ -44,11 +44,13 @@ pub(crate) fn without_managed_fields(input: &[u8]) -> Cow<'_, [u8]> {
 /// A shorter object, without the managedFields of its own metadata.
 #[cfg(feature = "packed")]
 pub(crate) fn cut_own_managed_fields(input: &[u8]) -> Vec<u8> {
-    let (mut kept, mut end_of_cut) = (Vec::new(), 0);
-    let _ = find_managed_fields(&mut Scanner::new(input), Level::Item, &mut |member| {
-        kept.extend_from_slice(&input[end_of_cut..member.start]);
-        end_of_cut = member.end;
-    });
+    let (mut cuts, mut kept, mut end_of_cut) = (Vec::new(), Vec::new(), 0);
+    let _ = find_managed_fields(&mut Scanner::new(input), Level::Item, &mut |cut| cuts.push(cut));
+    cuts.sort_by_key(|cut| cut.start);
+    for cut in cuts {
+        kept.extend_from_slice(&input[end_of_cut..cut.start]);
+        end_of_cut = cut.end;
+    }
     kept.extend_from_slice(&input[end_of_cut..]);
     kept
 }
