@@ -13,6 +13,7 @@ mod support;
 mod go;
 mod objects;
 mod other_types;
+mod packed;
 mod pods;
 mod report;
 mod streams;
@@ -67,6 +68,7 @@ fn main() {
     for pass in 1..=passes {
         eprintln!("pass {pass} of {passes}");
         pods::list(&mut run);
+        packed::rows(&mut run, "500 pods", &support::capture("pods-500.pb"));
         streams::conversion(&mut run);
         other_types::from_protobuf(&mut run);
         objects::single(&mut run);

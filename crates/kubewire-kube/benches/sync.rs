@@ -1,10 +1,15 @@
-//! Fills a reflector's store from a real server, and prints what that cost this process.
-//! scripts/sync-bench runs it.
+//! Fills a reflector's store from a real server, or reconciles each of its pods once, and prints what
+//! that cost this process. scripts/sync-bench runs it.
+
+#[path = "../../../tests/support/clusters.rs"]
+mod clusters;
 
 use std::io::Read;
+use std::mem::ManuallyDrop;
 use std::pin::pin;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
@@ -14,17 +19,17 @@ use kube::Client;
 use kube::api::PostParams;
 use kube::client::{ClientBuilder, DynBody};
 use kube::config::Kubeconfig;
+use kube::runtime::controller::Action;
 use kube::runtime::reflector::{self, reflector};
 use kube::runtime::watcher::{self, Config, Event};
 use kubewire::Decoder;
 use kubewire::api::core::v1::{Namespace, Pod, PodList};
-use kubewire_kube::Api;
+use kubewire_kube::{Api, Controller, packed};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use tower::util::MapResponseLayer;
 
 const NAMESPACE: &str = "shop";
-const PODS: usize = 5000;
 /// `ru_maxrss` counts bytes on macOS, and KiB elsewhere.
 const RSS_UNIT: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
 
@@ -36,16 +41,37 @@ async fn main() -> Result<()> {
     let theirs = || kube::Api::<openapi::Pod>::namespaced(client.clone(), NAMESPACE);
     let ours = || Api::<Pod>::namespaced(client.clone(), NAMESPACE);
     let config = Config::default();
-    match std::env::args().nth(1).as_deref() {
-        Some("load") => load(client.clone()).await,
-        Some("kube") => sync(watcher::watcher(theirs(), config)).await,
-        Some("k8s-openapi") => sync(kubewire_kube::watcher(theirs(), config)).await,
-        Some("kubewire") => sync(kubewire_kube::watcher(ours(), config)).await,
-        Some("kubewire-for-cache") => {
-            sync(kubewire_kube::watcher(ours().with_decoder(Decoder::for_cache()), config)).await
+    let for_cache = || ours().with_decoder(Decoder::for_cache());
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [work, way, pods] = &arguments[..] else { bail!("run scripts/sync-bench") };
+    let (pods, started) = (pods.parse()?, Instant::now());
+    let context = Arc::new(());
+    let found = match (work.as_str(), way.as_str()) {
+        ("load", file) => return load(client.clone(), file, pods).await,
+        ("sync", "kube") => sync(watcher::watcher(theirs(), config)).await,
+        ("sync", "k8s-openapi") => sync(kubewire_kube::watcher(theirs(), config)).await,
+        ("sync", "kubewire") => sync(kubewire_kube::watcher(ours(), config)).await,
+        ("sync", "kubewire-for-cache") => sync(kubewire_kube::watcher(for_cache(), config)).await,
+        ("control", "kube") => {
+            let controller = kube::runtime::Controller::new(theirs(), config);
+            control(controller.run(reconcile, give_up, context), pods).await
+        }
+        ("control", "k8s-openapi-packed") => {
+            let controller = Controller::new(packed(theirs()), config);
+            control(controller.run(reconcile, give_up, context), pods).await
+        }
+        ("control", "kubewire-packed") => {
+            let controller = Controller::new(packed(ours()), config);
+            control(controller.run(reconcile, give_up, context), pods).await
+        }
+        ("control", "kubewire-packed-for-cache") => {
+            let controller = Controller::new(packed(for_cache()), config);
+            control(controller.run(reconcile, give_up, context), pods).await
         }
         _ => bail!("run scripts/sync-bench"),
-    }
+    }?;
+    ensure!(found == pods, "found {found} pods");
+    report(started)
 }
 
 /// A client of the throwaway server, never of the user's cluster, that counts the bytes of bodies.
@@ -68,11 +94,14 @@ async fn connect() -> Result<Client> {
 
 /// Creates copies of the captured pods. They keep their managedFields, which the server accepts
 /// from a client, and get their status from the same manager as the originals.
-async fn load(client: Client) -> Result<()> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../testdata/captures/pods-500.pb.gz");
-    let mut capture = Vec::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(path)?).read_to_end(&mut capture)?;
+async fn load(client: Client, file: &str, count: usize) -> Result<()> {
+    let mut capture = std::fs::read(file).with_context(|| format!("reading {file}"))?;
+    if file.ends_with(".gz") {
+        let zipped = std::mem::take(&mut capture);
+        flate2::read::GzDecoder::new(&zipped[..]).read_to_end(&mut capture)?;
+    }
     let originals: PodList = kubewire::from_slice(&capture)?;
+    ensure!(!originals.items.is_empty(), "{file} has no pods");
 
     let mut namespace = Namespace::default();
     namespace.metadata.name = NAMESPACE.into();
@@ -81,38 +110,53 @@ async fn load(client: Client) -> Result<()> {
     let pods = Api::<Pod>::namespaced(client, NAMESPACE);
     let by = |name: &str| PostParams { field_manager: Some(name.into()), ..Default::default() };
     let copy = async |(index, original): (usize, &Pod)| {
-        let mut pod = original.clone();
+        // Equal IDs and times would flatter what shares or compresses them.
+        let mut pod = clusters::replica(original, &mut fastrand::Rng::with_seed(index as u64));
         pod.metadata.name = format!("{}{index:05}", pod.metadata.generate_name).into();
+        pod.metadata.namespace = NAMESPACE.into();
         (pod.metadata.uid, pod.metadata.resource_version) = Default::default();
-        // Equal strings would flatter the decoder that shares them.
-        let status = &mut pod.status;
-        for container in
-            status.container_statuses.iter_mut().chain(&mut status.init_container_statuses)
-        {
-            let kept = container.container_id.len().saturating_sub(5);
-            container.container_id =
-                format!("{}{index:05}", &container.container_id[..kept]).into();
-        }
         let mut created = pods.create(&by("kube-controller-manager"), &pod).await?;
         created.status = pod.status;
         pods.replace_status(&created.metadata.name, &by("kubelet"), &created).await.map(drop)
     };
-    let copies = stream::iter(originals.items.iter().cycle().take(PODS).enumerate());
+    let copies = stream::iter(originals.items.iter().cycle().take(count).enumerate());
     Ok(copies.map(Ok).try_for_each_concurrent(8, copy).await?)
 }
 
-/// Prints seconds, CPU seconds, MB received and peak MB resident.
-async fn sync<K>(events: impl Stream<Item = watcher::Result<Event<K>>>) -> Result<()>
+/// Gives the number of pods in the store. Freeing them is no part of the work.
+async fn sync<K>(events: impl Stream<Item = watcher::Result<Event<K>>>) -> Result<usize>
 where
     K: kube::Resource<DynamicType = ()> + Clone + 'static,
 {
     let (store, writer) = reflector::store();
     let mut events = pin!(reflector(writer, events));
-    let started = Instant::now();
     while !matches!(events.try_next().await?, Some(Event::InitDone) | None) {}
-    let (seconds, usage) = (started.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_SELF)?);
-    ensure!(store.len() == PODS, "the store holds {} pods", store.len());
+    Ok(ManuallyDrop::new(store).len())
+}
 
+/// Holds its pod for as long as a quick request would take.
+async fn reconcile<K>(pod: Arc<K>, _: Arc<()>) -> kube::Result<Action> {
+    tokio::time::sleep(Duration::from_millis(5)).await;
+    drop(pod);
+    Ok(Action::await_change())
+}
+
+fn give_up<K>(_: Arc<K>, _: &kube::Error, _: Arc<()>) -> Action {
+    Action::await_change()
+}
+
+/// Gives the number of reconciliations, which ends at `pods`.
+async fn control<T, E>(results: impl Stream<Item = Result<T, E>>, pods: usize) -> Result<usize>
+where
+    E: std::error::Error + Send + Sync + 'static,
+{
+    let mut results = ManuallyDrop::new(Box::pin(results.take(pods)));
+    Ok(results.as_mut().try_fold(0, async |count, _| Ok(count + 1)).await?)
+}
+
+/// Prints seconds, CPU seconds, MB received and peak MB resident.
+fn report(started: Instant) -> Result<()> {
+    let (seconds, usage) = (started.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_SELF)?);
     let cpu = (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6;
     let received = RECEIVED.load(Ordering::Relaxed) as f64 / 1e6;
     println!("{seconds} {cpu} {received} {}", usage.max_rss() as f64 * RSS_UNIT / 1e6);

@@ -3,7 +3,10 @@
 //! One trait cannot be implemented both for all of kubewire's kinds and for all serde types, so
 //! these are implemented on a marker, with the object's type as their parameter.
 
+use std::borrow::Cow;
+
 use kube::core::request::Error::SerializeBody;
+use kubewire::api::meta::v1::ObjectMeta;
 use kubewire::api::{authentication, autoscaling};
 use kubewire::patch::Sparse;
 use kubewire::{Encoder, Format, HasMetadata, RawJson, Resource, Scope, Serde};
@@ -23,6 +26,9 @@ pub enum ViaSerde {}
 
 /// What the public traits stand on. Other crates cannot name it, so cannot implement them.
 pub(crate) mod sealed {
+    use std::borrow::Cow;
+
+    use kubewire::api::meta::v1::ObjectMeta;
     use kubewire::{Decode, Format, RawJson, Scope};
 
     pub trait Family: 'static {}
@@ -43,7 +49,8 @@ pub(crate) mod sealed {
 
         fn name(object: &K) -> &str;
         fn namespace(object: &K) -> &str;
-        fn resource_version(object: &K) -> &str;
+        fn resource_version(object: &K) -> Cow<'_, str>;
+        fn set_metadata(object: &mut K, metadata: ObjectMeta);
     }
 
     pub trait IntoApi {}
@@ -120,8 +127,12 @@ impl<K: HasMetadata> sealed::Watches<K> for Native {
         &object.metadata().namespace
     }
 
-    fn resource_version(object: &K) -> &str {
-        &object.metadata().resource_version
+    fn resource_version(object: &K) -> Cow<'_, str> {
+        object.metadata().resource_version.as_str().into()
+    }
+
+    fn set_metadata(object: &mut K, metadata: ObjectMeta) {
+        *object.metadata_mut() = metadata;
     }
 }
 
@@ -167,8 +178,12 @@ impl<K: kube::Resource + DeserializeOwned + Send + 'static> sealed::Watches<K> f
         object.meta().namespace.as_deref().unwrap_or_default()
     }
 
-    fn resource_version(object: &K) -> &str {
-        object.meta().resource_version.as_deref().unwrap_or_default()
+    fn resource_version(object: &K) -> Cow<'_, str> {
+        object.meta().resource_version.as_deref().unwrap_or_default().into()
+    }
+
+    fn set_metadata(object: &mut K, metadata: ObjectMeta) {
+        *object.meta_mut() = metadata.into();
     }
 }
 

@@ -30,6 +30,8 @@
 //! # }
 //! ```
 //!
+//! For a large cache of either, [`packed()`] keeps a pod in about a kilobyte.
+//!
 //! # Stability
 //!
 //! The API is what these pages show, and none of its traits can be implemented outside this crate.
@@ -40,6 +42,7 @@ mod api;
 mod controller;
 mod family;
 mod object_ext;
+mod packed;
 mod reply;
 mod shared;
 mod watcher;
@@ -51,5 +54,7 @@ pub use controller::Controller;
 pub use either::Either;
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
 pub use object_ext::ObjectExt;
+pub use packed::store::PackedStore;
+pub use packed::{PackedResource, packed};
 pub use shared::Shared;
 pub use watcher::watcher;

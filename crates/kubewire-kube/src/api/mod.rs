@@ -98,7 +98,7 @@ impl<K: HasMetadata> Api<K> {
 }
 
 impl<K, F> Api<K, F> {
-    fn at(endpoint: Endpoint) -> Api<K, F> {
+    pub(crate) fn at(endpoint: Endpoint) -> Api<K, F> {
         Api { endpoint, types: PhantomData }
     }
 

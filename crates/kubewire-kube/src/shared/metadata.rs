@@ -4,7 +4,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as openapi;
 use kubewire::api::meta::v1::ObjectMeta;
 
 /// Leaves out the field sets of managedFields: as JSON trees they outweigh the whole object.
-pub(super) fn copy(meta: &ObjectMeta) -> openapi::ObjectMeta {
+pub(crate) fn copy(meta: &ObjectMeta) -> openapi::ObjectMeta {
     if meta.managed_fields.is_empty() {
         return meta.into();
     }
@@ -14,7 +14,7 @@ pub(super) fn copy(meta: &ObjectMeta) -> openapi::ObjectMeta {
 }
 
 /// Takes over the fields that differ from a fresh [`copy`]. The rest keep what a copy lacks.
-pub(super) fn write_back(meta: &mut ObjectMeta, edited: &openapi::ObjectMeta) {
+pub(crate) fn write_back(meta: &mut ObjectMeta, edited: &openapi::ObjectMeta) {
     let (before, mut converted) = (copy(meta), ObjectMeta::from(edited));
     let entries = converted.managed_fields.iter_mut().zip(edited.managed_fields.iter().flatten());
     for (entry, edited) in entries {

@@ -1,6 +1,6 @@
 //! kubewire's types as kube resources.
 
-mod metadata;
+pub(crate) mod metadata;
 
 use std::borrow::Cow;
 use std::fmt;

@@ -210,10 +210,11 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
             Next::Lost(error) => return Some(End::Closed(error)),
         };
         let object = F::object(object);
-        if F::resource_version(&object).is_empty() {
+        let version = F::resource_version(&object);
+        if version.is_empty() {
             return Some(End::Broken(Error::NoResourceVersion));
         }
-        self.resume_after(F::resource_version(&object));
+        self.resume_after(&version);
         self.output.event(event(object.into()));
         None
     }

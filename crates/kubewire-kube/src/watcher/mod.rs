@@ -14,7 +14,8 @@ use crate::{IntoApi, Watches};
 /// Watches a collection over protobuf, in place of `kube::runtime::watcher`.
 ///
 /// Given a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi) it yields `K`, and given an
-/// [`Api<K>`](crate::Api) it yields [`Shared<K>`](crate::Shared). Like kube's, it never ends:
+/// [`Api<K>`](crate::Api) it yields [`Shared<K>`](crate::Shared). Given either
+/// [`packed`](crate::packed()), it yields a [`PackedResource`](crate::PackedResource). Like kube's, it never ends:
 /// an error is an item, and the next poll tries again. Add a backoff, unless it is for a
 /// [`Controller`](crate::Controller).
 ///

@@ -1,5 +1,8 @@
 //! The tests of kubewire-kube. They are one program, since each would link kube again.
 
+#[path = "../../../../tests/support/counting.rs"]
+mod counting;
+
 mod conversions;
 mod live;
 mod mock;

@@ -4,6 +4,7 @@ mod api;
 mod controller;
 mod misbehaving;
 mod older_server;
+mod packed;
 mod patches;
 mod watcher;
 

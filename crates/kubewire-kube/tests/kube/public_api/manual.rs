@@ -86,3 +86,38 @@ fn sparse(deployment: kubewire::api::apps::v1::Deployment) -> kubewire::Result<(
     let body = Sparse(&patch).to_json()?;
     Ok(())
 }
+
+async fn caches(client: Client, context: Arc<Context>) -> anyhow::Result<()> {
+    use kube::ResourceExt;
+    use kube::runtime::{reflector::ObjectRef, watcher::Config};
+    use kubewire_kube::{Api, Controller, PackedStore, Shared, packed, watcher};
+    let reconcile = async |_: Arc<Shared<Pod>>, _| Ok::<_, Error>(Action::await_change());
+    let on_error = |_: Arc<_>, _: &Error, _: Arc<Context>| Action::await_change();
+    let other_pods = context.pods.clone();
+
+    let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
+    let controller = Controller::new(packed(pods), Config::default());
+    let store = controller.store();
+    let results = controller.run(reconcile, on_error, context);
+
+    let web = store.get(&ObjectRef::new("web").within("shop"));
+    for pod in store.select(Some("shop"), &"tier in (db, cache)".parse()?) {
+        println!("{} is {}", pod.name_any(), pod.unpack().status.phase);
+    }
+
+    let pods = other_pods;
+    let (store, events) = PackedStore::reflect(watcher(packed(pods), Config::default()));
+    tokio::spawn(futures_util::StreamExt::count(results));
+    tokio::spawn(futures_util::StreamExt::count(events));
+    Ok(())
+}
+
+fn packing(body: Vec<u8>) -> kubewire::Result<()> {
+    use kubewire::Packed;
+    let mut decoder = Decoder::for_cache();
+    let pod: Packed<Pod> = decoder.decode(&body)?;
+
+    let labels = pod.metadata().labels;
+    let whole: Pod = pod.unpack();
+    Ok(())
+}

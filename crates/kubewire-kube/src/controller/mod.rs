@@ -1,20 +1,23 @@
 //! kube's controller on this crate's watcher.
 
+mod cache;
+
 use std::error::Error;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{Stream, TryFuture, TryStreamExt};
+use futures_util::{Stream, StreamExt, TryFuture, TryStreamExt};
 use kube::Resource;
 use kube::runtime::controller::{self, Action};
-use kube::runtime::reflector::{ObjectRef, Store, store::Writer};
+use kube::runtime::reflector::{ObjectRef, Store};
 use kube::runtime::utils::Backoff;
 use kube::runtime::watcher::{self, Config, Event};
 use kube::runtime::{Controller as Inner, WatchStreamExt};
 use serde::de::DeserializeOwned;
 
+use self::cache::{Cache, Caches};
 use crate::watcher::backoff::with_backoff;
 use crate::{IntoApi, Watches, watcher as watch};
 
@@ -50,24 +53,34 @@ use crate::{IntoApi, Watches, watcher as watch};
 ///   again at random.
 /// - When a watch of `owns` or `watches` has had to list again, every object is reconciled, since a
 ///   list does not tell what was deleted in the meantime.
+///
+/// `S` is its store: kube's, or a [`PackedStore`](crate::PackedStore) if the API is
+/// [`packed`](crate::packed()). Then at most 64 objects are reconciled at once, unless
+/// [`with_config`](Controller::with_config) sets another limit.
 #[must_use]
-pub struct Controller<K>(Inner<K>)
+pub struct Controller<K, S = Store<K>>
 where
-    K: Resource<DynamicType: Eq + Hash> + Clone + Debug + 'static;
+    K: Resource<DynamicType: Eq + Hash> + 'static,
+    S: Cache<K>,
+{
+    inner: Inner<S::Kept>,
+    store: S,
+}
 
-impl<K> Controller<K>
+impl<K, S> Controller<K, S>
 where
-    K: Resource + Clone + Debug + DeserializeOwned + Send + Sync + 'static,
+    K: Resource + 'static,
     K::DynamicType: Clone + Eq + Hash,
+    S: Cache<K>,
 {
     /// Reconciles the objects of `api` when they change.
-    pub fn new<O, F>(api: impl IntoApi<Object = O, Family = F>, config: Config) -> Controller<K>
+    pub fn new<O, F>(api: impl IntoApi<Object = O, Family = F>, config: Config) -> Self
     where
         O: 'static,
-        F: Watches<O, Watched = K>,
+        F: Watches<O, Watched = S::Kept> + Caches<O, Store = S>,
         K::DynamicType: Default,
     {
-        Controller::new_with(api, config, Default::default())
+        Self::new_with(api, config, Default::default())
     }
 
     /// Like [`new`](Controller::new), for a `DynamicObject`.
@@ -75,26 +88,36 @@ where
         api: impl IntoApi<Object = O, Family = F>,
         config: Config,
         dynamic_type: K::DynamicType,
-    ) -> Controller<K>
+    ) -> Self
     where
         O: 'static,
-        F: Watches<O, Watched = K>,
+        F: Watches<O, Watched = S::Kept> + Caches<O, Store = S>,
     {
-        let writer = Writer::new(dynamic_type.clone());
-        let store = writer.as_reader();
-        let changed = with_backoff(watch(api.into_api(), config)).reflect(writer).applied_objects();
-        Controller(Inner::for_stream_with(changed, store, dynamic_type).trigger_backoff(NoPause))
+        let events = with_backoff(watch(api.into_api(), config)).boxed();
+        let (store, events) = S::fill(events, dynamic_type.clone());
+        Self::on(
+            Inner::for_stream_with(events.applied_objects(), store.kept(), dynamic_type),
+            store,
+        )
     }
 
     /// Reconciles the objects that a stream of your own yields, as they are in `store`.
     pub fn for_stream(
-        changed: impl Stream<Item = watcher::Result<K>> + Send + 'static,
-        store: Store<K>,
-    ) -> Controller<K>
+        changed: impl Stream<Item = watcher::Result<S::Kept>> + Send + 'static,
+        store: S,
+    ) -> Self
     where
         K::DynamicType: Default,
     {
-        Controller(Inner::for_stream(with_backoff(changed), store).trigger_backoff(NoPause))
+        Self::on(Inner::for_stream(with_backoff(changed), store.kept()), store)
+    }
+
+    fn on(inner: Inner<S::Kept>, store: S) -> Self {
+        Controller { inner: inner.trigger_backoff(NoPause), store }.with_config(Default::default())
+    }
+
+    fn map(self, change: impl FnOnce(Inner<S::Kept>) -> Inner<S::Kept>) -> Self {
+        Controller { inner: change(self.inner), store: self.store }
     }
 
     /// Also reconciles an object when one that it owns changes. Only their metadata is fetched.
@@ -115,8 +138,8 @@ where
     where
         F: Watches<O, Watched: Resource<DynamicType: Clone + Debug + Eq + Hash>>,
     {
-        let (inner, touched) = self.related(watch(api.into_api().metadata_only(), config));
-        Controller(inner.owns_stream_with(touched, dynamic_type))
+        let (this, touched) = self.related(watch(api.into_api().metadata_only(), config));
+        this.map(|inner| inner.owns_stream_with(touched, dynamic_type))
     }
 
     /// Like [`owns`](Controller::owns), for a stream of your own.
@@ -124,7 +147,7 @@ where
         self,
         touched: impl Stream<Item = watcher::Result<Child>> + Send + 'static,
     ) -> Self {
-        Controller(self.0.owns_stream(with_backoff(touched)))
+        self.map(|inner| inner.owns_stream(with_backoff(touched)))
     }
 
     /// Also reconciles the objects that `mapper` names when an object of `api` changes.
@@ -157,8 +180,9 @@ where
         <F::Watched as Resource>::DynamicType: Clone + Debug,
         I: IntoIterator<Item = ObjectRef<K>, IntoIter: Send> + 'static,
     {
-        let (inner, touched) = self.related(watch(api.into_api(), config));
-        Controller(inner.watches_stream_with(touched, mapper, dynamic_type))
+        let (this, touched) = self.related(watch(api.into_api(), config));
+        let mapper = move |other| mapper(other).into_iter().map(retype::<K, S::Kept>);
+        this.map(|inner| inner.watches_stream_with(touched, mapper, dynamic_type))
     }
 
     /// Like [`watches`](Controller::watches), for a stream of your own.
@@ -172,22 +196,23 @@ where
         Other::DynamicType: Clone + Debug + Default,
         I: IntoIterator<Item = ObjectRef<K>, IntoIter: Send> + 'static,
     {
-        Controller(self.0.watches_stream(with_backoff(touched), mapper))
+        let mapper = move |other| mapper(other).into_iter().map(retype::<K, S::Kept>);
+        self.map(|inner| inner.watches_stream(with_backoff(touched), mapper))
     }
 
     /// Also reconciles each object that `trigger` names.
     pub fn reconcile_on(self, trigger: impl Stream<Item = ObjectRef<K>> + Send + 'static) -> Self {
-        Controller(self.0.reconcile_on(trigger))
+        self.map(|inner| inner.reconcile_on(trigger.map(retype::<K, S::Kept>)))
     }
 
     /// Also reconciles every object whenever `trigger` yields.
     pub fn reconcile_all_on(self, trigger: impl Stream<Item = ()> + Send + 'static) -> Self {
-        Controller(self.0.reconcile_all_on(trigger))
+        Controller { inner: self.store.reconcile_all_on(self.inner, trigger), store: self.store }
     }
 
     /// Sets the concurrency and the debouncing.
     pub fn with_config(self, config: controller::Config) -> Self {
-        Controller(self.0.with_config(config))
+        self.map(|inner| inner.with_config(S::adjust(config)))
     }
 
     /// When `trigger` is ready, finishes the reconciliations that are due, and ends.
@@ -195,18 +220,18 @@ where
         self,
         trigger: impl Future<Output = ()> + Send + Sync + 'static,
     ) -> Self {
-        Controller(self.0.graceful_shutdown_on(trigger))
+        self.map(|inner| inner.graceful_shutdown_on(trigger))
     }
 
     /// Ends gracefully on Ctrl-C or SIGTERM, and at once on a second one.
     #[cfg(all(any(unix, windows), not(target_os = "emscripten")))]
     pub fn shutdown_on_signal(self) -> Self {
-        Controller(self.0.shutdown_on_signal())
+        self.map(|inner| inner.shutdown_on_signal())
     }
 
     /// The cache of the objects that are reconciled.
-    pub fn store(&self) -> Store<K> {
-        self.0.store()
+    pub fn store(&self) -> S {
+        self.store.clone()
     }
 
     /// The results of the reconciliations, and the errors of the watches. Nothing happens unless
@@ -214,7 +239,7 @@ where
     #[allow(clippy::type_complexity, reason = "it is the type of kube's")]
     pub fn run<R, Context>(
         self,
-        reconcile: impl FnMut(Arc<K>, Arc<Context>) -> R,
+        mut reconcile: impl FnMut(Arc<K>, Arc<Context>) -> R,
         on_error: impl Fn(Arc<K>, &R::Error, Arc<Context>) -> Action,
         context: Arc<Context>,
     ) -> impl Stream<Item = Result<(ObjectRef<K>, Action), controller::Error<R::Error, watcher::Error>>>
@@ -222,14 +247,19 @@ where
         K::DynamicType: Debug + Unpin,
         R: TryFuture<Ok = Action, Error: Error + Send + 'static> + Send + 'static,
     {
-        self.0.run(reconcile, on_error, context)
+        let results = self.inner.run(
+            move |kept, context| reconcile(S::to_reconcile(kept), context),
+            move |kept, error, context| on_error(S::to_reconcile(kept), error, context),
+            context,
+        );
+        results.map_ok(|(key, action)| (retype::<S::Kept, K>(key), action))
     }
 
     /// The objects that `events` touch, and a controller that reconciles all after a repeated list.
     fn related<T: Send>(
         self,
         events: impl Stream<Item = watcher::Result<Event<T>>> + Send,
-    ) -> (Inner<K>, impl Stream<Item = watcher::Result<T>> + Send) {
+    ) -> (Self, impl Stream<Item = watcher::Result<T>> + Send) {
         let (sender, relisted) = futures_channel::mpsc::unbounded();
         let mut has_listed = false;
         let events = with_backoff(events).inspect_ok(move |event| {
@@ -237,8 +267,18 @@ where
                 let _controller_has_ended = sender.unbounded_send(());
             }
         });
-        (self.0.reconcile_all_on(relisted), events.touched_objects())
+        (self.reconcile_all_on(relisted), events.touched_objects())
     }
+}
+
+/// The same key, between an object and its packed form.
+fn retype<From, To>(key: ObjectRef<From>) -> ObjectRef<To>
+where
+    From: Resource<DynamicType: Clone>,
+    To: Resource<DynamicType = From::DynamicType>,
+{
+    let dynamic_type = key.dyntype.clone();
+    key.into_kind_unchecked(dynamic_type)
 }
 
 /// Stands in for the one backoff with which kube would stop every watch for the error of any.

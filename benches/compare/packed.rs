@@ -1,0 +1,66 @@
+//! Packed pods, beside structs that the same decoder makes.
+
+#[path = "../../tests/support/clusters.rs"]
+mod clusters;
+
+use std::hint::black_box;
+
+use fastrand::Rng;
+use kubewire::api::core::v1::{Pod, PodList};
+use kubewire::{Decode, Decoder, Packed, protobuf};
+
+use crate::Run;
+use crate::counting::measure;
+use crate::timing::time;
+
+/// Kubernetes' stated maximum.
+const LARGEST_CLUSTER: usize = 150_000;
+
+/// `body` is a PodList in protobuf. Its pods arrive one at a time, in a random order.
+pub fn rows(run: &mut Run, name: &str, body: &[u8]) {
+    let pods = protobuf::from_slice::<PodList>(body).unwrap().items;
+    let (micros, bytes) = (("µs a pod", pods.len()), ("bytes a pod", pods.len()));
+    let arrivals = clusters::history(&pods, 0, 0);
+    let (_, packed) = fill::<Packed<Pod>>(pods.len(), &arrivals);
+    let mut row = |work: &str, unit, figure: &dyn Fn() -> f64| {
+        run.row(format!("{name}: {work}"), unit, |_| (figure(), [None; 3]));
+    };
+
+    row("heap of a cache, structs", bytes, &|| heap(|| fill::<Pod>(pods.len(), &arrivals)));
+    row("heap of a cache, packed", bytes, &|| heap(|| fill::<Packed<Pod>>(pods.len(), &arrivals)));
+    row("heap of a cache, packed, after 20 rollouts", bytes, &|| {
+        let history = clusters::history(&pods, 20, 0);
+        heap(|| fill::<Packed<Pod>>(pods.len(), &history))
+    });
+    row("heap of a cache, packed, with 150,000 pods", ("bytes a pod", LARGEST_CLUSTER), &|| {
+        heap(|| largest_cluster(&pods))
+    });
+    row("filling a cache, structs", micros, &|| time(|| fill::<Pod>(pods.len(), &arrivals)));
+    row("filling a cache, packed", micros, &|| time(|| fill::<Packed<Pod>>(pods.len(), &arrivals)));
+    row("packed, unpack", micros, &|| {
+        time(|| packed.iter().flatten().for_each(|pod| drop(black_box(pod.unpack()))))
+    });
+}
+
+fn heap<T>(work: impl FnOnce() -> T) -> f64 {
+    measure(work).1.kept as f64
+}
+
+fn fill<T: Decode + Clone>(len: usize, history: &[(usize, Vec<u8>)]) -> (Decoder, Vec<Option<T>>) {
+    let (mut decoder, mut cache) = (Decoder::for_cache(), vec![None; len]);
+    for (place, body) in history {
+        cache[*place] = Some(decoder.decode(body).unwrap());
+    }
+    (decoder, cache)
+}
+
+/// The workloads of `pods` over and over, each time with other owners and images.
+fn largest_cluster(pods: &[Pod]) -> (Decoder, Vec<Packed<Pod>>) {
+    let (mut decoder, rng) = (Decoder::for_cache(), &mut Rng::with_seed(0));
+    let pack = |index: usize| {
+        let (pod, round) = (&pods[index % pods.len()], (index / pods.len()) as u64);
+        decoder.decode(&protobuf::to_vec(&clusters::rolled_out(pod, round, rng))).unwrap()
+    };
+    let cache = (0..LARGEST_CLUSTER).map(pack).collect();
+    (decoder, cache)
+}
