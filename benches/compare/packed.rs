@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use fastrand::Rng;
 use kubewire::api::core::v1::{Pod, PodList};
-use kubewire::{Decode, Decoder, Packed, protobuf};
+use kubewire::{Decode, Decoder, Packed, View, protobuf};
 
 use crate::Run;
 use crate::counting::measure;
@@ -37,6 +37,12 @@ pub fn rows(run: &mut Run, name: &str, body: &[u8]) {
     });
     row("filling a cache, structs", micros, &|| time(|| fill::<Pod>(pods.len(), &arrivals)));
     row("filling a cache, packed", micros, &|| time(|| fill::<Packed<Pod>>(pods.len(), &arrivals)));
+    row("packed, name, node and phase", micros, &|| {
+        let read = |pod: &View<Pod>| {
+            black_box((pod.metadata().name(), pod.spec().node_name(), pod.status().phase()));
+        };
+        time(|| packed.iter().flatten().for_each(|pod| pod.view(read)))
+    });
     row("packed, unpack", micros, &|| {
         time(|| packed.iter().flatten().for_each(|pod| drop(black_box(pod.unpack()))))
     });

@@ -14,7 +14,8 @@ use crate::api::meta::v1::ObjectMeta;
 use crate::codec::serde::short_name;
 use crate::context::Context;
 use crate::dictionary::Blob;
-use crate::{Decode, Limits};
+use crate::syntax::protobuf::sink::Payload;
+use crate::{Decode, Limits, Message, View};
 
 /// An immutable object in a fraction of the memory: a pod takes under a kilobyte. A clone shares it.
 ///
@@ -25,7 +26,7 @@ use crate::{Decode, Limits};
 /// let body = br#"{"metadata": {"name": "web"}, "spec": {"nodeName": "a"}}"#;
 /// let mut decoder = Decoder::for_cache();
 /// let pod: Packed<Pod> = decoder.decode(body)?;
-/// assert_eq!(pod.metadata().name, "web");
+/// assert!(pod.view(|pod| pod.spec().node_name() == "a"));
 /// assert_eq!(pod.unpack(), decoder.decode::<Pod>(body)?);
 /// # }
 /// # Ok::<(), kubewire::Error>(())
@@ -94,6 +95,21 @@ impl<K: Decode> Packed<K> {
         let bytes = self.record.blob.bytes();
         let source = Source::from_record(self.record.spelling, &bytes);
         source.read(&mut self.record.context(&bytes)).expect("it was read when it was packed")
+    }
+}
+
+impl<K: Message> Packed<K> {
+    /// Calls `read` with a [view](crate::view) of the object, for a small part of the cost of
+    /// [`unpack`](Packed::unpack).
+    ///
+    /// The exception is an object that protobuf cannot hold exactly, such as one with unknown fields
+    /// of JSON. That is unpacked first, and its view lacks those fields.
+    pub fn view<R>(&self, read: impl FnOnce(&View<K>) -> R) -> R {
+        let message = match self.record.spelling {
+            Spelling::Regular => self.record.blob.bytes(),
+            _ => Payload::to_vec(&self.unpack()).into(),
+        };
+        read(View::unchecked(&message))
     }
 }
 

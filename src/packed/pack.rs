@@ -49,6 +49,11 @@ fn pack<K: Decode>(
     cx: &mut Context,
 ) -> Result<Packed<K>> {
     let source = Source { format, item_type: item_type.map(Cow::Borrowed), bytes };
+    if let Some(table) = K::own_table()
+        && let Some(message) = cx.attempt(|cx| regular_message::<K>(&source, table, cx))
+    {
+        return Ok(Packed { record: keep_regular(&message, table, cx), object: PhantomData });
+    }
     let record = match (K::own_table(), cx.without_sharing(|cx| source.read::<K>(cx))?) {
         (Some(table), object) => match object.exact_protobuf(&super::unlimited) {
             Some(message) => keep_regular(&message, table, cx),
@@ -62,6 +67,21 @@ fn pack<K: Decode>(
         }
     };
     Ok(Packed { record, object: PhantomData })
+}
+
+/// What an apiserver sends needs no decode. `None` leaves the verdict to one.
+fn regular_message<'a, K: Decode>(
+    source: &Source<'a>,
+    table: &MessageInfo,
+    cx: &mut Context,
+) -> Option<Cow<'a, [u8]>> {
+    let kind = table.kind.as_ref().filter(|_| source.format == Format::Protobuf)?;
+    let Envelope { type_meta, message } = source.open_within(cx)?;
+    let message = match cx.skip_managed_fields && metadata::is_in(table) {
+        true => metadata::without_managed_fields(message),
+        false => message.into(),
+    };
+    (type_meta.names(kind, Format::Protobuf) && K::is_regular(&message, cx)).then_some(message)
 }
 
 fn keep_regular(message: &[u8], table: &MessageInfo, cx: &mut Context) -> Record {

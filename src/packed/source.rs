@@ -40,8 +40,12 @@ impl<'a> Source<'a> {
     /// The object's own bytes, and what stands around them to say what it is. `None` if the envelope
     /// is broken.
     pub(super) fn open(&self) -> Option<Envelope<'a>> {
+        self.open_within(&mut super::unlimited(&[]))
+    }
+
+    pub(super) fn open_within(&self, cx: &mut Context) -> Option<Envelope<'a>> {
         if self.format == Format::Protobuf && self.item_type.is_none() {
-            return Envelope::open(self.bytes, &|_| None, &mut super::unlimited(&[])).ok();
+            return Envelope::open(self.bytes, &|_| None, cx).ok();
         }
         let type_meta = self.item_type.as_deref().cloned().unwrap_or_default();
         Some(Envelope { type_meta, message: self.bytes })

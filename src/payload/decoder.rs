@@ -38,6 +38,13 @@ pub trait Decodable: Sized {
     #[doc(hidden)]
     const CUTS_MANAGED_FIELDS_FROM_JSON: bool = false;
 
+    /// Whether this is a generated type, of which `message` could be viewed as it is.
+    #[cfg(feature = "packed")]
+    #[doc(hidden)]
+    fn is_regular(_message: &[u8], _cx: &Context) -> bool {
+        false
+    }
+
     /// The message of a generated type, if that reads back as just the same value. `begin` gives the
     /// state to read it in.
     #[cfg(feature = "packed")]
@@ -79,6 +86,11 @@ impl<M: Message> Decodable for M {
 
     fn own_table() -> Option<&'static MessageInfo> {
         Some(M::table())
+    }
+
+    #[cfg(feature = "packed")]
+    fn is_regular(message: &[u8], cx: &Context) -> bool {
+        crate::codec::view::is_regular::<M>(message, cx)
     }
 
     #[cfg(feature = "packed")]

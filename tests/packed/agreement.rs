@@ -50,5 +50,10 @@ pub fn pod(decoder: &mut Decoder, input: &[u8]) -> Option<Packed<Pod>> {
     let patch = |pod: &Pod| Sparse(pod).to_json().ok();
     assert_eq!(patch(&packed.unpack()), patch(&pod));
     assert_eq!(packed.metadata(), pod.metadata);
+    let viewed = packed.view(|view| view.to_owned());
+    assert_eq!(kubewire::protobuf::to_vec(&viewed), kubewire::protobuf::to_vec(&pod));
+    assert!(
+        packed.view(|view| view.spec().node_name().wire_bytes() == pod.spec.node_name.wire_bytes())
+    );
     Some(packed)
 }

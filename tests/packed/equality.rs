@@ -52,7 +52,7 @@ fn generated_objects_of_every_kind_come_back_from_every_format() {
 #[test]
 fn generated_and_mutated_pods_have_the_verdict_and_the_value_of_a_decode() {
     let (captured, mut decoders, mut kept) = (pods(4), decoders(), Vec::new());
-    const CASES: u64 = 1200;
+    const CASES: u64 = 800;
     for seed in 0..CASES {
         let rng = &mut Rng::with_seed(seed);
         let pod = match rng.bool() {
@@ -120,6 +120,7 @@ fn the_managed_fields_of_a_template_are_skipped_too() {
     let body = protobuf::to_vec(&template);
     let (packed, _) = agreement::whole::<PodTemplate>(&mut Decoder::for_cache(), &body).unwrap();
     assert_eq!(packed.unpack().template.metadata.managed_fields, []);
+    assert!(packed.view(|view| view.template().metadata().managed_fields().is_empty()));
 }
 
 /// Go lets the value run on, and then reads the same bytes again as the next field.

@@ -14,6 +14,9 @@ use crate::{Quantity, Str};
 const FIELD_COST: usize = 96;
 const BYTE_COST: usize = 4;
 
+/// The number of `ObjectMeta`'s field. Rules have no names, so any list of messages there counts.
+const MANAGED_FIELDS: u32 = 17;
+
 /// What a message expects of one field number.
 #[derive(Clone, Copy)]
 pub struct Rule {
@@ -87,17 +90,24 @@ impl Rule {
 
 /// Whether a decode of `message` would succeed within what is left of the limits, and the bytes
 /// are regular at every depth: numbers in order, a single field once, no packed list, a map's keys
-/// in order and each once, and each quantity as Go spells it.
+/// in order and each once, and each quantity as Go spells it. Nor do they hold managedFields
+/// that `cx` would skip.
 ///
 /// `false` says nothing, since depth and memory are overestimated.
 pub(crate) fn is_regular<M: Ruled>(message: &[u8], cx: &Context) -> bool {
-    let cost = cost_if_regular(M::rules(), message, cx.depth_left());
+    let skipped = if cx.skip_managed_fields { MANAGED_FIELDS } else { 0 };
+    let cost = cost_if_regular(M::rules(), message, cx.depth_left(), skipped);
     cost.is_some_and(|cost| {
         cost + BYTE_COST as u64 * message.len() as u64 <= cx.memory_left() as u64
     })
 }
 
-fn cost_if_regular(rules: &[Rule], mut input: &[u8], depth_left: usize) -> Option<u64> {
+fn cost_if_regular(
+    rules: &[Rule],
+    mut input: &[u8],
+    depth_left: usize,
+    skipped: u32,
+) -> Option<u64> {
     // The second level is that of an empty message, which is not entered.
     if depth_left < 2 {
         return None;
@@ -123,10 +133,11 @@ fn cost_if_regular(rules: &[Rule], mut input: &[u8], depth_left: usize) -> Optio
         }
         let payload = payload(field);
         cost += match rule.content {
+            Content::Message(_) if field.number == skipped && rule.step == 0 => return None,
             Content::Message(_) if payload.is_empty() => 0,
-            Content::Message(rules) => cost_if_regular(rules(), payload, depth_left - 1)?,
+            Content::Message(rules) => cost_if_regular(rules(), payload, depth_left - 1, skipped)?,
             Content::MapEntry(rules) => {
-                let cost = cost_if_regular(rules(), payload, depth_left - 1)?;
+                let cost = cost_if_regular(rules(), payload, depth_left - 1, skipped)?;
                 let entry = (field.number, find(payload, 1).map_or(&[][..], super::payload));
                 (std::mem::replace(&mut last_entry, entry) < entry).then_some(cost)?
             }

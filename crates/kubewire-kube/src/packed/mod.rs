@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use kube::core::ObjectMeta;
 use kube::runtime::reflector::ObjectRef;
 use kubewire::api::meta::v1 as meta;
-use kubewire::{Packed, Scope};
+use kubewire::{HasMetadata, Packed, Scope, View};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -97,6 +97,13 @@ impl<K, F: Watches<K>> PackedResource<K, F> {
             metadata::write_back(&mut metadata, edited);
         }
         metadata
+    }
+}
+
+impl<K: HasMetadata> PackedResource<K> {
+    /// Reads some fields of the object as it came, as [`Packed::view`] does.
+    pub fn view<R>(&self, read: impl FnOnce(&View<K>) -> R) -> R {
+        self.object.view(read)
     }
 }
 

@@ -134,6 +134,7 @@ async fn the_store_follows_the_watch_and_finds_by_name_namespace_and_labels() {
     let key = ObjectRef::new("two").within("a");
     assert_eq!(store.get(&key).unwrap().key(), key);
     assert_eq!(store.get(&key).unwrap().unpack().metadata.labels["app"], "db");
+    assert!(store.get(&key).unwrap().view(|pod| pod.metadata().name() == "two"));
     assert!(store.get(&ObjectRef::new("one").within("b")).is_none());
 }
 

@@ -88,7 +88,6 @@ fn sparse(deployment: kubewire::api::apps::v1::Deployment) -> kubewire::Result<(
 }
 
 async fn caches(client: Client, context: Arc<Context>) -> anyhow::Result<()> {
-    use kube::ResourceExt;
     use kube::runtime::{reflector::ObjectRef, watcher::Config};
     use kubewire_kube::{Api, Controller, PackedStore, Shared, packed, watcher};
     let reconcile = async |_: Arc<Shared<Pod>>, _| Ok::<_, Error>(Action::await_change());
@@ -102,7 +101,7 @@ async fn caches(client: Client, context: Arc<Context>) -> anyhow::Result<()> {
 
     let web = store.get(&ObjectRef::new("web").within("shop"));
     for pod in store.select(Some("shop"), &"tier in (db, cache)".parse()?) {
-        println!("{} is {}", pod.name_any(), pod.unpack().status.phase);
+        pod.view(|pod| println!("{} is {}", pod.metadata().name(), pod.status().phase()));
     }
 
     let pods = other_pods;
@@ -117,6 +116,7 @@ fn packing(body: Vec<u8>) -> kubewire::Result<()> {
     let mut decoder = Decoder::for_cache();
     let pod: Packed<Pod> = decoder.decode(&body)?;
 
+    let on_node = pod.view(|pod| pod.spec().node_name() == "a");
     let labels = pod.metadata().labels;
     let whole: Pod = pod.unpack();
     Ok(())
