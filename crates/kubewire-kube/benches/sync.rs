@@ -12,24 +12,27 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use futures_util::{Stream, StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt};
 use http_body_util::BodyExt;
+use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1 as openapi;
 use kube::Client;
-use kube::api::PostParams;
 use kube::client::{ClientBuilder, DynBody};
 use kube::config::Kubeconfig;
 use kube::runtime::controller::Action;
 use kube::runtime::reflector::{self, reflector};
 use kube::runtime::watcher::{self, Config, Event};
 use kubewire::Decoder;
-use kubewire::api::core::v1::{Namespace, Pod, PodList};
+use kubewire::api::core::v1::{Pod, PodList};
 use kubewire_kube::{Api, Controller, packed};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
+use serde_json::json;
 use tower::util::MapResponseLayer;
 
 const NAMESPACE: &str = "shop";
+/// So many pods are well within etcd's limit on a request.
+const BATCH: usize = 25;
 /// `ru_maxrss` counts bytes on macOS, and KiB elsewhere.
 const RSS_UNIT: f64 = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
 
@@ -47,7 +50,7 @@ async fn main() -> Result<()> {
     let (pods, started) = (pods.parse()?, Instant::now());
     let context = Arc::new(());
     let found = match (work.as_str(), way.as_str()) {
-        ("load", file) => return load(client.clone(), file, pods).await,
+        ("load", file) => return load(file, pods).await,
         ("sync", "kube") => sync(watcher::watcher(theirs(), config)).await,
         ("sync", "k8s-openapi") => sync(kubewire_kube::watcher(theirs(), config)).await,
         ("sync", "kubewire") => sync(kubewire_kube::watcher(ours(), config)).await,
@@ -92,9 +95,9 @@ async fn connect() -> Result<Client> {
     Ok(ClientBuilder::try_from(config)?.with_layer(&count).build())
 }
 
-/// Creates copies of the captured pods. They keep their managedFields, which the server accepts
-/// from a client, and get their status from the same manager as the originals.
-async fn load(client: Client, file: &str, count: usize) -> Result<()> {
+/// Puts copies of the pods of `file` into the throwaway etcd, as the apiserver would store them. That
+/// keeps their status and managedFields, and takes a fraction of the time of two requests a pod.
+async fn load(file: &str, count: usize) -> Result<()> {
     let mut capture = std::fs::read(file).with_context(|| format!("reading {file}"))?;
     if file.ends_with(".gz") {
         let zipped = std::mem::take(&mut capture);
@@ -103,24 +106,24 @@ async fn load(client: Client, file: &str, count: usize) -> Result<()> {
     let originals: PodList = kubewire::from_slice(&capture)?;
     ensure!(!originals.items.is_empty(), "{file} has no pods");
 
-    let mut namespace = Namespace::default();
-    namespace.metadata.name = NAMESPACE.into();
-    Api::all(client.clone()).create(&PostParams::default(), &namespace).await?;
-
-    let pods = Api::<Pod>::namespaced(client, NAMESPACE);
-    let by = |name: &str| PostParams { field_manager: Some(name.into()), ..Default::default() };
-    let copy = async |(index, original): (usize, &Pod)| {
+    let url = std::env::var("KUBEWIRE_LIVE_ETCD").context("run scripts/sync-bench")?;
+    let etcd = Client::try_from(kube::Config::new(url.parse()?))?;
+    let rng = &mut fastrand::Rng::with_seed(0);
+    let mut put = |index: usize| {
         // Equal IDs and times would flatter what shares or compresses them.
-        let mut pod = clusters::replica(original, &mut fastrand::Rng::with_seed(index as u64));
+        let mut pod = clusters::replica(&originals.items[index % originals.items.len()], rng);
         pod.metadata.name = format!("{}{index:05}", pod.metadata.generate_name).into();
-        pod.metadata.namespace = NAMESPACE.into();
-        (pod.metadata.uid, pod.metadata.resource_version) = Default::default();
-        let mut created = pods.create(&by("kube-controller-manager"), &pod).await?;
-        created.status = pod.status;
-        pods.replace_status(&created.metadata.name, &by("kubelet"), &created).await.map(drop)
+        (pod.metadata.namespace, pod.metadata.resource_version) = (NAMESPACE.into(), "".into());
+        let key = format!("/registry/pods/{NAMESPACE}/{}", pod.metadata.name);
+        let [key, value] = [key.into_bytes(), kubewire::protobuf::to_vec(&pod)].map(ByteString);
+        json!({"requestPut": {"key": key, "value": value}})
     };
-    let copies = stream::iter(originals.items.iter().cycle().take(count).enumerate());
-    Ok(copies.map(Ok).try_for_each_concurrent(8, copy).await?)
+    for start in (0..count).step_by(BATCH) {
+        let puts: Vec<_> = (start..count.min(start + BATCH)).map(&mut put).collect();
+        let body = serde_json::to_vec(&json!({"success": puts}))?;
+        etcd.request_text(http::Request::post("/v3/kv/txn").body(body)?).await?;
+    }
+    Ok(())
 }
 
 /// Gives the number of pods in the store. Freeing them is no part of the work.
