@@ -1,7 +1,9 @@
 //! The kinds of the enabled features, for choosing one at run time.
 //!
 //! Whatever reaches [`Kind::all`] must be `#[inline]` or generic. Otherwise the compiler makes the
-//! codecs of every kind in this crate, and all users wait for them.
+//! codecs of every kind in this crate, and all users wait for them. With the features `arbitrary`
+//! and `removed` together that is just what is wanted: such a build has many test programs that use
+//! every kind, and each would otherwise compile them all again.
 
 use std::fmt;
 
@@ -36,7 +38,8 @@ macro_rules! kinds {
 
 impl Kind {
     /// Every kind, by group and version.
-    #[inline]
+    #[cfg_attr(not(all(feature = "arbitrary", feature = "removed")), inline)]
+    #[cfg_attr(all(feature = "arbitrary", feature = "removed"), inline(never))]
     pub fn all() -> &'static [Kind] {
         const { with_every_kind!(kinds) }
     }
