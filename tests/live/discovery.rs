@@ -3,7 +3,7 @@ use kubewire::api::meta::v1::PartialObjectMetadataList;
 use kubewire::{Encoder, Format, Kind, MediaType, Object, Representation, Scope};
 
 use crate::client::get;
-use crate::support::assert_same_bytes;
+use crate::support::{assert_same_bytes, capture};
 
 struct Served {
     api_version: String,
@@ -90,5 +90,47 @@ fn compare_formats(path: &str) {
     // YAML and CBOR sort the keys of raw JSON, so compare them where all keys are sorted.
     assert_same_bytes(&write(Format::Yaml, &yaml.read()), &yaml.body, path);
     assert_same_bytes(&write(Format::Yaml, &cbor.read()), &yaml.body, path);
-    assert_eq!(write(Format::Cbor, &list).len(), cbor.body.len(), "{path}");
+    let [ours, theirs] = [&write(Format::Cbor, &list), &cbor.body].map(|it| in_key_order(it));
+    assert_same_bytes(&ours, &theirs, path);
+}
+
+#[test]
+fn cbor_in_key_order_differs_only_where_a_value_does() {
+    let theirs = capture("job.cbor");
+    let mut job: Object = kubewire::from_slice(&capture("job.pb")).unwrap();
+    let write = |job: &Object| in_key_order(&Encoder::new(Format::Cbor).to_vec(job).unwrap());
+    assert_same_bytes(&write(&job), &in_key_order(&theirs), "job");
+
+    job.metadata_mut().unwrap().generation += 1;
+    assert_eq!(write(&job).len(), theirs.len());
+    assert_ne!(write(&job), in_key_order(&theirs));
+}
+
+/// The server writes the entries of a CBOR map in any order. This moves them, and changes no byte.
+fn in_key_order(mut cbor: &[u8]) -> Vec<u8> {
+    let sorted = take_item(&mut cbor);
+    assert!(cbor.is_empty(), "bytes follow the item");
+    sorted
+}
+
+fn take_item(cbor: &mut &[u8]) -> Vec<u8> {
+    let (major_type, info) = (cbor[0] >> 5, cbor[0] & 0x1f);
+    assert!(info < 28, "Kubernetes writes every length");
+    let width = if info < 24 { 0 } else { 1 << (info - 24) };
+    let head = cbor.split_off(..=width).unwrap();
+    let small = if info < 24 { usize::from(info) } else { 0 };
+    let number = head[1..].iter().fold(small, |number, &byte| number << 8 | usize::from(byte));
+    let content = match major_type {
+        2 | 3 => cbor.split_off(..number).unwrap().to_vec(),
+        4 => (0..number).flat_map(|_| take_item(cbor)).collect(),
+        5 => {
+            let entry = |_| [take_item(cbor), take_item(cbor)].concat();
+            let mut entries: Vec<Vec<u8>> = (0..number).map(entry).collect();
+            entries.sort();
+            entries.concat()
+        }
+        6 => take_item(cbor),
+        _ => Vec::new(),
+    };
+    [head, &content].concat()
 }

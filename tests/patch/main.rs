@@ -42,9 +42,7 @@ fn pairs<T: Message + for<'a> arbitrary::Arbitrary<'a>>() -> impl Iterator<Item 
         let before: T = generated(seed);
         let mut edited = to_value(&before);
         edit(&mut edited, &mut fastrand::Rng::with_seed(seed));
-        let edited = kubewire::json::from_slice(edited.to_string().as_bytes()).ok();
-        let afters = [Some(generated(seed + 1000)), edited];
-        afters.into_iter().flatten().map(move |after| (before.clone(), after))
+        [generated(seed + 1000), from_value(&edited)].map(|after| (before.clone(), after))
     })
 }
 
