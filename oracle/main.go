@@ -16,6 +16,7 @@ const usage = `usage:
   oracle schema ...        write the .proto files from the Go types
   oracle descriptions DIR  find the descriptions in them that are missing or copied
   oracle serve             answer codec requests, one JSON object a line
+  oracle batch             convert a fuzzer's inputs, many at a time
   oracle bench             answer benchmark requests, one JSON object a line`
 
 func main() {
@@ -33,6 +34,8 @@ func run(args []string) error {
 		return schema.CheckDescriptions(args[1], os.Stdout)
 	case len(args) == 1 && args[0] == "serve":
 		return serve.Run(os.Stdin, os.Stdout)
+	case len(args) == 1 && args[0] == "batch":
+		return serve.RunBatches(os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == "bench":
 		return bench.Run(os.Stdin, os.Stdout)
 	default:

@@ -14,18 +14,26 @@ mod shared {
 mod support;
 
 mod against_go;
+mod encoders;
+mod map;
 mod packing;
 mod patches;
 mod payload;
+#[cfg(feature = "protojson")]
+mod protojson;
 pub mod seeds;
 mod stream;
 mod values;
 
 pub use against_go::differential;
+pub use encoders::{list_encoder, watch_encoder};
+pub use map::map;
 pub use packing::packed;
 pub use patches::patch;
-pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, yaml};
-use shared::{allowed, oracle, removed, strict};
+pub use payload::{cbor, inspect, json, protobuf, roundtrip, serde, table, yaml};
+#[cfg(feature = "protojson")]
+pub use protojson::protojson;
+use shared::{allowed, compare, oracle, removed, strict};
 pub use stream::{documents, list, watch};
 pub use values::{media_type, quantity, str};
 

@@ -2,12 +2,13 @@
 
 use kubewire::api::apiextensions::v1::JSONSchemaProps;
 use kubewire::api::core::v1::Pod;
+use kubewire::api::meta::v1::Table;
 use kubewire::arbitrary::{Unstructured, assert_round_trip};
 use kubewire::{Decoder, Encoder, Error, ErrorKind, Format, Message, Object};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-const FORMATS: &[Format] = &[Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor];
+pub const FORMATS: &[Format] = &[Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor];
 
 pub fn protobuf(input: &[u8]) {
     object(Format::Protobuf, input);
@@ -37,6 +38,30 @@ pub fn yaml(input: &[u8]) {
 
 pub fn cbor(input: &[u8]) {
     object(Format::Cbor, input);
+}
+
+/// A Table, in whichever format it appears to have, reads back from its JSON.
+pub fn table(input: &[u8]) {
+    let table: Table = match kubewire::from_slice(input) {
+        Ok(table) => table,
+        Err(error) => return assert_is_sound(&error, input),
+    };
+    match Decoder::new().strict(true).decode::<Table>(input) {
+        Ok(strict) => assert_eq!(strict, table),
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Strict, "{error}"),
+    }
+    drop(format!("{table:?}"));
+    let write = |format, table: &Table| Encoder::new(format).to_vec(table);
+    assert_eq!(write(Format::Protobuf, &table).unwrap_err().kind(), ErrorKind::Unsupported);
+    for format in [Format::Yaml, Format::Cbor] {
+        // Raw JSON can hold numbers that these cannot.
+        if let Ok(bytes) = write(format, &table) {
+            let read: Table = Decoder::new().decode_as(format, &bytes).unwrap();
+            assert_eq!(read.rows.len(), table.rows.len());
+        }
+    }
+    let json = write(Format::Json, &table).unwrap();
+    assert!(write(Format::Json, &kubewire::from_slice(&json).unwrap()).unwrap() == json);
 }
 
 /// Entries lie within the input, and are safe to print.
@@ -98,11 +123,7 @@ fn object(format: Format, input: &[u8]) {
     drop(Decoder::new().decode_as::<Pod>(format, input));
     let object = match read(Decoder::new()) {
         Ok(object) => object,
-        Err(error) => {
-            assert!(error.offset().is_none_or(|offset| offset <= input.len()), "{error}");
-            assert!(!error.to_string().contains(char::is_control), "{error:?}");
-            return;
-        }
+        Err(error) => return assert_is_sound(&error, input),
     };
     match read(Decoder::new().strict(true).share_values(true)) {
         Ok(strict) => assert_eq!(strict, object),
@@ -112,6 +133,12 @@ fn object(format: Format, input: &[u8]) {
     settles(&object, format);
     // One other format for each input keeps the target fast.
     settles(&object, FORMATS[input.len() % FORMATS.len()]);
+}
+
+/// It points into the input, and is safe to print.
+pub fn assert_is_sound(error: &Error, input: &[u8]) {
+    assert!(error.offset().is_none_or(|offset| offset <= input.len()), "{error}");
+    assert!(!error.to_string().contains(char::is_control), "{error:?}");
 }
 
 /// What we write, we read. The first pass may respell a Quantity, but the second changes nothing.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use kubewire::api::core::v1::Pod;
+use kubewire::api::meta::v1::Table;
 use kubewire::arbitrary::Unstructured;
 use kubewire::{Encoder, Format, Kind};
 use serde_json::Value;
@@ -23,6 +24,11 @@ const CBOR_EVENT: &[u8] =
 const YAML: &str = "# note\nkind: !!str ConfigMap\napiVersion: 'v1'\nmetadata: {labels: &a {b: \"\\t\"}}\n\
     data:\n  <<: *a\n  ? c\n  : >-\n    d\n  0x1f: !!binary YQ==\nx: [1e3, 0o7, ~, yes]\n---\n- 2024-05-01\n";
 
+const TABLE: &str = r#"{"kind":"Table","apiVersion":"meta.k8s.io/v1","metadata":{"continue":"a"},
+    "columnDefinitions":[{"name":"Name","type":"string","format":"name","description":"","priority":1}],
+    "rows":[{"cells":["web",1.5,null],"conditions":[{"type":"Completed","status":"True","reason":"a"}],
+    "object":{"kind":"PartialObjectMetadata","apiVersion":"meta.k8s.io/v1"}}]}"#;
+
 /// Writes them to the folder in `KUBEWIRE_WRITE_SEEDS`, if that is set.
 pub fn write(target: &str) {
     let Some(folder) = env::var_os("KUBEWIRE_WRITE_SEEDS") else { return };
@@ -36,9 +42,17 @@ pub fn write(target: &str) {
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
         "watch" => watches(),
         "patch" => (0..64).map(pair_of_pods).collect(),
+        "table" => tables(),
+        #[cfg(feature = "protojson")]
+        "protojson" => {
+            (0..64).map(|seed| kubewire::protojson::to_vec(&pod(seed)).unwrap()).collect()
+        }
         "roundtrip" => (0..64).map(|seed| noise(seed, 1024)).collect(),
+        "list_encoder" | "watch_encoder" => (0..32).map(|seed| noise(seed, 400)).collect(),
+        "map" => (0..64).map(|seed| noise(seed, 24)).collect(),
         _ => TEXTS.iter().map(|&text| text.into()).collect(),
     };
+    assert!(!seeds.is_empty(), "{target} has no seeds");
     for (index, seed) in seeds.iter().enumerate() {
         fs::write(Path::new(&folder).join(format!("seed-{index}")), seed).unwrap();
     }
@@ -77,9 +91,18 @@ fn watches() -> Vec<Vec<u8>> {
     bodies.iter().map(as_bookmarks).chain(bodies.clone()).collect()
 }
 
+fn tables() -> Vec<Vec<u8>> {
+    let table: Table = kubewire::from_slice(TABLE.as_bytes()).unwrap();
+    let write = |format| Encoder::new(format).to_vec(&table).unwrap();
+    [Format::Json, Format::Yaml, Format::Cbor].map(write).into()
+}
+
+fn pod(seed: u64) -> Pod {
+    Unstructured::new(&noise(seed, 200)).arbitrary().unwrap()
+}
+
 /// Every other pair is equal, so that mutations make small differences.
 fn pair_of_pods(seed: u64) -> Vec<u8> {
-    let pod = |seed| Unstructured::new(&noise(seed, 200)).arbitrary::<Pod>().unwrap();
     let [first, second] = [seed, seed & !1].map(|seed| kubewire::json::to_vec(&pod(seed)));
     [first, second, b"/spec/hostNetwork\n/metadata/labels".into()].concat()
 }

@@ -60,7 +60,7 @@ pub fn media_type(input: &[u8]) {
     assert!(chosen.is_none_or(|chosen| offers.contains(&chosen.format())));
 }
 
-/// `Str` holds the crate's only `unsafe`, which is sound if every `Str` reads as UTF-8.
+/// The `unsafe` in `Str` is sound if every `Str` reads as UTF-8.
 pub fn str(input: &[u8]) {
     let pieces: Vec<&[u8]> = input.split(|&byte| byte == b'|').take(8).collect();
     let texts: Vec<Str> = pieces.iter().map(|bytes| checked_str(bytes)).collect();

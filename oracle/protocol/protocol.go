@@ -57,11 +57,18 @@ type errorReply struct {
 func Serve(in io.Reader, out io.Writer, limit time.Duration, handlers map[string]Handler) error {
 	requests := bufio.NewReaderSize(in, 1<<16)
 	replies := json.NewEncoder(out)
+	// One goroutine for all requests, since a new one would have to grow its stack again.
+	lines, answered := make(chan []byte), make(chan any, 1)
+	defer close(lines)
+	go func() {
+		for line := range lines {
+			answered <- answer(line, handlers)
+		}
+	}()
 	for {
 		line, readErr := requests.ReadBytes('\n')
 		if len(bytes.TrimSpace(line)) > 0 {
-			answered := make(chan any, 1)
-			go func() { answered <- answer(line, handlers) }()
+			lines <- line
 			select {
 			case reply := <-answered:
 				if err := replies.Encode(reply); err != nil {

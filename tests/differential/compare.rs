@@ -1,11 +1,11 @@
 //! Gives one input to both sides and compares all that they do. `fuzz/` shares this file.
 
-use kubewire::{Decoder, Encoder, Error, ErrorKind, Format, Object, Resource};
-use serde_json::{Value, json};
+use kubewire::{Decoder, Encoder, Error, ErrorKind, Format, Limits, Object, Resource};
+use serde_json::json;
 
 use crate::allowed::{self, Allowed};
-use crate::oracle::{self, Oracle, format_name, format_names, to_base64};
-use crate::strict;
+use crate::oracle::{Converted, Oracle, Output, format_name, format_names, to_base64};
+use crate::{removed, strict};
 
 pub const BOTH: &[Format] = &[Format::Protobuf, Format::Json];
 
@@ -30,6 +30,11 @@ impl Target {
     /// The kind that the input names.
     pub const ANY: Target = Target { name: None, decode: Decoder::decode_as };
 
+    /// The kind that the input names, but read by another function.
+    pub fn with(decode: fn(&mut Decoder, Format, &[u8]) -> Result<Object, Error>) -> Target {
+        Target { name: None, decode }
+    }
+
     /// One type, as in a typed client.
     pub fn of<R: Resource>() -> Target {
         Target {
@@ -47,97 +52,148 @@ pub struct Case<'a> {
     /// Whether to compare what strict decoding reports, too.
     pub strict: bool,
     pub outputs: &'a [Format],
+    pub limits: Limits,
+}
+
+/// What we make of an input that we accept.
+pub struct Reading {
+    /// Without its unknown fields, which Go drops.
+    object: Object,
+    /// Why strict decoding refuses the input.
+    strict_error: Option<Error>,
+    outputs: Vec<Output>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(format: Format, input: &'a [u8]) -> Case<'a> {
-        Case { format, input, target: Target::ANY, strict: format == Format::Json, outputs: BOTH }
+        let (strict, limits) = (format == Format::Json, Limits::new());
+        Case { format, input, target: Target::ANY, strict, outputs: BOTH, limits }
     }
 
     pub fn compare(&self, oracle: &mut Oracle) -> Verdict {
-        if let Some(allowed) = allowed::before_asking(self.input) {
-            return Ok(Agreement::Allowed(allowed));
-        }
-        self.compare_with_go(oracle).or_else(|difference| {
-            let ours = self.decode(Decoder::new()).ok();
-            allowed::removed(self.input, ours.as_ref()).map(Agreement::Allowed).ok_or(difference)
-        })
+        let case = Case { input: &allowed::with_small_exponents(self.input), ..*self };
+        case.judge(case.read(), case.convert_in_go(oracle, false), oracle)
     }
 
-    fn compare_with_go(&self, oracle: &mut Oracle) -> Verdict {
+    pub fn read(&self) -> Result<Reading, Error> {
+        let mut object = self.decode(Decoder::new())?;
+        if !object.is_known() {
+            return Ok(Reading { object, strict_error: None, outputs: Vec::new() });
+        }
+        object.discard_unknown_fields();
+        let strict_error = self.strict.then(|| self.decode(Decoder::new().strict(true)).err());
+        Ok(Reading { outputs: self.write(&object), strict_error: strict_error.flatten(), object })
+    }
+
+    /// The oracle is asked only about a difference.
+    pub fn judge(
+        &self,
+        ours: Result<Reading, Error>,
+        theirs: Result<Converted, String>,
+        oracle: &mut Oracle,
+    ) -> Verdict {
         let excuse = |allowed: Option<Allowed>| allowed.map(Agreement::Allowed);
-        match (self.decode(Decoder::new()), oracle.ask(&self.request())) {
+        match (ours, theirs) {
             (Err(_), Err(_)) => Ok(Agreement::BothRefuse),
-            (Err(error), Ok(_)) => excuse(allowed::only_we_refuse(&error))
-                .ok_or_else(|| format!("only we refuse: {error}")),
-            (Ok(ours), Err(reason)) => excuse(allowed::only_go_refuses(&ours, &reason))
+            (Err(error), Ok(_))
+                if error.kind() == ErrorKind::Limit && self.limits == Limits::new() =>
+            {
+                self.compare_past_the_limits(oracle).map(|_| Agreement::Allowed(Allowed::Limit))
+            }
+            (Err(error), Ok(theirs)) => {
+                excuse(allowed::only_we_refuse(self.input, &error, &theirs.strict_errors))
+                    .ok_or_else(|| format!("only we refuse: {error}"))
+            }
+            (Ok(ours), Err(reason)) => excuse(allowed::only_go_refuses(&ours.object, &reason))
                 .ok_or_else(|| format!("only Go refuses: {reason}")),
-            (Ok(ours), Ok(_)) if !ours.is_known() => excuse(allowed::only_go_knows(&ours))
-                .ok_or_else(|| "only Go knows the kind".to_owned()),
-            (Ok(ours), Ok(reply)) => {
-                self.compare_strict_errors(&reply)?;
-                self.compare_results(ours, &reply, oracle)
+            (Ok(ours), Ok(_)) if !ours.object.is_known() => {
+                excuse(allowed::only_go_knows(&ours.object))
+                    .ok_or_else(|| "only Go knows the kind".to_owned())
+            }
+            (Ok(ours), Ok(theirs)) => {
+                let strictly = strict::compare(ours.strict_error.as_ref(), &theirs.strict_errors)?;
+                Ok(strictly.max(self.compare_results(&ours, &theirs, oracle)?))
             }
         }
     }
 
-    fn decode(&self, mut decoder: Decoder) -> Result<Object, Error> {
-        (self.target.decode)(&mut decoder, self.format, self.input)
+    /// A limit excuses the refusal, but not what we make of the input without that limit.
+    fn compare_past_the_limits(&self, oracle: &mut Oracle) -> Verdict {
+        let limits = Limits::new().with_depth(usize::MAX).with_memory(1 << 30);
+        std::thread::scope(|scope| {
+            let large_stack = std::thread::Builder::new().stack_size(1 << 29);
+            let compare = || Case { limits, ..*self }.compare(oracle);
+            large_stack.spawn_scoped(scope, compare).unwrap().join().unwrap()
+        })
     }
 
-    fn request(&self) -> Value {
+    fn decode(&self, decoder: Decoder) -> Result<Object, Error> {
+        (self.target.decode)(&mut decoder.with_limits(self.limits), self.format, self.input)
+    }
+
+    fn write(&self, object: &Object) -> Vec<Output> {
+        let write = |&format| Encoder::new(format).to_vec(object).map_err(|it| it.to_string());
+        self.outputs.iter().map(write).collect()
+    }
+
+    fn convert_in_go(&self, oracle: &mut Oracle, normalize: bool) -> Result<Converted, String> {
         let (api_version, kind) = self.target.name.unwrap_or_default();
-        json!({
+        let reply = oracle.ask(&json!({
             "op": "convert",
             "input": to_base64(self.input),
             "format": format_name(self.format),
             "apiVersion": api_version,
             "kind": kind,
             "strict": self.strict,
+            "normalize": normalize,
             "outputs": format_names(self.outputs),
-        })
+        }))?;
+        Ok(Converted::from_reply(&reply, self.outputs))
     }
 
-    fn compare_strict_errors(&self, reply: &Value) -> Result<(), String> {
-        if !self.strict {
-            return Ok(());
-        }
-        match self.decode(Decoder::new().strict(true)) {
-            Ok(_) => strict::compare(&[], &reply["strictErrors"]),
-            Err(error) if error.kind() == ErrorKind::Strict => {
-                strict::compare(error.field_problems(), &reply["strictErrors"])
-            }
-            Err(error) => Err(format!("only strict decoding refuses: {error}")),
-        }
-    }
-
-    fn compare_results(&self, mut ours: Object, reply: &Value, oracle: &mut Oracle) -> Verdict {
-        // Go drops them.
-        ours.discard_unknown_fields();
-        let Err(difference) = self.compare_outputs(&ours, reply) else {
+    /// Takes each deliberate difference out of one side or the other. The rest must be equal.
+    fn compare_results(&self, ours: &Reading, theirs: &Converted, oracle: &mut Oracle) -> Verdict {
+        if self.compare_outputs(&ours.outputs, theirs).is_ok() {
             return Ok(Agreement::Equal);
-        };
-        let mut request = self.request();
-        request["normalize"] = true.into();
-        let normalized = oracle.ask(&request)?;
-        let remaining = self.compare_outputs(&ours, &normalized).err();
-        let is_equal = |ours: &Object| self.compare_outputs(ours, &normalized).is_ok();
-        allowed::outputs_differ(&ours, &normalized, is_equal)
-            .map(Agreement::Allowed)
-            .ok_or(remaining.unwrap_or(difference))
+        }
+        let normalized = self.convert_in_go(oracle, true)?;
+        let mut allowed = allowed::normalized(&normalized.normalized);
+        let mut object = ours.object.clone();
+
+        let protobuf = to_protobuf(&object)?;
+        if removed::fields_in(&protobuf).next().is_some() {
+            // Go drops just those, from our protobuf as from any other.
+            let ours = Case { format: Format::Protobuf, input: &protobuf, outputs: BOTH, ..*self };
+            object = self.reread(&ours.convert_in_go(oracle, false)?.outputs.swap_remove(0)?)?;
+            allowed = allowed.max(Some(Allowed::Removed));
+        }
+        if normalized.normalized.iter().any(|name| name == "quantityRespelled") {
+            object = self.reread(&to_protobuf(&object)?)?;
+        }
+        self.compare_outputs(&self.write(&object), &normalized)?;
+        allowed.map(Agreement::Allowed).ok_or_else(|| "two runs differ".to_owned())
+    }
+
+    fn reread(&self, protobuf: &[u8]) -> Result<Object, String> {
+        let case = Case { format: Format::Protobuf, input: protobuf, ..*self };
+        case.decode(Decoder::new()).map_err(|error| format!("we cannot read it again: {error}"))
     }
 
     /// The first difference.
-    fn compare_outputs(&self, ours: &Object, reply: &Value) -> Result<(), String> {
-        self.outputs.iter().try_for_each(|&format| {
-            match (Encoder::new(format).to_vec(ours), oracle::output(reply, format)) {
-                (Ok(ours), Ok(theirs)) => same_bytes(format, &ours, &theirs),
-                (Err(_), Err(_)) => Ok(()),
-                (Ok(_), Err(reason)) => Err(format!("only we write {format}: {reason}")),
-                (Err(error), Ok(_)) => Err(format!("only Go writes {format}: {error}")),
-            }
+    fn compare_outputs(&self, ours: &[Output], theirs: &Converted) -> Result<(), String> {
+        assert_eq!([ours.len(), theirs.outputs.len()], [self.outputs.len(); 2]);
+        let pairs = ours.iter().zip(&theirs.outputs);
+        self.outputs.iter().zip(pairs).try_for_each(|(&format, pair)| match pair {
+            (Ok(ours), Ok(theirs)) => same_bytes(format, ours, theirs),
+            (Err(_), Err(_)) => Ok(()),
+            (Ok(_), Err(reason)) => Err(format!("only we write {format}: {reason}")),
+            (Err(error), Ok(_)) => Err(format!("only Go writes {format}: {error}")),
         })
     }
+}
+
+fn to_protobuf(object: &Object) -> Output {
+    Encoder::new(Format::Protobuf).to_vec(object).map_err(|error| error.to_string())
 }
 
 /// The error shows the surroundings of the first difference.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::compare::{Agreement, BOTH, Case, Target, Verdict, same_bytes};
 use crate::kinds::shared_with_go;
 use crate::oracle::{self, format_name, format_names, to_base64};
-use crate::run::{Run, values_per_kind};
+use crate::run::{Run, Shares, values_per_kind};
 
 #[test]
 #[ignore = "needs the oracle"]
@@ -50,7 +50,7 @@ pub fn made_in_rust(formats: &[Format]) {
             }
         }
     }
-    run.finish();
+    run.finish(Shares { least_equal: 100, most_allowed: 0 });
 }
 
 fn all_equal(ours: &[(Format, Vec<u8>)], reply: &Value) -> Verdict {
@@ -93,7 +93,7 @@ pub fn made_in_go(formats: &[Format]) {
             }
         }
     }
-    run.finish();
+    run.finish(Shares { least_equal: 97, most_allowed: 3 });
 }
 
 fn rewritten(

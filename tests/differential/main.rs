@@ -10,6 +10,7 @@ mod oracle;
 mod run;
 mod strict;
 
+mod excuses;
 #[cfg(all(feature = "cbor", feature = "yaml"))]
 mod formats;
 mod generated;

@@ -6,7 +6,7 @@ use kubewire::{Encoder, Format, Kind, Resource};
 
 use crate::compare::{Case, Target};
 use crate::generated::object;
-use crate::run::{Run, inputs};
+use crate::run::{Run, Shares, inputs};
 use crate::{kinds, mutate};
 
 #[test]
@@ -47,7 +47,7 @@ pub fn mutated(format: Format, mutate: fn(&mut Vec<u8>, &mut Rng)) {
         }
         run.check(Case { target, ..Case::new(format, &input) });
     }
-    run.finish();
+    run.finish(Shares { least_equal: 45, most_allowed: 5 });
 }
 
 fn typed<R: Resource>() -> (Kind, Target) {

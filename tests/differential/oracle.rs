@@ -9,15 +9,45 @@ use serde_json::Value;
 
 pub struct Oracle {
     process: Child,
-    replies: BufReader<ChildStdout>,
+    pub replies: BufReader<ChildStdout>,
+}
+
+/// Bytes in some format, or why there are none.
+pub type Output = Result<Vec<u8>, String>;
+
+/// What Go makes of an input that it accepts.
+#[derive(Default)]
+pub struct Converted {
+    pub strict_errors: Vec<String>,
+    /// The distinctions that it has given up, if it was asked to.
+    pub normalized: Vec<String>,
+    pub outputs: Vec<Output>,
+}
+
+impl Converted {
+    pub fn from_reply(reply: &Value, formats: &[Format]) -> Converted {
+        let texts = |key: &str| {
+            let list = reply[key].as_array().into_iter().flatten();
+            list.map(|text| text.as_str().unwrap().to_owned()).collect()
+        };
+        Converted {
+            strict_errors: texts("strictErrors"),
+            normalized: texts("normalized"),
+            outputs: formats.iter().map(|&format| output(reply, format)).collect(),
+        }
+    }
 }
 
 impl Oracle {
     pub fn start() -> Oracle {
+        Oracle::with_command("serve")
+    }
+
+    pub fn with_command(command: &str) -> Oracle {
         let path = std::env::var_os("KUBEWIRE_ORACLE")
             .expect("set KUBEWIRE_ORACLE to the program that `go -C oracle build` makes");
         let mut process = Command::new(&path)
-            .arg("serve")
+            .arg(command)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -26,10 +56,14 @@ impl Oracle {
         Oracle { process, replies }
     }
 
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.process.stdin.as_mut().unwrap().write_all(bytes).expect("the oracle has ended");
+    }
+
     /// The reply, or why Go refuses the input.
     pub fn ask(&mut self, request: &Value) -> Result<Value, String> {
         let request = format!("{request}\n");
-        self.process.stdin.as_mut().unwrap().write_all(request.as_bytes()).unwrap();
+        self.send(request.as_bytes());
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
         let reply: Value = serde_json::from_str(&line).expect("the oracle has ended");
@@ -61,7 +95,7 @@ pub fn to_base64(bytes: &[u8]) -> String {
 }
 
 /// The bytes of an output, or why Go cannot write them.
-pub fn bytes_of(output: &Value) -> Result<Vec<u8>, String> {
+pub fn bytes_of(output: &Value) -> Output {
     match output["bytes"].as_str() {
         Some(text) => Ok(BASE64_STANDARD.decode(text).unwrap()),
         None => Err(output["error"].as_str().expect("an output").to_owned()),
@@ -69,6 +103,6 @@ pub fn bytes_of(output: &Value) -> Result<Vec<u8>, String> {
 }
 
 /// A reply's output in one format.
-pub fn output(reply: &Value, format: Format) -> Result<Vec<u8>, String> {
+pub fn output(reply: &Value, format: Format) -> Output {
     bytes_of(&reply["outputs"][format_name(format)])
 }

@@ -23,6 +23,13 @@ pub fn inputs() -> u64 {
     setting("KUBEWIRE_INPUTS", 10_000)
 }
 
+/// In percent of a run's comparisons. A test gives those that it has, with a margin for other seeds.
+#[derive(Clone, Copy)]
+pub struct Shares {
+    pub least_equal: u64,
+    pub most_allowed: u64,
+}
+
 pub struct Run {
     pub oracle: Oracle,
     pub rng: fastrand::Rng,
@@ -51,15 +58,20 @@ impl Run {
         }
     }
 
-    /// Prints the tally. Fails on any difference, and if too few inputs got as far as the outputs.
-    pub fn finish(mut self) {
+    /// Prints the tally. Fails on any difference, if too few inputs got as far as equal outputs,
+    /// and if too many needed an excuse.
+    pub fn finish(mut self, Shares { least_equal, most_allowed }: Shares) {
         if !self.failures.is_empty() {
             self.fail();
         }
         let total: u64 = self.tally.values().sum();
         let test = std::thread::current();
         println!("{}: {total} comparisons, {:?}", test.name().unwrap_or_default(), self.tally);
-        assert!(self.tally.get(&Agreement::Equal).is_some_and(|&equal| equal > total / 10));
+        let count = |agreement| self.tally.get(&agreement).copied().unwrap_or(0);
+        let equal = count(Agreement::Equal);
+        let allowed = total - equal - count(Agreement::BothRefuse);
+        assert!(equal > 0 && equal * 100 >= total * least_equal, "under {least_equal}% are equal");
+        assert!(allowed * 100 <= total * most_allowed, "over {most_allowed}% are excused");
     }
 
     fn fail(&mut self) -> ! {

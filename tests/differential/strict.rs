@@ -6,37 +6,82 @@
 use std::collections::BTreeSet;
 use std::str::Chars;
 
-use kubewire::FieldProblem;
-use serde_json::Value;
+use kubewire::{Error, ErrorKind, FieldProblem};
 
-/// Our paths show this much of a key.
-const LONGEST_KEY: usize = 320;
+use crate::allowed::Allowed;
+use crate::compare::{Agreement, Verdict};
+use crate::removed;
+
+/// Our paths show the start of a long key, so only this much of a path is compared.
+const LONGEST_PATH: usize = 300;
 /// Neither side reports more.
 const MOST_PROBLEMS: usize = 100;
 
-pub fn compare(ours: &[FieldProblem], theirs: &Value) -> Result<(), String> {
-    let theirs = theirs.as_array().unwrap().iter().map(|error| from_go(error.as_str().unwrap()));
-    let (ours, theirs): (BTreeSet<_>, BTreeSet<_>) =
-        (ours.iter().map(from_ours).collect(), theirs.collect());
-    let starts = |problems: &BTreeSet<String>| -> BTreeSet<Vec<u8>> {
-        problems.iter().map(|problem| problem.bytes().take(LONGEST_KEY).collect()).collect()
+pub fn compare(ours: Option<&Error>, theirs: &[String]) -> Verdict {
+    let ours = match ours {
+        None if theirs.is_empty() => return Ok(Agreement::Equal),
+        None => &[],
+        Some(error) if error.kind() == ErrorKind::Strict => error.field_problems(),
+        Some(error) => return Err(format!("only strict decoding refuses: {error}")),
     };
-    if starts(&ours) == starts(&theirs) || theirs.len() == MOST_PROBLEMS && !ours.is_empty() {
-        return Ok(());
+    // Past the most, each side may have stopped at another place.
+    if theirs.len() == MOST_PROBLEMS && !ours.is_empty() {
+        return Ok(Agreement::Equal);
+    }
+    let ours: BTreeSet<Problem> = ours.iter().map(from_ours).collect();
+    let theirs: BTreeSet<Problem> = theirs.iter().map(|error| from_go(error)).collect();
+    if ours == theirs {
+        return Ok(Agreement::Equal);
     }
     let (only_ours, only_theirs) = (&ours - &theirs, &theirs - &ours);
+    // Go calls a removed field unknown, and does not look inside it.
+    let is_removed = |it: &Problem| only_theirs.iter().any(|go| go.is_removed_field_at(&it.path));
+    if only_ours.iter().chain(&only_theirs).all(is_removed) {
+        return Ok(Agreement::Allowed(Allowed::Removed));
+    }
     Err(format!("strict errors differ\n  only ours: {only_ours:?}\n  only Go's: {only_theirs:?}"))
 }
 
-fn from_go(error: &str) -> String {
-    let (problem, path) = error.split_once('"').expect("a quoted path");
-    format!("{problem}{}", unquote(&mut path.chars()))
+/// Whether one of our paths leads to or into a field that Go has reported as unknown, and once had.
+pub fn is_in_removed_field(path: &str, theirs: &[String]) -> bool {
+    let path = as_in_go(path);
+    theirs.iter().any(|error| from_go(error).is_removed_field_at(&path))
 }
 
-fn from_ours(problem: &FieldProblem) -> String {
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Problem {
+    is_unknown: bool,
+    path: String,
+}
+
+impl Problem {
+    fn new(cause: &str, mut path: String) -> Problem {
+        assert!(matches!(cause, "unknown" | "duplicate"), "{cause} field {path}");
+        path.truncate(path.floor_char_boundary(LONGEST_PATH));
+        Problem { is_unknown: cause == "unknown", path }
+    }
+
+    fn is_removed_field_at(&self, path: &str) -> bool {
+        let is_below = |rest: &str| rest.is_empty() || rest.starts_with(['.', '[']);
+        self.is_unknown
+            && self.path.rsplit('.').next().is_some_and(removed::is_field_name)
+            && path.strip_prefix(&self.path).is_some_and(is_below)
+    }
+}
+
+fn from_go(error: &str) -> Problem {
+    let (cause, path) = error.split_once(" field \"").expect("a quoted path");
+    Problem::new(cause, unquote(&mut path.chars()))
+}
+
+fn from_ours(problem: &FieldProblem) -> Problem {
     let text = problem.to_string();
-    let (problem, path) = text.split_once(" field ").unwrap();
-    let mut plain = format!("{problem} field ");
+    let (cause, path) = text.split_once(" field ").unwrap();
+    Problem::new(cause, as_in_go(path))
+}
+
+fn as_in_go(path: &str) -> String {
+    let mut plain = String::new();
     let mut rest = path.chars();
     loop {
         if let Some(key) = rest.as_str().strip_prefix("[\"") {

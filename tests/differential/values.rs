@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::allowed::{self, Allowed};
 use crate::compare::{Agreement, Case, Target, Verdict};
 use crate::oracle::Oracle;
-use crate::run::{Run, inputs};
+use crate::run::{Run, Shares, inputs};
 use crate::support::{envelope, field};
 
 /// One of the choices, which `|` separates.
@@ -72,19 +72,20 @@ fn duration_text(rng: &mut Rng) -> String {
 }
 
 /// Puts each text in place of the `$` in a JSON object of type `R`.
-fn check_texts<R: Resource>(template: &str, text: impl Fn(&mut Rng) -> String) {
+fn check_texts<R: Resource>(template: &str, shares: Shares, text: impl Fn(&mut Rng) -> String) {
     let mut run = Run::start();
     for _ in 0..inputs() {
         let input = template.replace('$', &text(&mut run.rng));
         run.check(Case { target: Target::of::<R>(), ..Case::new(Format::Json, input.as_bytes()) });
     }
-    run.finish();
+    run.finish(shares);
 }
 
 #[test]
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_quantity_text() {
-    check_texts::<NodeMetrics>(r#"{"usage":{"cpu":$}}"#, |rng| {
+    let shares = Shares { least_equal: 75, most_allowed: 2 };
+    check_texts::<NodeMetrics>(r#"{"usage":{"cpu":$}}"#, shares, |rng| {
         let text = quantity_text(rng);
         if rng.u8(..5) == 0 { text } else { format!("\"{text}\"") }
     });
@@ -94,20 +95,23 @@ fn oracle_agrees_on_quantity_text() {
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_time_text() {
     let fractions = "||||.5|,25|.|.000000000001|.999999999";
-    check_texts::<NodeMetrics>(r#"{"timestamp":"$"}"#, |rng| time_text(fractions, rng));
+    let shares = Shares { least_equal: 33, most_allowed: 1 };
+    check_texts::<NodeMetrics>(r#"{"timestamp":"$"}"#, shares, |rng| time_text(fractions, rng));
 }
 
 #[test]
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_micro_time_text() {
     let fractions = ".000000|.000001|.999999|.250000|,123456|.12345|.1234567|.+12345|.-00000|";
-    check_texts::<Lease>(r#"{"spec":{"renewTime":"$"}}"#, |rng| time_text(fractions, rng));
+    let shares = Shares { least_equal: 25, most_allowed: 0 };
+    check_texts::<Lease>(r#"{"spec":{"renewTime":"$"}}"#, shares, |rng| time_text(fractions, rng));
 }
 
 #[test]
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_duration_text() {
-    check_texts::<NodeMetrics>(r#"{"window":"$"}"#, duration_text);
+    let shares = Shares { least_equal: 47, most_allowed: 0 };
+    check_texts::<NodeMetrics>(r#"{"window":"$"}"#, shares, duration_text);
 }
 
 #[test]
@@ -128,7 +132,7 @@ fn oracle_agrees_on_times_and_durations_in_protobuf() {
         };
         run.check(Case::new(Format::Protobuf, &input));
     }
-    run.finish();
+    run.finish(Shares { least_equal: 98, most_allowed: 2 });
 }
 
 #[test]
@@ -141,13 +145,13 @@ fn oracle_agrees_on_quantity_arithmetic() {
         let verdict = arithmetic(&left, &right, factor, &mut run.oracle);
         run.record(format!("{left} and {right}, times {factor}").as_bytes(), verdict);
     }
-    run.finish();
+    run.finish(Shares { least_equal: 82, most_allowed: 7 });
 }
 
 fn arithmetic(left: &str, right: &str, factor: i64, oracle: &mut Oracle) -> Verdict {
-    if let Some(allowed) = allowed::before_asking(format!("{left} {right}").as_bytes()) {
-        return Ok(Agreement::Allowed(allowed));
-    }
+    let [left, right] = [left, right].map(|text| {
+        String::from_utf8(allowed::with_small_exponents(text.as_bytes()).into()).unwrap()
+    });
     let request = json!({"op": "quantity", "text": left, "other": right, "factor": factor});
     let (left, right, reply): (Quantity, Quantity, _) =
         match (left.parse(), right.parse(), oracle.ask(&request)) {

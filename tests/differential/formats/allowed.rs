@@ -21,24 +21,31 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| byte == b'\n').collect()
 }
 
-/// `ours` is our YAML for `json`. That Go reads it as we do is checked apart from this.
-pub fn yaml_written(json: &[u8], ours: &[u8], theirs: Option<&[u8]>) -> Option<Agreement> {
+/// `json` without what Go cannot write as YAML, if it has any. The rest must still be written alike.
+pub fn without_what_go_spoils(json: &[u8]) -> Option<(Agreement, String)> {
+    let json = std::str::from_utf8(json).unwrap();
     let is_spoiled = |character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
-    let ends_in_separator = |end: &[u8]| has(json, end) && has(json, br"\n");
-    first_of([
-        ("a character that Go spoils", String::from_utf8_lossy(json).contains(is_spoiled)),
-        ("the key `<<`", has(json, br#""\u003c\u003c":"#)),
-        ("the order of odd keys", theirs.is_some_and(|theirs| has_odd_keys_moved(ours, theirs))),
-        (
-            "lines that end in U+2028/9",
-            ends_in_separator(br#"\u2028""#) || ends_in_separator(br#"\u2029""#),
-        ),
-    ])
+    let changed = json
+        .replace(is_spoiled, "spoiled")
+        .replace(r#""\u003c\u003c":"#, r#""merge":"#)
+        .replace(r#"\u2028""#, r#"\u2028.""#)
+        .replace(r#"\u2029""#, r#"\u2029.""#);
+    first_of([("text that Go spoils", changed != json)]).zip(Some(changed))
+}
+
+pub fn yaml_order(ours: &[u8], theirs: &[u8]) -> Option<Agreement> {
+    first_of([("the order of odd keys", has_odd_keys_moved(ours, theirs))])
 }
 
 /// The same lines in another order, from a key with a digit or beyond ASCII.
 fn has_odd_keys_moved(ours: &[u8], theirs: &[u8]) -> bool {
-    let (mut ours, mut theirs) = (lines(ours), lines(theirs));
+    // The dash of an item stays on its first line, whichever key that now has.
+    let without_dashes = |line: &[u8]| {
+        let indent = line.iter().take_while(|byte| b" -".contains(byte)).count();
+        [&vec![b' '; indent], &line[indent..]].concat()
+    };
+    let [mut ours, mut theirs]: [Vec<Vec<u8>>; 2] =
+        [ours, theirs].map(|text| lines(text).into_iter().map(without_dashes).collect());
     let is_odd = |line: &[u8]| {
         let key = &line[..memmem::find(line, b": ").unwrap_or(line.len())];
         key.iter().any(|byte| !byte.is_ascii() || byte.is_ascii_digit())

@@ -7,7 +7,7 @@ use crate::allowed::Allowed;
 use crate::compare::{Agreement, Case, Verdict, same_bytes};
 use crate::mutate;
 use crate::oracle::{self, Oracle, format_name, format_names, to_base64};
-use crate::run::{Run, inputs};
+use crate::run::{Run, Shares, inputs};
 
 const OUTPUTS: &[Format] = &[Format::Protobuf, Format::Json, Format::Cbor];
 
@@ -25,7 +25,8 @@ const ITEMS: &[&[u8]] = &[
 #[test]
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_cbor_of_every_kind() {
-    for_every_kind(Format::Cbor, |run, object, theirs| {
+    let shares = Shares { least_equal: 87, most_allowed: 13 };
+    for_every_kind(Format::Cbor, shares, |run, object, theirs| {
         let protobuf = encode(Format::Protobuf, object);
         let case = Case { outputs: &[Format::Cbor], ..Case::new(Format::Protobuf, &protobuf) };
         let verdict = case.compare(&mut run.oracle).or_else(|difference| {
@@ -49,7 +50,7 @@ fn oracle_agrees_on_mutated_cbor() {
         let verdict = compare_typed(&mut run.oracle, &input);
         run.record(&input, verdict);
     }
-    run.finish();
+    run.finish(Shares { least_equal: 23, most_allowed: 18 });
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn oracle_agrees_on_custom_resources_in_cbor() {
             run.record(&input, verdict);
         }
     }
-    run.finish();
+    run.finish(Shares { least_equal: 65, most_allowed: 2 });
 }
 
 /// Mostly puts another item in place of a scalar, so that the whole stays well formed.

@@ -12,14 +12,18 @@ use serde_json::json;
 use crate::generated::object;
 use crate::kinds::{self, shared_with_go};
 use crate::oracle::{self, format_names};
-use crate::run::{Run, values_per_kind};
+use crate::run::{Run, Shares, values_per_kind};
 
 fn encode(format: Format, object: &impl kubewire::Encode) -> Vec<u8> {
     Encoder::new(format).to_vec(object).unwrap()
 }
 
 /// Gives `check` values of every kind, and each time a payload that Go made of that kind.
-fn for_every_kind(format: Format, mut check: impl FnMut(&mut Run, &Object, Option<&[u8]>)) {
+fn for_every_kind(
+    format: Format,
+    shares: Shares,
+    mut check: impl FnMut(&mut Run, &Object, Option<&[u8]>),
+) {
     let mut run = Run::start();
     // A WatchEvent does not say what it is. The tests of streams cover it.
     for kind in shared_with_go().filter(|kind| kind.kind() != "WatchEvent") {
@@ -36,7 +40,7 @@ fn for_every_kind(format: Format, mut check: impl FnMut(&mut Run, &Object, Optio
             check(&mut run, &ours, theirs.as_deref());
         }
     }
-    run.finish();
+    run.finish(shares);
 }
 
 fn small_object(rng: &mut Rng) -> Object {

@@ -1,15 +1,15 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
+use kubewire::Format;
 use kubewire::api::runtime::RawExtension;
 use kubewire::yaml::Documents;
-use kubewire::{Format, Object};
 use serde_json::json;
 
 use super::{allowed, as_json, encode, for_every_kind, small_object, splice_in};
 use crate::compare::{Agreement, Case, Verdict, same_bytes};
 use crate::mutate;
 use crate::oracle::{self, Oracle, to_base64};
-use crate::run::{Run, inputs};
+use crate::run::{Run, Shares, inputs};
 
 #[rustfmt::skip]
 const PIECES: &[&[u8]] = &[
@@ -23,9 +23,10 @@ const PIECES: &[&[u8]] = &[
 #[test]
 #[ignore = "needs the oracle"]
 fn oracle_agrees_on_yaml_of_every_kind() {
-    for_every_kind(Format::Yaml, |run, object, theirs| {
+    let shares = Shares { least_equal: 96, most_allowed: 4 };
+    for_every_kind(Format::Yaml, shares, |run, object, theirs| {
         let ours = encode(Format::Yaml, object);
-        let verdict = compare_written(&mut run.oracle, object, &ours);
+        let verdict = compare_written(&mut run.oracle, &encode(Format::Json, object), &ours);
         run.record(&ours, verdict);
         for input in [Some(&ours[..]), theirs].into_iter().flatten() {
             run.check(Case::new(Format::Yaml, input));
@@ -33,13 +34,18 @@ fn oracle_agrees_on_yaml_of_every_kind() {
     });
 }
 
-fn compare_written(oracle: &mut Oracle, object: &Object, ours: &[u8]) -> Verdict {
-    let json = encode(Format::Json, object);
-    let reply = oracle.ask(&json!({"op": "json_to_yaml", "input": to_base64(&json)}));
-    let theirs = reply.and_then(|reply| oracle::bytes_of(&reply));
-    let compared = theirs.clone().and_then(|theirs| same_bytes(Format::Yaml, ours, &theirs));
-    compared.map(|()| Agreement::Equal).or_else(|difference| {
-        allowed::yaml_written(&json, ours, theirs.as_deref().ok()).ok_or(difference)
+/// `ours` is our YAML for `json`.
+fn compare_written(oracle: &mut Oracle, json: &[u8], ours: &[u8]) -> Verdict {
+    let reply = oracle.ask(&json!({"op": "json_to_yaml", "input": to_base64(json)}));
+    let compared = reply.and_then(|reply| oracle::bytes_of(&reply)).and_then(|theirs| {
+        same_bytes(Format::Yaml, ours, &theirs)
+            .map(|()| Agreement::Equal)
+            .or_else(|difference| allowed::yaml_order(ours, &theirs).ok_or(difference))
+    });
+    compared.or_else(|difference| {
+        let (allowed, json) = allowed::without_what_go_spoils(json).ok_or(difference)?;
+        let rest: RawExtension = kubewire::json::from_slice(json.as_bytes()).unwrap();
+        compare_written(oracle, json.as_bytes(), &encode(Format::Yaml, &rest)).map(|_| allowed)
     })
 }
 
@@ -61,7 +67,7 @@ fn oracle_agrees_on_mutated_yaml() {
         });
         run.record(&input, verdict);
     }
-    run.finish();
+    run.finish(Shares { least_equal: 19, most_allowed: 3 });
 }
 
 fn mutate_yaml(input: &mut Vec<u8>, rng: &mut Rng) {
