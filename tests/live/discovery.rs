@@ -53,6 +53,24 @@ fn live_plurals_and_scopes_are_those_of_discovery() {
     assert_eq!((different, unknown), (vec![], vec![]));
 }
 
+/// The server has every version of every group turned on.
+#[test]
+#[ignore = "needs scripts/live"]
+fn live_the_kinds_of_a_release_are_those_of_discovery() {
+    let version: serde_json::Value = serde_json::from_slice(&get("/version").send().body).unwrap();
+    let release = version["gitVersion"].as_str().unwrap().parse().unwrap();
+    let served = served();
+    let is_wrong = |kind: &&Kind| {
+        let is_it = |it: &Served| it.api_version == kind.api_version() && it.kind == kind.kind();
+        served.iter().any(is_it) != kind.default_object().missing_in(release).unwrap().is_empty()
+    };
+    // Other servers have the metrics.
+    let is_resource =
+        |kind: &&Kind| kind.plural().is_some() && !kind.group().ends_with("metrics.k8s.io");
+    let wrong = Vec::from_iter(Kind::all().iter().filter(is_resource).filter(is_wrong));
+    assert!(wrong.is_empty(), "{wrong:?}");
+}
+
 #[test]
 #[ignore = "needs scripts/live"]
 fn live_every_resource_lists_alike_in_every_format() {

@@ -2,7 +2,9 @@
 
 use std::any::Any;
 use std::fmt;
+use std::iter::successors;
 
+use super::registry::find_in;
 use super::{Kind, Object};
 use crate::api::meta::v1::ObjectMeta;
 use crate::api::runtime::RawExtension;
@@ -10,7 +12,7 @@ use crate::error::{Result, Segment, limits, quote};
 use crate::reflect::walk::{Trail, Visitor, walk};
 use crate::reflect::{AnyMessage, Ref, holds_anything, unknown};
 use crate::schema::type_meta::split_api_version;
-use crate::schema::{INLINE, Releases};
+use crate::schema::{INLINE, KindInfo, Releases};
 use crate::{Release, UnknownFields};
 
 /// Each item of a `v1` List is a payload of its own, so a decoder's limit does not bound this.
@@ -28,6 +30,7 @@ pub struct Missing {
     field: String,
     /// `None` if the schema does not know it.
     releases: Option<&'static Releases>,
+    /// A kind that takes its place, and that the release has.
     replacement: Option<&'static str>,
 }
 
@@ -147,11 +150,23 @@ impl Search {
         let label = label(format_args!("{} {}", kind.api_version, kind.kind), message.metadata());
         match kind.releases {
             Some(releases) if !releases.has(self.release) => {
-                self.report(label, String::new(), Some(releases), kind.replacement);
+                self.report(label, String::new(), Some(releases), self.replacement(kind));
             }
             _ => walk(message, &mut Fields { search: self, label, items }),
         }
         Ok(())
+    }
+
+    /// A kind's replacement may have been replaced in its turn, or be yet to come.
+    fn replacement(&self, kind: &KindInfo) -> Option<&'static str> {
+        let next = |kind: &KindInfo| {
+            let (api_version, name) = kind.replacement?.split_once(' ')?;
+            kind.replacement.zip(find_in(self.kinds, api_version, name).map(|next| next.info()))
+        };
+        // The bound is for a cycle, which nothing upstream forbids.
+        let mut chain = successors(next(kind), |(_, kind)| next(kind)).take(self.kinds.len());
+        let served = chain.find(|(_, kind)| kind.releases.is_none_or(|of| of.has(self.release)));
+        served.map(|(name, _)| name)
     }
 
     fn item(&mut self, index: usize, item: Ref<'_>) -> Result<()> {

@@ -86,6 +86,17 @@ fn a_kind_is_missing_once_it_is_not_served() {
 }
 
 #[test]
+fn the_replacement_is_one_that_the_release_has() {
+    let kind = Kind::find("flowcontrol.apiserver.k8s.io/v1beta1", "FlowSchema").unwrap();
+    for (release, version) in [("1.26", "v1beta3"), ("1.32", "v1")] {
+        let line = lines(&kind.default_object(), release).concat();
+        assert!(line.ends_with(&format!("; use {}/{version} FlowSchema", kind.group())), "{line}");
+    }
+    let kind = Kind::find("storage.k8s.io/v1beta1", "VolumeAttributesClass").unwrap();
+    assert!(lines(&kind.default_object(), "1.30")[0].ends_with("1.31 to 1.36"));
+}
+
+#[test]
 fn unknown_fields_and_built_in_kinds_are_in_no_release() {
     let count = |api_version, kind| {
         let value = json!({"apiVersion": api_version, "kind": kind, "spec": {"\u{1b}x": 1}});
