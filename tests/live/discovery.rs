@@ -57,7 +57,8 @@ fn live_plurals_and_scopes_are_those_of_discovery() {
 #[test]
 #[ignore = "needs scripts/live"]
 fn live_the_kinds_of_a_release_are_those_of_discovery() {
-    let version: serde_json::Value = serde_json::from_slice(&get("/version").send().body).unwrap();
+    let version: serde_json::Value =
+        serde_json::from_slice(&get("/version").accept(Format::Json).send().body).unwrap();
     let release = version["gitVersion"].as_str().unwrap().parse().unwrap();
     let served = served();
     let is_wrong = |kind: &&Kind| {
