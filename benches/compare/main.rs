@@ -1,6 +1,9 @@
 //! kubewire beside Kubernetes' Go code, k8s-pb and k8s-openapi, in one run.
 //!
-//!     cargo bench -p kubewire-bench -- [FILTER] [--passes N] [--chart FILE]
+//!     cargo bench -p kubewire-bench -- [POD_LIST] [FILTER] [--passes N] [--chart FILE]
+//!
+//! `POD_LIST` is a file with a PodList, whose rows follow those of the 500 pods. `FILTER` keeps the
+//! rows whose names contain it.
 //!
 //! Prints a Markdown table. In brackets is each peer's figure as a multiple of ours. Each
 //! figure is the best of several passes, since a shared machine is slow for seconds at a time.
@@ -10,7 +13,9 @@ mod counting;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod formats;
 mod go;
+mod input;
 mod objects;
 mod other_types;
 mod packed;
@@ -19,7 +24,10 @@ mod report;
 mod streams;
 mod timing;
 
+use std::process::ExitCode;
+
 use go::Go;
+use input::Pods;
 use report::Row;
 
 /// The state of one run.
@@ -31,7 +39,7 @@ pub struct Run {
 
 impl Run {
     /// Measures a row unless the filter leaves it out. `measure` gives our figure and the peers',
-    /// each for `count` objects.
+    /// each for `count` objects. It does its own set-up, or shares a `LazyCell` with other rows.
     fn row(
         &mut self,
         name: impl Into<String>,
@@ -51,14 +59,27 @@ impl Run {
     }
 }
 
-fn main() {
+fn main() -> ExitCode {
     let (mut filter, mut chart, mut passes) = (String::new(), None, 3);
+    let mut lists = vec![Pods::captured()];
     let mut arguments = std::env::args().skip(1);
     while let Some(argument) = arguments.next() {
+        let file = support::root().join(&argument);
         match argument.as_str() {
             "--bench" => {}
             "--chart" => chart = arguments.next(),
             "--passes" => passes = arguments.next().and_then(|n| n.parse().ok()).expect("a number"),
+            _ if file.is_file() => match Pods::read(&file) {
+                Ok(pods) => lists.push(pods),
+                Err(error) => {
+                    eprintln!("cannot read a PodList from {argument}: {error}");
+                    return ExitCode::FAILURE;
+                }
+            },
+            _ if argument.contains('/') || !filter.is_empty() => {
+                eprintln!("there is no file {}", file.display());
+                return ExitCode::FAILURE;
+            }
             _ => filter = argument,
         }
     }
@@ -67,14 +88,23 @@ fn main() {
     timing::warm_up_allocator();
     for pass in 1..=passes {
         eprintln!("pass {pass} of {passes}");
-        pods::list(&mut run);
-        packed::rows(&mut run, "500 pods", &support::capture("pods-500.pb"));
-        streams::conversion(&mut run);
-        other_types::from_protobuf(&mut run);
+        for pods in &lists {
+            pods::list(&mut run, pods);
+            packed::rows(&mut run, pods);
+            streams::conversion(&mut run, pods);
+            other_types::from_protobuf(&mut run, pods);
+            formats::yaml_and_cbor(&mut run, pods);
+            streams::watch(&mut run, pods);
+        }
         objects::single(&mut run);
-        streams::watch(&mut run);
-        pods::long_list(&mut run);
-        streams::largest_cluster(&mut run);
+        if lists.len() == 1 {
+            pods::long_list(&mut run, &lists[0]);
+        }
+        streams::largest_cluster(&mut run, &lists[0]);
+    }
+    if run.rows.is_empty() {
+        eprintln!("{:?} is neither a file nor a part of a row's name", run.filter);
+        return ExitCode::FAILURE;
     }
     report::print_heading();
     run.rows.iter().for_each(Row::print);
@@ -82,10 +112,12 @@ fn main() {
     if let Some(file) = chart {
         let is_headline = |row: &&Row| {
             let work = row.name.strip_prefix("500 pods: ").unwrap_or("");
-            work.ends_with("code") || work == "heap"
+            let codec = work.strip_suffix(" decode").or(work.strip_suffix(" encode"));
+            matches!(codec, Some("protobuf" | "JSON")) || work == "heap"
         };
         let rows: Vec<&Row> = run.rows.iter().filter(is_headline).collect();
         std::fs::write(support::root().join(file), report::chart(&rows))
             .expect("the chart is saved");
     }
+    ExitCode::SUCCESS
 }

@@ -1,12 +1,12 @@
 //! Protobuf into other people's serde types.
 #![expect(dead_code, reason = "the fields are filled, and only that is measured")]
 
-use kubewire::{Format, protobuf};
+use kubewire::{Format, json, protobuf};
 use serde::Deserialize;
 
 use crate::Run;
-use crate::pods::{OpenapiPodList, TIME};
-use crate::support::capture;
+use crate::input::Pods;
+use crate::pods::OpenapiPodList;
 use crate::timing::time;
 
 #[derive(Deserialize)]
@@ -30,26 +30,27 @@ struct Name<'a> {
 
 #[derive(Deserialize)]
 struct Node<'a> {
-    #[serde(rename = "nodeName")]
+    #[serde(default, rename = "nodeName")]
     node_name: &'a str,
 }
 
 #[derive(Deserialize)]
 struct Phase<'a> {
+    #[serde(default)]
     phase: &'a str,
 }
 
-pub fn from_protobuf(run: &mut Run) {
-    let (body, text) = (capture("pods-500.pb"), capture("pods-500.json"));
-    run.row("500 pods: name, node and phase from protobuf", TIME, |go| {
-        let ours = time(|| protobuf::deserialize::<Summaries<'_>>(&body).unwrap());
-        (ours, [Some(go.time("decode", Format::Protobuf, &body)), None, None])
+pub fn from_protobuf(run: &mut Run, pods: &Pods) {
+    let Pods { name, body, .. } = pods;
+    run.row(format!("{name}: name, node and phase from protobuf"), pods.time(), |go| {
+        let ours = time(|| protobuf::deserialize::<Summaries<'_>>(body).unwrap());
+        (ours, [Some(go.time("decode", Format::Protobuf, body)), None, None])
     });
-    run.row("500 pods: k8s-openapi's types from protobuf, against JSON", TIME, |_| {
-        let ours = time(|| protobuf::deserialize::<OpenapiPodList>(&body).unwrap());
-        (
-            ours,
-            [None, None, Some(time(|| serde_json::from_slice::<OpenapiPodList>(&text).unwrap()))],
-        )
+    let work = "k8s-openapi's types from protobuf, against JSON";
+    run.row(format!("{name}: {work}"), pods.time(), |_| {
+        let text = json::to_vec(&pods.decode());
+        let ours = time(|| protobuf::deserialize::<OpenapiPodList>(body).unwrap());
+        let openapi = time(|| serde_json::from_slice::<OpenapiPodList>(&text).unwrap());
+        (ours, [None, None, Some(openapi)])
     });
 }

@@ -3,40 +3,47 @@
 #[path = "../../tests/support/clusters.rs"]
 mod clusters;
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 
 use fastrand::Rng;
-use kubewire::api::core::v1::{Pod, PodList};
+use kubewire::api::core::v1::Pod;
 use kubewire::{Decode, Decoder, Packed, View, protobuf};
 
 use crate::Run;
 use crate::counting::measure;
+use crate::input::Pods;
 use crate::timing::time;
 
 /// Kubernetes' stated maximum.
 const LARGEST_CLUSTER: usize = 150_000;
 
-/// `body` is a PodList in protobuf. Its pods arrive one at a time, in a random order.
-pub fn rows(run: &mut Run, name: &str, body: &[u8]) {
-    let pods = protobuf::from_slice::<PodList>(body).unwrap().items;
-    let (micros, bytes) = (("µs a pod", pods.len()), ("bytes a pod", pods.len()));
-    let arrivals = clusters::history(&pods, 0, 0);
-    let (_, packed) = fill::<Packed<Pod>>(pods.len(), &arrivals);
+/// The pods arrive one at a time, in a random order.
+pub fn rows(run: &mut Run, list: &Pods) {
+    let (name, count) = (&list.name, list.count);
+    let (micros, bytes) = (list.time(), ("bytes a pod", count));
+    let pods = LazyCell::new(|| list.decode().items);
+    let arrivals = LazyCell::new(|| clusters::history(&pods, 0, 0));
+    let packed = LazyCell::new(|| fill::<Packed<Pod>>(count, &arrivals).1);
     let mut row = |work: &str, unit, figure: &dyn Fn() -> f64| {
-        run.row(format!("{name}: {work}"), unit, |_| (figure(), [None; 3]));
+        run.row(format!("{name}: {work}"), unit, |_| {
+            // The set-up must not count as a row's heap.
+            LazyCell::force(&packed);
+            (figure(), [None; 3])
+        });
     };
 
-    row("heap of a cache, structs", bytes, &|| heap(|| fill::<Pod>(pods.len(), &arrivals)));
-    row("heap of a cache, packed", bytes, &|| heap(|| fill::<Packed<Pod>>(pods.len(), &arrivals)));
+    row("heap of a cache, structs", bytes, &|| heap(|| fill::<Pod>(count, &arrivals)));
+    row("heap of a cache, packed", bytes, &|| heap(|| fill::<Packed<Pod>>(count, &arrivals)));
     row("heap of a cache, packed, after 20 rollouts", bytes, &|| {
         let history = clusters::history(&pods, 20, 0);
-        heap(|| fill::<Packed<Pod>>(pods.len(), &history))
+        heap(|| fill::<Packed<Pod>>(count, &history))
     });
     row("heap of a cache, packed, with 150,000 pods", ("bytes a pod", LARGEST_CLUSTER), &|| {
         heap(|| largest_cluster(&pods))
     });
-    row("filling a cache, structs", micros, &|| time(|| fill::<Pod>(pods.len(), &arrivals)));
-    row("filling a cache, packed", micros, &|| time(|| fill::<Packed<Pod>>(pods.len(), &arrivals)));
+    row("filling a cache, structs", micros, &|| time(|| fill::<Pod>(count, &arrivals)));
+    row("filling a cache, packed", micros, &|| time(|| fill::<Packed<Pod>>(count, &arrivals)));
     row("packed, name, node and phase", micros, &|| {
         let read = |pod: &View<Pod>| {
             black_box((pod.metadata().name(), pod.spec().node_name(), pod.status().phase()));

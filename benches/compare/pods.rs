@@ -1,5 +1,7 @@
 //! Lists of pods: the main workload.
 
+use std::cell::LazyCell;
+
 use k8s_pb::api::core::v1::PodList as PbPodList;
 use kubewire::api::core::v1::PodList;
 use kubewire::{Decoder, Format, json, protobuf};
@@ -7,55 +9,56 @@ use prost::Message;
 
 use crate::Run;
 use crate::counting::measure;
+use crate::input::Pods;
 use crate::objects::codecs;
-use crate::support::capture;
 use crate::timing::time;
 
 pub type OpenapiPodList = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
 
-pub const TIME: (&str, usize) = ("µs a pod", 500);
-
-pub fn list(run: &mut Run) {
-    let body = capture("pods-500.pb");
-    codecs::<PodList, PbPodList, OpenapiPodList>(run, "500 pods", TIME, &body);
-    heap(run, "500 pods: heap", &body, 500);
-    run.row("500 pods: heap, for a cache", ("bytes a pod", 500), |_| {
+pub fn list(run: &mut Run, pods: &Pods) {
+    let Pods { name, body, count } = pods;
+    codecs::<PodList, PbPodList, OpenapiPodList>(run, name, pods.time(), &|| body.clone());
+    heap(run, name, &|| body.clone(), *count);
+    run.row(format!("{name}: heap, for a cache"), ("bytes a pod", *count), |_| {
         let mut decoder = None;
-        let decode = || decoder.insert(Decoder::for_cache()).decode::<PodList>(&body).unwrap();
+        let decode = || decoder.insert(Decoder::for_cache()).decode::<PodList>(body).unwrap();
         (kept(decode), [None; 3])
     });
-    run.row("500 pods: protobuf decode, for a cache", TIME, |_| {
-        (time(|| Decoder::for_cache().decode::<PodList>(&body).unwrap()), [None; 3])
+    run.row(format!("{name}: protobuf decode, for a cache"), pods.time(), |_| {
+        (time(|| Decoder::for_cache().decode::<PodList>(body).unwrap()), [None; 3])
     });
-    run.row("500 pods: clone", TIME, |go| {
-        let ours: PodList = protobuf::from_slice(&body).unwrap();
+    run.row(format!("{name}: clone"), pods.time(), |go| {
+        let ours = pods.decode();
         let pb = PbPodList::decode(&ours.encode_to_vec()[..]).unwrap();
         let openapi: OpenapiPodList = serde_json::from_slice(&json::to_vec(&ours)).unwrap();
         let ours = time(|| ours.clone());
-        let go = go.time("deep_copy", Format::Protobuf, &body);
+        let go = go.time("deep_copy", Format::Protobuf, body);
         (ours, [Some(go), Some(time(|| pb.clone())), Some(time(|| openapi.clone()))])
     });
 }
 
 /// The same pods ten times over, to show that the cost of one stays level.
-pub fn long_list(run: &mut Run) {
-    let mut pods: PodList = protobuf::from_slice(&capture("pods-500.pb")).unwrap();
-    pods.items = pods.items.iter().cycle().take(5000).cloned().collect();
-    for (index, pod) in pods.items.iter_mut().enumerate() {
-        pod.metadata.uid = format!("{index:036}").into();
-    }
-    let body = protobuf::to_vec(&pods);
-    drop(pods);
-    heap(run, "5,000 pods: heap", &body, 5000);
-    codecs::<PodList, PbPodList, OpenapiPodList>(run, "5,000 pods", ("µs a pod", 5000), &body);
+pub fn long_list(run: &mut Run, pods: &Pods) {
+    let body = LazyCell::new(|| {
+        let mut list = pods.decode();
+        list.items = list.items.iter().cycle().take(5000).cloned().collect();
+        for (index, pod) in list.items.iter_mut().enumerate() {
+            pod.metadata.uid = format!("{index:036}").into();
+        }
+        protobuf::to_vec(&list)
+    });
+    let (name, body) = ("5,000 pods", || body.to_vec());
+    heap(run, name, &body, 5000);
+    codecs::<PodList, PbPodList, OpenapiPodList>(run, name, ("µs a pod", 5000), &body);
 }
 
 fn kept<T>(decode: impl FnOnce() -> T) -> f64 {
     measure(decode).1.kept as f64
 }
 
-fn heap(run: &mut Run, name: &str, body: &[u8], count: usize) {
-    run.row(name, ("bytes a pod", count), |go| {
+fn heap(run: &mut Run, name: &str, make_body: &dyn Fn() -> Vec<u8>, count: usize) {
+    run.row(format!("{name}: heap"), ("bytes a pod", count), |go| {
+        let body = &make_body();
         let pods: PodList = protobuf::from_slice(body).unwrap();
         let (bare, text) = (pods.encode_to_vec(), json::to_vec(&pods));
         let ours = kept(|| protobuf::from_slice::<PodList>(body).unwrap());

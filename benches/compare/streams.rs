@@ -1,17 +1,17 @@
 //! Watches, and lists item by item.
 
+use std::cell::LazyCell;
 use std::hint::black_box;
 use std::io::{self, Read};
 
-use kubewire::api::core::v1::{Pod, PodList};
+use kubewire::api::core::v1::Pod;
 use kubewire::stream::{Event, ListDecoder, ListEncoder, ListHead, WatchDecoder, WatchEncoder};
-use kubewire::{Encoder, Format, Object, json, protobuf};
+use kubewire::{Encoder, Format, Object};
 use prost::Message;
 
 use crate::Run;
 use crate::counting::measure;
-use crate::pods::TIME;
-use crate::support::capture;
+use crate::input::Pods;
 use crate::timing::time;
 
 type PbPod = k8s_pb::api::core::v1::Pod;
@@ -19,9 +19,9 @@ type OpenapiEvent =
     k8s_openapi::apimachinery::pkg::apis::meta::v1::WatchEvent<k8s_openapi::api::core::v1::Pod>;
 
 /// The calls that `kubewire convert --to json` makes for a list.
-pub fn conversion(run: &mut Run) {
-    let body = capture("pods-500.pb");
-    run.row("500 pods: protobuf to JSON", TIME, |go| {
+pub fn conversion(run: &mut Run, pods: &Pods) {
+    let Pods { name, body, .. } = pods;
+    run.row(format!("{name}: protobuf to JSON"), pods.time(), |go| {
         let mut out = Vec::new();
         let ours = time(|| {
             let mut decoder = ListDecoder::<Object>::new(Format::Protobuf);
@@ -36,15 +36,18 @@ pub fn conversion(run: &mut Run) {
             }
             encoder.append_end(&mut out).unwrap();
         });
-        (ours, [Some(go.time("protobuf_to_json", Format::Protobuf, &body)), None, None])
+        (ours, [Some(go.time("protobuf_to_json", Format::Protobuf, body)), None, None])
     });
 }
 
-/// Each of the 500 pods as an event. k8s-pb has no frames, so it is given the bare messages.
-pub fn watch(run: &mut Run) {
-    let pods: PodList = protobuf::from_slice(&capture("pods-500.pb")).unwrap();
-    let bare: Vec<Vec<u8>> = pods.items.iter().map(Pod::encode_to_vec).collect();
-    let events: Vec<Event<Pod>> = pods.into_iter().map(Event::Modified).collect();
+/// Up to 500 pods as events. k8s-pb has no frames, so it is given the bare messages.
+pub fn watch(run: &mut Run, pods: &Pods) {
+    let (name, count) = (&pods.name, pods.count.min(500));
+    let unit = ("µs a pod", count);
+    let bare =
+        LazyCell::new(|| Vec::from_iter(pods.sample(count).items.iter().map(Pod::encode_to_vec)));
+    let events =
+        LazyCell::new(|| Vec::from_iter(pods.sample(count).into_iter().map(Event::Modified)));
     let write = |format: Format, out: &mut Vec<u8>| {
         out.clear();
         events.iter().for_each(|event| WatchEncoder::new(format).append(out, event).unwrap());
@@ -55,21 +58,26 @@ pub fn watch(run: &mut Run) {
             black_box(event.unwrap());
         }
     };
-    let (mut frames, mut lines, mut out) = (Vec::new(), Vec::new(), Vec::new());
-    write(Format::Protobuf, &mut frames);
-    write(Format::Json, &mut lines);
+    let written = |format: Format| {
+        let mut body = Vec::new();
+        write(format, &mut body);
+        body
+    };
+    let frames = LazyCell::new(|| written(Format::Protobuf));
+    let lines = LazyCell::new(|| written(Format::Json));
+    let mut out = Vec::new();
     let openapi_events = || {
         let lines = lines.split_inclusive(|&byte| byte == b'\n');
         lines.map(|line| serde_json::from_slice::<OpenapiEvent>(line).unwrap())
     };
     let pb_pods = || bare.iter().map(|message| PbPod::decode(&message[..]).unwrap());
 
-    run.row("Watch: protobuf decode", TIME, |go| {
+    run.row(format!("{name}: watch, protobuf decode"), unit, |go| {
         let ours = time(|| read(Format::Protobuf, &frames));
         let pb = time(|| pb_pods().for_each(|pod| drop(black_box(pod))));
         (ours, [Some(go.time("watch_decode", Format::Protobuf, &frames)), Some(pb), None])
     });
-    run.row("Watch: protobuf encode", TIME, |go| {
+    run.row(format!("{name}: watch, protobuf encode"), unit, |go| {
         let ours = time(|| write(Format::Protobuf, &mut out));
         let pods: Vec<PbPod> = pb_pods().collect();
         let pb = time(|| {
@@ -78,12 +86,12 @@ pub fn watch(run: &mut Run) {
         });
         (ours, [Some(go.time("watch_encode", Format::Protobuf, &frames)), Some(pb), None])
     });
-    run.row("Watch: JSON decode", TIME, |go| {
+    run.row(format!("{name}: watch, JSON decode"), unit, |go| {
         let ours = time(|| read(Format::Json, &lines));
         let openapi = time(|| openapi_events().for_each(|event| drop(black_box(event))));
         (ours, [Some(go.time("watch_decode", Format::Json, &lines)), None, Some(openapi)])
     });
-    run.row("Watch: JSON encode", TIME, |go| {
+    run.row(format!("{name}: watch, JSON encode"), unit, |go| {
         let ours = time(|| write(Format::Json, &mut out));
         let events: Vec<OpenapiEvent> = openapi_events().collect();
         let openapi = time(|| {
@@ -92,19 +100,19 @@ pub fn watch(run: &mut Run) {
         });
         (ours, [Some(go.time("watch_encode", Format::Json, &lines)), None, Some(openapi)])
     });
-    run.row("Watch: heap", ("bytes a pod", 500), |_| {
-        let mut pods = Vec::with_capacity(500);
+    run.row(format!("{name}: watch, heap"), ("bytes a pod", count), |_| {
+        let mut pods = Vec::with_capacity(count);
         let mut decoder = WatchDecoder::<Pod>::new(Format::Protobuf);
         let mut body = &frames[..];
         let (_, heap) = measure(|| pods.extend(std::iter::from_fn(|| decoder.decode(&mut body))));
-        ((heap.kept as usize + 500 * size_of::<Pod>()) as f64, [None; 3])
+        ((heap.kept as usize + count * size_of::<Pod>()) as f64, [None; 3])
     });
 }
 
 /// Kubernetes' stated maximum, from a reader that makes the list as it goes.
-pub fn largest_cluster(run: &mut Run) {
+pub fn largest_cluster(run: &mut Run, pods: &Pods) {
     const COPIES: usize = 300;
-    let pods: PodList = json::from_slice(&capture("pods-500.json")).unwrap();
+    let pods = LazyCell::new(|| pods.decode());
     for format in [Format::Protobuf, Format::Json] {
         run.row(format!("150,000 pods item by item: {format}"), ("KiB at the peak", 1024), |_| {
             let mut encoder = ListEncoder::new(Encoder::new(format), ListHead::of::<Pod>());

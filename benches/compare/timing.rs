@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-const BATCHES: usize = 9;
+const SLOW: Duration = Duration::from_millis(100);
 const BATCH: Duration = Duration::from_millis(30);
 
 /// Until glibc has freed one large block, it gives memory back to the kernel after every drop, and
@@ -13,18 +13,23 @@ pub fn warm_up_allocator() {
     drop(black_box(vec![0_u8; 31 << 20]));
 }
 
-/// Microseconds for one call, dropping its result included: the median of nine batches, as for Go.
+/// Microseconds for one call, dropping its result included: the median of nine batches, or of three
+/// if one call is slow, as for Go. The first call is not counted, so it may do lazy set-up.
 pub fn time<T>(mut operation: impl FnMut() -> T) -> f64 {
     let mut run = |calls: u32| {
         let start = Instant::now();
         (0..calls).for_each(|_| drop(black_box(operation())));
         start.elapsed()
     };
-    let mut calls = 1;
-    while run(calls) < BATCH / 2 {
+    run(1);
+    let (mut calls, mut batch) = (1, run(1));
+    while batch < BATCH / 2 {
         calls *= 2;
+        batch = run(calls);
     }
-    let mut batches = [(); BATCHES].map(|()| run(calls));
+    let count = if calls == 1 && batch > SLOW { 3 } else { 9 };
+    let mut batches = vec![batch];
+    batches.extend((1..count).map(|_| run(calls)));
     batches.sort();
-    batches[BATCHES / 2].as_secs_f64() * 1e6 / f64::from(calls)
+    batches[count / 2].as_secs_f64() * 1e6 / f64::from(calls)
 }

@@ -12,7 +12,10 @@ const (
 	// A workload that hardly allocates never reaches that many collections.
 	warmUpLimit = 3 * time.Second
 	// Few and long, so that each batch pays its share of the collections.
-	batches = 9
+	usualBatches = 9
+	// One run that takes this long is a batch of its own, and fewer of those will do.
+	slowRun     = 100 * time.Millisecond
+	slowBatches = 3
 	// Retained sizes are averaged over this much, to drown the runtime's own allocations.
 	heapSampleBytes = 16 << 20
 )
@@ -65,15 +68,19 @@ func measureTime(run workload, budget time.Duration) (timing, error) {
 	if err != nil {
 		return timing{}, err
 	}
-	size := max(int(budget/batches/estimate), 1)
+	batches := usualBatches
+	if estimate > slowRun {
+		batches = slowBatches
+	}
+	size := max(int(budget/estimate)/batches, 1)
 	allocationsBefore := memoryStats().Mallocs
-	var times [batches]time.Duration
+	times := make([]time.Duration, batches)
 	for i := range times {
 		if times[i], err = runBatch(run, size); err != nil {
 			return timing{}, err
 		}
 	}
-	slices.Sort(times[:])
+	slices.Sort(times)
 	return timing{
 		NsPerOp:     float64(times[batches/2]) / float64(size),
 		AllocsPerOp: float64(memoryStats().Mallocs-allocationsBefore) / float64(size*batches),
