@@ -38,6 +38,7 @@ pub fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
     if detail == Detail::WithMerging {
         line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
     }
+    line!(out, "    json_keys: b{:?},", item.fields.iter().map(json_key).collect::<String>());
     line!(out, "    fields: &[");
     for field in &item.fields {
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
@@ -62,6 +63,15 @@ pub fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
         );
     }
     line!(out, "    ],\n}};");
+}
+
+/// A row of `MessageInfo::json_keys`.
+fn json_key(field: &StructField<'_>) -> String {
+    const WIDTH: usize = 32;
+    let name = field.field.json_name();
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"$-_".contains(&byte));
+    let has_row = is_plain && name.len() + 3 <= WIDTH && !field.flags.contains(&"INLINE");
+    format!("{:WIDTH$}", if has_row { format!("\"{name}\":") } else { String::new() })
 }
 
 fn releases(releases: &Releases) -> String {

@@ -35,6 +35,7 @@ macro_rules! json_only {
             form: Form::Object,
             fields: &[$(field($index, stringify!($field), $json, $label, $of, $flags)),*],
             always_shown: 0 $(| (($flags != OMIT_EMPTY) as u64) << $index)*,
+            json_keys: b"",
             kind: $kind,
             #[cfg(feature = "schemars")]
             is_atomic: false,

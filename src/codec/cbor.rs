@@ -77,6 +77,11 @@ impl Writer<'_> {
             Ref::String(text) => out.string(text.wire_bytes()),
             Ref::Bytes(bytes) => out.bytes(bytes),
             Ref::Quantity(amount) => out.string(amount.wire_bytes()),
+            Ref::Time(time) if !time.is_zero() => {
+                let mut text = Vec::with_capacity(32);
+                time.write_text(&mut text);
+                out.string(&text);
+            }
             Ref::IntOrString(value) if let Some(text) = value.as_text() => {
                 out.string(text.wire_bytes());
             }
@@ -89,7 +94,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Times, durations, and what neither format can carry.
+    /// Rarer times, durations, and what neither format can carry.
     fn as_in_json(&mut self, value: Ref<'_>) -> Result<()> {
         let mut text = Vec::new();
         json::Writer { out: &mut text, unwritable: self.unwritable }.value(value)?;

@@ -1,6 +1,7 @@
 //! Lets equal values share memory. Pods of one workload repeat most of their text.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use crate::{Map, Quantity, RawJson, Str};
 
@@ -11,7 +12,47 @@ pub(crate) struct Sharing {
     raw_json: Table<RawJson, 32>,
     text_maps: Table<Map<Str>, 128>,
     quantity_maps: Table<Map<Quantity>, 32>,
+    text_runs: Runs<Str>,
+    quantity_runs: Runs<Quantity>,
     map_hashes: Table<u64, 128>,
+}
+
+/// A map, and the protobuf entries that it was read from.
+pub(super) struct Run<V> {
+    pub(super) bytes: Box<[u8]>,
+    pub(super) first_len: usize,
+    pub(super) map: Map<V>,
+    /// What reading it was charged, so that sharing does not change what a limit allows.
+    pub(super) cost: usize,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Runs<V>(Table<Option<Arc<Run<V>>>, 128>);
+
+/// What is known of some entries.
+pub(super) enum Sighting<V> {
+    First,
+    /// They are worth keeping, under this hash.
+    Second(u64),
+    /// Their map and its cost.
+    Kept(Map<V>, usize),
+}
+
+/// The values of the maps that are shared.
+pub(crate) trait FlatValue: Clone {
+    fn runs(sharing: &mut Sharing) -> &mut Runs<Self>;
+}
+
+impl FlatValue for Str {
+    fn runs(sharing: &mut Sharing) -> &mut Runs<Str> {
+        &mut sharing.text_runs
+    }
+}
+
+impl FlatValue for Quantity {
+    fn runs(sharing: &mut Sharing) -> &mut Runs<Quantity> {
+        &mut sharing.quantity_runs
+    }
 }
 
 // Larger values are seldom repeated, and would let the tables keep much memory alive.
@@ -39,6 +80,40 @@ impl Sharing {
         match self.raw_json.find(hash(0, middle), |json| json.as_bytes() == bytes) {
             Ok(json) => json.clone(),
             Err(slot) => slot.put(RawJson::from_wire(bytes)),
+        }
+    }
+
+    pub(super) fn run<V: FlatValue>(
+        &mut self,
+        bytes: &[u8],
+        first_len: usize,
+        count: usize,
+    ) -> Sighting<V> {
+        if bytes.len() + count * size_of::<(Str, V)>() > LARGEST_MAP {
+            return Sighting::First;
+        }
+        // Two sets of labels may differ in one character, anywhere.
+        let words = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
+        let state =
+            words.fold(bytes.len() as u64, |state, word| mix(state, u64::from_le_bytes(*word)));
+        let is_same = |run: &Option<Arc<Run<V>>>| {
+            run.as_ref().is_some_and(|run| run.first_len == first_len && *run.bytes == *bytes)
+        };
+        if let Ok(Some(run)) = V::runs(self).0.find(state, is_same) {
+            return Sighting::Kept(run.map.clone(), run.cost);
+        }
+        match self.map_hashes.find(state, |&seen| seen == state) {
+            Ok(_) => Sighting::Second(state),
+            Err(slot) => {
+                slot.put(state);
+                Sighting::First
+            }
+        }
+    }
+
+    pub(super) fn keep_run<V: FlatValue>(&mut self, hash: u64, run: Run<V>) {
+        if let Err(slot) = V::runs(self).0.find(hash, |_| false) {
+            slot.put(Some(Arc::new(run)));
         }
     }
 
@@ -116,11 +191,14 @@ impl<T: Clone> Slot<'_, T> {
     }
 }
 
+#[inline]
+fn mix(state: u64, word: u64) -> u64 {
+    (state.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 /// Looks at the ends and the middle only. A collision merely costs a missed chance.
 #[inline]
 fn hash(state: u64, bytes: &[u8]) -> u64 {
-    let mix =
-        |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let state = mix(state, bytes.len() as u64);
     match (bytes.first_chunk(), bytes[bytes.len() / 3..].first_chunk(), bytes.last_chunk()) {
         (Some(first), Some(middle), Some(last)) => [first, middle, last]

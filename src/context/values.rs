@@ -2,7 +2,8 @@
 
 use bytes::Bytes;
 
-use super::Context;
+use super::sharing::{Run, Sighting};
+use super::{Context, FlatValue};
 use crate::string::INLINE_CAPACITY;
 use crate::{Map, Quantity, RawJson, Result, Str};
 
@@ -46,6 +47,30 @@ impl Context {
         if let Some(sharing) = &mut self.sharing {
             sharing.map(map);
         }
+    }
+
+    /// The map of `count` protobuf entries in a row: an earlier one of the same bytes, or else what
+    /// `read` makes of them.
+    #[inline]
+    pub(crate) fn map_of_run<V: FlatValue>(
+        &mut self,
+        bytes: &[u8],
+        first_len: usize,
+        count: usize,
+        read: impl FnOnce(&mut Context) -> Option<Map<V>>,
+    ) -> Option<Map<V>> {
+        let sighting = self.sharing.as_mut().map(|sharing| sharing.run(bytes, first_len, count));
+        if let Some(Sighting::Kept(map, cost)) = sighting {
+            return self.charge(cost).ok().map(|()| map);
+        }
+        let before = self.memory_left;
+        let mut map = self.attempt(read)?;
+        if let (Some(Sighting::Second(hash)), Some(sharing)) = (sighting, &mut self.sharing) {
+            map = map.into_shared();
+            let cost = before - self.memory_left;
+            sharing.keep_run(hash, Run { bytes: bytes.into(), first_len, map: map.clone(), cost });
+        }
+        Some(map)
     }
 
     #[inline(never)]

@@ -158,6 +158,10 @@ impl<T: Value> AnyList for Vec<T> {
         Ok(self[index].view_mut())
     }
 
+    fn prepare(&mut self, len: usize, cx: &mut Context) -> Result<()> {
+        if self.capacity() == 0 { cx.grow(self, len) } else { Ok(()) }
+    }
+
     fn finish(&mut self, len: usize) {
         self.truncate(len);
         self.shrink_to_fit();
@@ -205,6 +209,10 @@ impl<V: Value> AnyMap for Map<V> {
 
     fn insert(&mut self, key: Str, cx: &mut Context) -> Result<Mut<'_>> {
         Ok(cx.new_entry(self, key)?.view_mut())
+    }
+
+    fn prepare(&mut self, len: usize, cx: &mut Context) -> Result<()> {
+        cx.reserve_entries(self, len)
     }
 
     fn finish(&mut self, cx: &mut Context) {

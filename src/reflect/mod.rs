@@ -115,6 +115,10 @@ pub trait AnyList {
     fn item(&self, index: usize) -> Ref<'_>;
     /// The item at `index`, which is made if `index` is the length.
     fn item_mut(&mut self, index: usize, cx: &mut Context) -> Result<Mut<'_>>;
+    /// May make room for `len` items, if it has none.
+    fn prepare(&mut self, _len: usize, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
     /// Keeps the first `len` items, and no spare room.
     fn finish(&mut self, len: usize);
 }
@@ -130,6 +134,10 @@ pub trait AnyMap {
     fn for_each_mut(&mut self, visit: &mut dyn FnMut(Mut<'_>));
     /// A zero value under `key`, in place of any earlier one.
     fn insert(&mut self, key: Str, cx: &mut Context) -> Result<Mut<'_>>;
+    /// May make room for `len` more entries.
+    fn prepare(&mut self, _len: usize, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
     /// Gives up spare room, once the map has been read.
     fn finish(&mut self, cx: &mut Context);
 }

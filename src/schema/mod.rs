@@ -13,10 +13,26 @@ pub struct MessageInfo {
     pub fields: &'static [FieldInfo],
     /// A bit for each field that JSON shows even when it is not set.
     pub always_shown: u64,
+    /// A row of [`KEY_WIDTH`] bytes for each field, with its `"name":` and then spaces. A row that is
+    /// blank or missing leaves the field to be found and written by its `json_name`.
+    pub json_keys: &'static [u8],
     pub kind: Option<KindInfo>,
     /// Whether a server-side apply replaces it whole.
     #[cfg(feature = "schemars")]
     pub is_atomic: bool,
+}
+
+/// Nearly every key fits in this, and so is compared or copied in one step.
+pub const KEY_WIDTH: usize = 32;
+
+/// Whether the first `len` bytes are the same, without a loop or a call.
+#[inline(always)]
+fn start_alike(a: &[u8; KEY_WIDTH], b: &[u8; KEY_WIDTH], len: usize) -> bool {
+    static MASKS: [[u8; KEY_WIDTH]; 2] = [[0xff; KEY_WIDTH], [0; KEY_WIDTH]];
+    let mask = &MASKS.as_flattened()[KEY_WIDTH - len..][..KEY_WIDTH];
+    let half = |bytes: &[u8], index: usize| u128::from_ne_bytes(bytes.as_chunks().0[index]);
+    let difference = |index| (half(a, index) ^ half(b, index)) & half(mask, index);
+    difference(0) | difference(1) == 0
 }
 
 /// How a message looks in JSON.
@@ -251,6 +267,25 @@ impl MessageInfo {
             Some(index) => Some(earlier.len() + index),
             None => earlier.iter().position(holds),
         }
+    }
+
+    /// A field's key, with its quotes and colon, and then spaces.
+    #[inline(always)]
+    pub fn json_key(&self, index: usize) -> Option<&'static [u8; KEY_WIDTH]> {
+        self.json_keys.as_chunks().0.get(index).filter(|key| key[0] == b'"')
+    }
+
+    /// The index of the field whose [key](Self::json_key) starts `json`, from `first` on.
+    #[inline(always)]
+    pub fn index_of_key(&self, json: &[u8; KEY_WIDTH], first: usize) -> Option<usize> {
+        let keys = self.json_keys.as_chunks::<KEY_WIDTH>().0;
+        let is_match = |&index: &usize| {
+            let key = &keys[index];
+            key[1..5] == json[1..5]
+                && key[0] == b'"'
+                && start_alike(key, json, self.fields[index].json_name.len() + 3)
+        };
+        (first..keys.len()).find(is_match)
     }
 
     fn has_json_name(&self, json_name: &[u8]) -> bool {

@@ -8,8 +8,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::str::FromStr;
 
-pub(crate) use repr::INLINE_CAPACITY;
 use repr::Repr;
+pub(crate) use repr::{INLINE_CAPACITY, is_ascii};
 
 /// The string type of the API: immutable, cheap to clone, and free of allocation when short.
 ///

@@ -94,6 +94,17 @@ const fn load(bytes: &[u8]) -> u128 {
     }
 }
 
+/// The standard library's takes the last bytes one by one, and most strings have little else.
+#[inline(always)]
+pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
+    let word = |block: &[u8; 16]| u128::from_le_bytes(*block);
+    let all = match bytes.last_chunk() {
+        Some(last) => bytes.as_chunks().0.iter().fold(word(last), |all, block| all | word(block)),
+        None => load(bytes),
+    };
+    (all as u64 | (all >> 64) as u64) & 0x8080_8080_8080_8080 == 0
+}
+
 impl Repr {
     #[inline(always)]
     const fn wrap(storage: Storage) -> Repr {
@@ -136,7 +147,7 @@ impl Repr {
 
     #[inline(always)]
     pub(super) fn from_bytes(bytes: &[u8]) -> Repr {
-        if bytes.is_ascii() {
+        if is_ascii(bytes) {
             // SAFETY: ASCII is UTF-8.
             Repr::new(unsafe { str::from_utf8_unchecked(bytes) })
         } else {

@@ -22,6 +22,7 @@ mod protojson;
 mod regressions;
 mod releases;
 mod reports;
+mod short_ways;
 mod through_serde;
 mod traits;
 mod upstream_fixtures;

@@ -1,5 +1,6 @@
 //! Messages in Go's JSON.
 
+mod lengths;
 pub(crate) mod read;
 pub(crate) mod strict;
 pub(crate) mod type_meta;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 
+use super::lengths::{Lengths, Slot};
 use super::strict::{Findings, SeenKeys};
 use super::type_meta::TypeKey;
 use crate::context::Context;
@@ -11,18 +12,23 @@ use crate::error::{Result, Segment};
 use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::type_meta::TypeMeta;
-use crate::schema::{Form, MessageInfo, PAST};
-use crate::string::replace_bad_bytes;
+use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, PAST};
+use crate::string::{is_ascii, replace_bad_bytes};
 use crate::syntax::json::number::{double, integer, unsigned_byte};
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::write_compact;
-use crate::syntax::json::{Entries, base64};
+use crate::syntax::json::{Entries, Key, append_unescaped, base64};
 use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
     cx: &'c mut Context,
     findings: Findings,
+    lengths: Lengths,
+    /// That of the field whose value comes next.
+    slot: Slot,
+    /// Room that each string with escapes uses in turn.
+    unescaped: Vec<u8>,
 }
 
 /// Reads one value, which must be all of `input`, and gives the apiVersion and kind that it names.
@@ -54,15 +60,17 @@ impl<'a, 'c> Reader<'a, 'c> {
     #[inline]
     fn new(input: &'a [u8], cx: &'c mut Context) -> Self {
         let scanner = Scanner::new(input).keep_bad_bytes(cx.strings_are_bytes);
-        Reader { scanner, cx, findings: Findings::default() }
+        let (lengths, slot) = (Lengths::new(), Slot::default());
+        Reader { scanner, cx, findings: Findings::default(), lengths, slot, unescaped: Vec::new() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, target: Mut<'_>) -> Result<()> {
         let token = self.scanner.peek()?;
         let start = self.scanner.position();
         let read = match (target, token) {
             (Mut::String(target), Token::String) => self.text(target),
+            (Mut::Message(message), _) => self.message(message, token),
             (target, _) => self.other_value(target, token),
         };
         read.map_err(|error| error.at(start))
@@ -70,8 +78,21 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     #[inline]
     fn text(&mut self, target: &mut Str) -> Result<()> {
-        let text = self.scanner.string()?;
-        self.cx.read_text(&text, target)
+        match self.scanner.quoted()? {
+            (text, true) => self.cx.read_text(text, target),
+            (content, false) => self.escaped_text(content, target),
+        }
+    }
+
+    #[inline(never)]
+    fn escaped_text(&mut self, content: &'a [u8], target: &mut Str) -> Result<()> {
+        if !is_ascii(content) {
+            return self.cx.read_text(&self.scanner.unescape(content), target);
+        }
+        self.unescaped.clear();
+        self.unescaped.reserve(content.len());
+        append_unescaped(&mut self.unescaped, content);
+        self.cx.read_text(&self.unescaped, target)
     }
 
     fn other_value(&mut self, target: Mut<'_>, token: Token) -> Result<()> {
@@ -93,8 +114,8 @@ impl<'a, 'c> Reader<'a, 'c> {
         match (target, token) {
             (Mut::String(target), Token::String) => self.text(target)?,
             (Mut::Bool(target), Token::Bool) => *target = self.scanner.bool()?,
-            (Mut::Int32(target), Token::Number) => *target = integer(self.scanner.number()?)?,
-            (Mut::Int64(target), Token::Number) => *target = integer(self.scanner.number()?)?,
+            (Mut::Int32(target), Token::Number) => *target = self.integer()?,
+            (Mut::Int64(target), Token::Number) => *target = self.integer()?,
             (Mut::Double(target), Token::Number) => *target = double(self.scanner.number()?)?,
             (Mut::Bytes(target), Token::String) => {
                 let text = self.scanner.string()?;
@@ -121,7 +142,7 @@ impl<'a, 'c> Reader<'a, 'c> {
                 self.cx.read_quantity(self.scanner.number()?, target)?;
             }
             (Mut::IntOrString(target), Token::Number) => {
-                target.set_int(integer(self.scanner.number()?)?);
+                target.set_int(self.integer()?);
             }
             (Mut::IntOrString(target), Token::String) => {
                 let mut text = Str::new();
@@ -131,6 +152,11 @@ impl<'a, 'c> Reader<'a, 'c> {
             (target, _) => return Err(token.unexpected(expectation(&target))),
         }
         Ok(())
+    }
+
+    #[inline]
+    fn integer<T: TryFrom<i64>>(&mut self) -> Result<T> {
+        self.scanner.natural_number().map_or_else(|| integer(self.scanner.number()?), Ok)
     }
 
     fn message(&mut self, message: &mut dyn AnyMessage, token: Token) -> Result<()> {
@@ -171,28 +197,60 @@ impl<'a, 'c> Reader<'a, 'c> {
         let mut seen = SeenKeys::default();
         let mut expected = 0;
         let mut entries = Entries::default();
-        while let Some(key) = entries.next_key(&mut self.scanner)? {
-            let findings = self.findings.len();
-            let read = match info.index_of(&key, expected) {
-                Some(index) => {
-                    expected = index;
-                    self.check_duplicate(&mut seen, &key);
-                    self.member(message, index, &key)
-                }
-                None => self.other_member(message, info, &key, &mut seen, type_meta.as_deref_mut()),
+        loop {
+            // An apiserver writes the keys in the table's order, without escapes.
+            let recognise = |json: &[u8; KEY_WIDTH]| {
+                let index = info.index_of_key(json, expected)?;
+                let field = &info.fields[index];
+                Some((field.json_name.len() + br#""":"#.len(), (index, field)))
             };
-            self.leave_value(read, findings, || Segment::Field(Str::from_wire(&key)))?;
+            match entries.next_known_key(&mut self.scanner, recognise)? {
+                Some(Key::Known((index, field))) => {
+                    let findings = self.findings.len();
+                    expected = index + 1;
+                    self.check_duplicate(&mut seen, field.json_name.as_bytes());
+                    let read = self.member(field, message.field_mut(index));
+                    self.leave_value(read, findings, || Segment::field(field.json_name))?;
+                }
+                Some(Key::Other(key)) => {
+                    let type_meta = type_meta.as_deref_mut();
+                    self.member_by_name(message, &key, &mut expected, &mut seen, type_meta)?;
+                }
+                None => break,
+            }
         }
         self.cx.leave();
         Ok(())
     }
 
-    #[inline(always)]
-    fn member(&mut self, message: &mut dyn AnyMessage, index: usize, key: &[u8]) -> Result<()> {
-        let (field, target) = member_mut(message, index, key);
-        if field.message().is_some_and(|item| self.cx.skips(item)) {
+    #[inline(never)]
+    fn member_by_name(
+        &mut self,
+        message: &mut dyn AnyMessage,
+        key: &[u8],
+        expected: &mut usize,
+        seen: &mut SeenKeys,
+        type_meta: Option<&mut TypeMeta>,
+    ) -> Result<()> {
+        let (info, findings) = (message.info(), self.findings.len());
+        let read = match info.index_of(key, *expected) {
+            Some(index) => {
+                *expected = index;
+                self.check_duplicate(seen, key);
+                let (field, target) = member_mut(message, index, key);
+                self.member(field, target)
+            }
+            None => self.other_member(message, info, key, seen, type_meta),
+        };
+        self.leave_value(read, findings, || Segment::Field(Str::from_wire(key)))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn member(&mut self, field: &FieldInfo, target: Mut<'_>) -> Result<()> {
+        if self.cx.skip_managed_fields && field.message().is_some_and(|item| self.cx.skips(item)) {
             return self.skip().map(drop);
         }
+        self.slot = Slot::of(field);
         if field.has(PAST) {
             self.cx.charge(crate::reflect::past::ROOM)?;
         }
@@ -234,13 +292,17 @@ impl<'a, 'c> Reader<'a, 'c> {
     /// As in Go, items are read over those of an earlier array under the same key.
     fn list(&mut self, list: &mut dyn AnyList) -> Result<()> {
         self.cx.enter()?;
-        let mut entries = Entries::default();
+        let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(index) = entries.next_index(&mut self.scanner)? {
+            if let (0, guess @ 2..) = (index, self.lengths.guess(slot)) {
+                list.prepare(guess, self.cx)?;
+            }
             let findings = self.findings.len();
             let read = list.item_mut(index, self.cx).and_then(|item| self.value(item));
             self.leave_value(read, findings, || Segment::Index(index))?;
         }
         list.finish(entries.count);
+        self.lengths.note(slot, entries.count);
         self.cx.leave();
         Ok(())
     }
@@ -249,8 +311,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         self.cx.enter()?;
         let is_first_part = map.len() == 0;
         let mut seen = SeenKeys::default();
-        let mut entries = Entries::default();
+        let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(key_text) = entries.next_key(&mut self.scanner)? {
+            if let (1, guess @ 2.., true) = (entries.count, self.lengths.guess(slot), is_first_part)
+            {
+                map.prepare(guess, self.cx)?;
+            }
             let findings = self.findings.len();
             self.check_duplicate(&mut seen, &key_text);
             let mut key = Str::new();
@@ -258,6 +324,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             let read = map.insert(key, self.cx).and_then(|value| self.value(value));
             self.leave_value(read, findings, || Segment::Key(Str::from_wire(&key_text)))?;
         }
+        self.lengths.note(slot, entries.count);
         // Shrinking a map after each of many parts would take quadratic time.
         if is_first_part {
             map.finish(self.cx);

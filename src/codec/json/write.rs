@@ -4,7 +4,7 @@ use crate::error::{Error, Result, Segment};
 use crate::reflect::json_form::Shown;
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes, json_form};
 use crate::schema::type_meta::{Naming, TypeName};
-use crate::schema::{FieldInfo, INLINE, MessageInfo};
+use crate::schema::{FieldInfo, Form, INLINE, KEY_WIDTH, MessageInfo};
 use crate::syntax::json::base64;
 use crate::syntax::json::text::{
     not_finite, write_checked, write_float, write_int, write_str, write_string,
@@ -40,10 +40,13 @@ impl Writer<'_> {
         message: &dyn AnyMessage,
         name: Option<TypeName<'_>>,
     ) -> Result<()> {
-        match json_form::shown(message) {
-            Shown::Object => {}
-            Shown::Field(field, value) => return self.field(field, value),
-            Shown::Text(text) => return self.value(Ref::String(&text)),
+        let info = message.info();
+        if info.form != Form::Object {
+            match json_form::shown(message) {
+                Shown::Object => {}
+                Shown::Field(field, value) => return self.field(field, value),
+                Shown::Text(text) => return self.value(Ref::String(&text)),
+            }
         }
         // Every member is written after a comma, and the first comma becomes the brace.
         let start = self.out.len();
@@ -53,7 +56,7 @@ impl Writer<'_> {
             self.out.extend_from_slice(br#","apiVersion":"#);
             write_string(self.out, name.api_version.as_bytes());
         }
-        self.members(message, message.info())?;
+        self.members(message, info)?;
         self.close(start, b'{', b'}');
         Ok(())
     }
@@ -73,9 +76,7 @@ impl Writer<'_> {
             match message.field(index) {
                 Ref::Message(inner) if field.has(INLINE) => self.members(inner, inner.info())?,
                 value => {
-                    self.out.extend_from_slice(b",\"");
-                    self.out.extend_from_slice(field.json_name.as_bytes());
-                    self.out.extend_from_slice(b"\":");
+                    self.key(field.json_name, info.json_key(index));
                     let written = self.field(field, value);
                     written.map_err(|error| error.within(Segment::field(field.json_name)))?;
                 }
@@ -86,6 +87,23 @@ impl Writer<'_> {
             self.out.extend_from_slice(unknown.json());
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn key(&mut self, name: &str, padded: Option<&[u8; KEY_WIDTH]>) {
+        let Some(padded) = padded else { return self.long_key(name) };
+        let mut after_comma = [b','; 1 + KEY_WIDTH];
+        after_comma[1..].copy_from_slice(padded);
+        let end = self.out.len() + name.len() + br#","":"#.len();
+        self.out.extend_from_slice(&after_comma);
+        self.out.truncate(end);
+    }
+
+    #[inline(never)]
+    fn long_key(&mut self, name: &str) {
+        for part in [",\"", name, "\":"] {
+            self.out.extend_from_slice(part.as_bytes());
+        }
     }
 
     #[inline(always)]
@@ -145,6 +163,10 @@ impl Writer<'_> {
                     self.message(item, item.info().type_name_by(naming))
                 }
                 Ref::Message(item) => self.message(item, None),
+                Ref::String(text) => {
+                    write_str(self.out, text);
+                    Ok(())
+                }
                 _ => self.value(item),
             };
             written.map_err(|error| error.within(Segment::Index(index)))?;

@@ -1,6 +1,6 @@
 //! The protobuf form of options, lists and maps.
 
-use super::Wire;
+use super::{Wire, flat_map};
 use crate::context::Context;
 use crate::error::{Result, Segment};
 use crate::reflect::Pointer;
@@ -92,6 +92,10 @@ fn merge_packed<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) 
 impl<V: Wire> Wire for Map<V> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
+        if cx.entries_read_ahead > 0 {
+            cx.entries_read_ahead -= 1;
+            return Ok(());
+        }
         merge_entry(self, field.number, field.expect(LEN)? as usize, field.tail, cx)
     }
 
@@ -119,6 +123,10 @@ fn merge_entry<V: Wire>(
 ) -> Result<()> {
     let field = Field::delimited(number, len, tail);
     if map.is_empty() {
+        if let Some(later_entries) = flat_map::read(map, field, cx) {
+            cx.entries_read_ahead = later_entries;
+            return Ok(());
+        }
         cx.reserve_entries(map, field.run_length())?;
     }
     let (key_bytes, value) = split_entry(tail, len, &mut |value| check::<V>(value, cx))?;

@@ -1,6 +1,7 @@
 //! How messages are read and written, and the traits that generated code calls.
 
 pub(crate) mod collections;
+mod flat_map;
 pub(crate) mod prost;
 pub(crate) mod scalars;
 
@@ -135,6 +136,9 @@ impl<B: Body> Wire for B {
 
 #[inline(never)]
 fn put_with_length<B: Body, S: Sink>(body: &B, out: S) -> S {
+    if out.position() == 0 {
+        return out.varint(0);
+    }
     out.delimited(|out| body.put_body(out))
 }
 

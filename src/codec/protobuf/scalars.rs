@@ -115,6 +115,22 @@ fn each_field<'a>(
 }
 
 fn read_timestamp(input: &[u8]) -> Result<(i64, i32)> {
+    // Whole seconds from 1978 to 3058, as Go writes them.
+    if let [
+        8,
+        a @ 0x80..=0xff,
+        b @ 0x80..=0xff,
+        c @ 0x80..=0xff,
+        d @ 0x80..=0xff,
+        e @ ..0x80,
+        16,
+        0,
+    ] = *input
+    {
+        let seconds =
+            [e, d, c, b, a].iter().fold(0, |high, byte| high << 7 | i64::from(byte & 0x7f));
+        return Ok((seconds, 0));
+    }
     let (mut seconds, mut nanos) = (0, 0);
     each_field(input, |field| match field.number {
         1 => field.expect(VARINT).map(|value| seconds = value as i64),

@@ -1,5 +1,6 @@
 use std::io;
 
+use super::LENGTH_SIZE;
 use crate::error::{Error, ErrorKind, Result};
 use crate::payload::encoder::Encodable;
 use crate::stream::Event;
@@ -110,12 +111,15 @@ fn write_cbor(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Re
 
 fn write_frame(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
     let start = out.len();
+    // The header is this long for objects of 128 bytes to 16 KiB, which then need not move.
+    let object_start = start + LENGTH_SIZE + EventHeader { event_type, object_len: 128 }.len();
+    out.resize(object_start, 0);
     object.write_protobuf(out)?;
-    let object_len = out.len() - start;
+    let object_len = out.len() - object_start;
     let header = EventHeader { event_type, object_len }.to_vec();
     let len = u32::try_from(header.len() + object_len)
         .map_err(|_| Error::new(ErrorKind::Limit, "a watch event cannot be 4 GiB or more"))?;
-    out.splice(start..start, len.to_be_bytes().into_iter().chain(header));
+    out.splice(start..object_start, len.to_be_bytes().into_iter().chain(header));
     Ok(())
 }
 

@@ -29,7 +29,23 @@ pub(crate) enum Head<'a> {
 }
 
 /// Reads the head at `position`, and moves past it. `position` stays if that fails.
+#[inline]
 pub(crate) fn read<'a>(input: &'a [u8], position: &mut usize) -> Result<Head<'a>> {
+    // Short byte strings and small maps are most of what Kubernetes writes.
+    let (head, len) = match input.get(*position..) {
+        Some([first @ 0x40..0x58, rest @ ..])
+            if let Some(bytes) = rest.get(..usize::from(first - 0x40)) =>
+        {
+            (Head::Bytes(bytes), 1 + bytes.len())
+        }
+        Some([first @ 0xa0..0xb8, ..]) => (Head::Map(Some(u64::from(first - 0xa0))), 1),
+        _ => return read_any(input, position),
+    };
+    *position += len;
+    Ok(head)
+}
+
+fn read_any<'a>(input: &'a [u8], position: &mut usize) -> Result<Head<'a>> {
     let mut decoder = Decoder::new(input);
     decoder.set_position(*position);
     let head = read_from(&mut decoder).map_err(|error| {

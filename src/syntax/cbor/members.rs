@@ -36,16 +36,23 @@ impl Members {
     }
 
     /// Sorts the members by their encoded keys, and keeps the last of each key, as JSON does.
+    #[inline]
     pub(crate) fn finish(mut self, out: &mut Vec<u8>) {
+        if self.spans.is_empty() {
+            return Out(out).map(0);
+        }
         self.end_member(out);
-        let written = out.split_off(self.start);
-        let key = |span: &Span| &written[span.key..span.value];
-        self.spans.reverse();
-        self.spans.sort_by_key(key);
+        let key = |span: &Span| {
+            // The length decides most comparisons, as it does in the encoding.
+            (span.value - span.key, &out[self.start + span.key..self.start + span.value])
+        };
+        self.spans.sort_unstable_by(|a, b| key(a).cmp(&key(b)).then(b.key.cmp(&a.key)));
         self.spans.dedup_by_key(|span| key(span));
+        let unsorted = self.start..out.len();
         Out(out).map(self.spans.len());
         for span in &self.spans {
-            out.extend_from_slice(&written[span.key..span.end]);
+            out.extend_from_within(self.start + span.key..self.start + span.end);
         }
+        out.drain(unsorted);
     }
 }

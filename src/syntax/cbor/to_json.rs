@@ -85,6 +85,11 @@ impl<'a> Converter<'a> {
                 Err(limits::too_deep(self.depth_limit))
             }
             Head::Array(len) => self.array(len, depth + 1, spelling),
+            // About half of the values in managedFields.
+            Head::Map(Some(0)) => {
+                self.out.extend_from_slice(b"{}");
+                Ok(())
+            }
             Head::Map(len) => self.map(len, depth + 1, spelling),
             head => self.scalar(head, spelling),
         };
@@ -202,7 +207,7 @@ impl<'a> Converter<'a> {
 
     fn map(&mut self, len: Option<u64>, depth: usize, spelling: Spelling) -> Result<()> {
         let start = self.out.len();
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(len.unwrap_or(0).min(16) as usize);
         while self.has_more(len, members.len())? {
             let (offset, json_start) = (self.position, self.out.len() - start);
             let key = self.key(spelling).map_err(|error| error.at(offset))?;
@@ -228,15 +233,16 @@ impl<'a> Converter<'a> {
             let error = Error::new(ErrorKind::Syntax, "CBOR must not have a key twice");
             return Err(error.within(segment(&second.key)).at(second.offset));
         }
-        let written = self.out.split_off(start);
+        let unsorted = start..self.out.len();
         self.out.push(b'{');
         for (index, member) in members.into_iter().enumerate() {
             if index > 0 {
                 self.out.push(b',');
             }
-            self.out.extend_from_slice(&written[member.json]);
+            self.out.extend_from_within(start + member.json.start..start + member.json.end);
         }
         self.out.push(b'}');
+        self.out.drain(unsorted);
         Ok(())
     }
 }

@@ -14,6 +14,11 @@ pub(crate) struct Entries {
     pub(crate) start: usize,
 }
 
+pub(crate) enum Key<'a, T> {
+    Known(T),
+    Other(Cow<'a, [u8]>),
+}
+
 impl Entries {
     #[inline(always)]
     fn step(&mut self, scanner: &mut Scanner<'_>, is_object: bool) -> Result<bool> {
@@ -29,6 +34,22 @@ impl Entries {
         scanner: &mut Scanner<'a>,
     ) -> Result<Option<Cow<'a, [u8]>>> {
         if self.step(scanner, true)? { scanner.key().map(Some) } else { Ok(None) }
+    }
+
+    /// [`Entries::next_key`], but a key that `recognise` knows by its first `N` bytes is not scanned.
+    #[inline(always)]
+    pub(crate) fn next_known_key<'a, const N: usize, T>(
+        &mut self,
+        scanner: &mut Scanner<'a>,
+        recognise: impl FnOnce(&[u8; N]) -> Option<(usize, T)>,
+    ) -> Result<Option<Key<'a, T>>> {
+        if !self.step(scanner, true)? {
+            return Ok(None);
+        }
+        Ok(Some(match scanner.known_key(recognise) {
+            Some(found) => Key::Known(found),
+            None => Key::Other(scanner.key()?),
+        }))
     }
 
     #[inline(always)]

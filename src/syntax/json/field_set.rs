@@ -1,34 +1,35 @@
 //! A short way through the JSON of managedFields, which is about half of a typical object.
 
-use super::string::Special;
+use super::special::Special;
 use super::text::NeedsEscape;
 
 /// The length of the value that starts `json`, if it is a field set as an apiserver writes it:
 /// objects in objects, at most `max_depth` deep, already in Go's compact spelling.
 pub(super) fn field_set_len(json: &[u8], max_depth: usize) -> Option<usize> {
-    let mut rest = json.strip_prefix(b"{\"")?;
+    let mut rest = json.strip_prefix(b"{\"").filter(|_| max_depth > 1)?;
     let mut depth = 1;
     loop {
         // Here `rest` is inside a key.
-        rest = match &rest[NeedsEscape::span(rest)..] {
-            _ if depth >= max_depth => return None,
-            [b'"', b':', b'{', b'}', b',', b'"', rest @ ..] | [b'\\', b'"', rest @ ..] => rest,
-            [b'"', b':', b'{', b'"', rest @ ..] => {
-                depth += 1;
-                rest
+        rest = &rest[NeedsEscape::span(rest)..];
+        if let Some(next_key) = rest.strip_prefix(br#"":{},""#) {
+            rest = next_key;
+        } else if let Some(same_key) = rest.strip_prefix(br#"\""#) {
+            rest = same_key;
+        } else if let Some(inner_key) = rest.strip_prefix(br#"":{""#) {
+            (depth, rest) = (depth + 1, inner_key);
+            if depth >= max_depth {
+                return None;
             }
-            [b'"', b':', b'{', b'}', after @ ..] => {
-                let mut after = after;
-                while let [b'}', rest @ ..] = after {
-                    (depth, after) = (depth - 1, rest);
-                    if depth == 0 {
-                        return Some(json.len() - after.len());
-                    }
+        } else {
+            rest = rest.strip_prefix(br#"":{}"#)?;
+            while let [b'}', after @ ..] = rest {
+                (depth, rest) = (depth - 1, after);
+                if depth == 0 {
+                    return Some(json.len() - rest.len());
                 }
-                after.strip_prefix(b",\"")?
             }
-            _ => return None,
-        };
+            rest = rest.strip_prefix(b",\"")?;
+        }
     }
 }
 

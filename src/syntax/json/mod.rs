@@ -8,7 +8,9 @@ mod nesting;
 pub(crate) mod number;
 pub(crate) mod printable;
 pub(crate) mod scan;
+mod special;
 mod string;
 pub(crate) mod text;
 
-pub(crate) use entries::{Entries, items, member, members};
+pub(crate) use entries::{Entries, Key, items, member, members};
+pub(crate) use string::append_unescaped;

@@ -165,6 +165,25 @@ impl<'a> Scanner<'a> {
         Ok(&self.input[start..self.position])
     }
 
+    /// Takes the number that is next, if it is only digits and fits in a `T`.
+    #[inline]
+    pub(crate) fn natural_number<T: TryFrom<i64>>(&mut self) -> Option<T> {
+        let next: &[u8; 18] = self.input.get(self.position..)?.first_chunk()?;
+        let mut value = 0;
+        for (len, &byte) in next.iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                let is_whole = len > 0 && !matches!(byte, b'.' | b'e' | b'E');
+                let value = T::try_from(value)
+                    .ok()
+                    .filter(|_| is_whole && (len == 1 || next[0] != b'0'))?;
+                self.position += len;
+                return Some(value);
+            }
+            value = value * 10 + i64::from(byte - b'0');
+        }
+        None
+    }
+
     #[inline(always)]
     fn take_any<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
         let next = self.input.get(self.position);
@@ -190,7 +209,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn unescape(&self, content: &'a [u8]) -> Cow<'a, [u8]> {
+    pub(crate) fn unescape(&self, content: &'a [u8]) -> Cow<'a, [u8]> {
         if self.keeps_bad_bytes { unescape_bytes(content) } else { unescape(content) }
     }
 
@@ -254,6 +273,19 @@ impl<'a> Scanner<'a> {
         };
         self.position += 1;
         Ok(more)
+    }
+
+    /// Takes a key and its colon if `recognise` finds them at the start of the next `N` bytes. It
+    /// gives their length, and whatever it has found.
+    #[inline(always)]
+    pub(super) fn known_key<const N: usize, T>(
+        &mut self,
+        recognise: impl FnOnce(&[u8; N]) -> Option<(usize, T)>,
+    ) -> Option<T> {
+        self.peek_byte();
+        let (len, found) = recognise(self.input.get(self.position..)?.first_chunk()?)?;
+        self.position += len;
+        Some(found)
     }
 
     /// A member's name, and the colon after it.

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::field_set::field_set_len;
 use super::scan::{GO_DEPTH_LIMIT, Scanner};
-use super::string::Special;
+use super::special::Special;
 use crate::Str;
 use crate::error::{Error, Result};
 
@@ -28,6 +28,9 @@ pub(crate) fn write_string(out: &mut Vec<u8>, text: &[u8]) {
 /// [`write_string`], but bytes that are not UTF-8 stay as they are.
 #[cfg(feature = "cbor")]
 pub(crate) fn write_string_of_bytes(out: &mut Vec<u8>, text: &[u8]) {
+    if crate::string::is_ascii(text) {
+        return write_string(out, text);
+    }
     out.push(b'"');
     for chunk in text.utf8_chunks() {
         write_content(out, chunk.valid().as_bytes());
@@ -52,10 +55,8 @@ fn write_content(out: &mut Vec<u8>, mut text: &[u8]) {
 #[inline]
 pub(crate) fn write_str(out: &mut Vec<u8>, text: &Str) {
     if let Some((word, len)) = text.as_word() {
-        // The zeros after the text are special, so the first mark is at its end or before.
-        let marks = u128::from(NeedsEscape::mark(word as u64))
-            | u128::from(NeedsEscape::mark((word >> 64) as u64)) << 64;
-        if marks.trailing_zeros() as usize / 8 == len {
+        // The zeros after the text are special, so the first such byte is at its end or before.
+        if NeedsEscape::find_in(&word.to_le_bytes()) == Some(len) {
             let end = out.len() + 1 + len;
             out.extend_from_slice(&(word << 8 | u128::from(b'"')).to_le_bytes());
             out.truncate(end);

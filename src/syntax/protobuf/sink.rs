@@ -1,11 +1,12 @@
 //! Where protobuf goes: back to front, so that a message's length is known when it is needed.
 
 use super::wire::LEN;
+use super::writer::{Fill, append, append_if_short};
 use crate::Str;
 
 /// Takes bytes from last to first. It is passed by value so that it stays in registers.
 pub trait Sink: Sized {
-    /// Falls by one for each byte that is put.
+    /// Falls by one for each byte that is put. At zero there is no more room, and it stays there.
     fn position(&self) -> usize;
     fn bytes(self, bytes: &[u8]) -> Self;
     fn varint(self, value: u64) -> Self;
@@ -51,7 +52,10 @@ pub(crate) trait Payload {
     }
 
     fn append_to(&self, out: &mut Vec<u8>) {
-        super::writer::append(out, self.len(), |writer| self.put_into(writer));
+        let fill: Fill<'_> = &|writer| self.put_into(writer);
+        if !append_if_short(out, fill) {
+            append(out, self.len(), fill);
+        }
     }
 
     fn to_vec(&self) -> Vec<u8> {

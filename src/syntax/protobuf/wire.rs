@@ -66,13 +66,21 @@ impl<'a> Field<'a> {
     /// How many fields in a row have this number and wire type, counting this one.
     #[inline]
     pub(crate) fn run_length(self) -> usize {
+        self.run().0
+    }
+
+    /// [`Field::run_length`], and the bytes from this field's payload to the end of the last.
+    #[inline]
+    pub(crate) fn run(self) -> (usize, &'a [u8]) {
         let payload_len = if self.wire_type == LEN { self.value as usize } else { 0 };
         let key = u64::from(self.number) << 3 | u64::from(self.wire_type);
-        1 + count_fields_with_key(key, &self.tail[payload_len..])
+        let (count, left) = count_fields_with_key(key, &self.tail[payload_len..]);
+        (1 + count, &self.tail[..self.tail.len() - left])
     }
 }
 
-fn count_fields_with_key(key: u64, mut input: &[u8]) -> usize {
+/// Also gives how many bytes come after them.
+fn count_fields_with_key(key: u64, mut input: &[u8]) -> (usize, usize) {
     let mut count = 0;
     while let Some((found, after_key)) = try_varint(input)
         && found == key
@@ -82,7 +90,7 @@ fn count_fields_with_key(key: u64, mut input: &[u8]) -> usize {
         count += 1;
         input = rest;
     }
-    count
+    (count, input.len())
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! The buffer is not zeroed first, which would take as long as copying a large Secret into it. The
 //! `unsafe` rests on one invariant, which only this file can break: **a [`Writer`] shrinks only by
-//! bytes that it has written.**
+//! bytes that it has written, or else lets go of its buffer and stays empty.**
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
@@ -10,36 +10,61 @@ use std::mem::MaybeUninit;
 use super::sink::{Sink, varint_len};
 use crate::Str;
 
+/// Nearly every object fits in this, and it fits in the processor's first cache.
+const SCRATCH: usize = 24 << 10;
+
+pub(super) type Fill<'f> = &'f dyn Fn(Writer<'_>) -> Writer<'_>;
+
+/// Appends what `fill` puts, unless that is long. Copying it costs less than measuring it would.
+#[inline(never)]
+pub(super) fn append_if_short(out: &mut Vec<u8>, fill: Fill<'_>) -> bool {
+    let mut scratch = [MaybeUninit::uninit(); SCRATCH];
+    let unfilled = fill(Writer(&mut scratch)).0.len();
+    if unfilled > 0 {
+        // SAFETY: `fill` cannot make a `Writer`, so it returned the one it was given. That is not
+        // empty, so by the invariant all that follows it is written.
+        out.extend_from_slice(unsafe { scratch[unfilled..].assume_init_ref() });
+    }
+    unfilled > 0
+}
+
 /// Appends what `fill` puts, which must be exactly `len` bytes.
-#[inline]
-pub(super) fn append(out: &mut Vec<u8>, len: usize, fill: impl FnOnce(Writer<'_>) -> Writer<'_>) {
+pub(super) fn append(out: &mut Vec<u8>, len: usize, fill: Fill<'_>) {
     out.reserve(len);
-    let unfilled = fill(Writer(&mut out.spare_capacity_mut()[..len]));
-    assert!(unfilled.0.is_empty(), "a message is as long as it was measured to be");
-    // SAFETY: `fill` cannot make a `Writer`, so it returned the one it was given. That has shrunk
-    // from `len` bytes to none, so by the invariant all of them are written.
+    let room = &mut out.spare_capacity_mut()[..len];
+    let start = room.as_ptr();
+    let unfilled = fill(Writer(room)).0;
+    let is_filled = unfilled.is_empty() && unfilled.as_ptr() == start;
+    assert!(is_filled, "a message is as long as it was measured to be");
+    // SAFETY: `fill` returned the `Writer` it was given. That has shrunk from `len` bytes to none
+    // and is still at its buffer, so by the invariant all of them are written.
     unsafe { out.set_len(out.len() + len) };
 }
 
-/// The part of a measured buffer that is still to be filled.
+/// The part of a buffer that is still to be filled.
 pub(super) struct Writer<'a>(&'a mut [MaybeUninit<u8>]);
 
 impl<'a> Writer<'a> {
-    /// The caller must write all of the `len` bytes.
+    /// `write` must write all of the `len` bytes.
     #[inline(always)]
-    fn claim(self, len: usize) -> (Writer<'a>, &'a mut [MaybeUninit<u8>]) {
-        let (unfilled, claimed) = self.0.split_at_mut(self.0.len().wrapping_sub(len));
-        (Writer(unfilled), claimed)
+    fn claim(self, len: usize, write: impl FnOnce(&mut [MaybeUninit<u8>])) -> Writer<'a> {
+        let Some(start) = self.0.len().checked_sub(len) else {
+            std::hint::cold_path();
+            return Writer(&mut []);
+        };
+        let (unfilled, claimed) = self.0.split_at_mut(start);
+        write(claimed);
+        Writer(unfilled)
     }
 
     #[inline(never)]
     fn long_varint(self, mut value: u64) -> Writer<'a> {
-        let (out, claimed) = self.claim(varint_len(value));
-        for byte in claimed {
-            byte.write(value as u8 & 0x7f | if value < 0x80 { 0 } else { 0x80 });
-            value >>= 7;
-        }
-        out
+        self.claim(varint_len(value), |claimed| {
+            for byte in claimed {
+                byte.write(value as u8 & 0x7f | if value < 0x80 { 0 } else { 0x80 });
+                value >>= 7;
+            }
+        })
     }
 
     #[inline(never)]
@@ -56,9 +81,9 @@ impl Sink for Writer<'_> {
 
     #[inline(always)]
     fn bytes(self, bytes: &[u8]) -> Self {
-        let (out, claimed) = self.claim(bytes.len());
-        claimed.write_copy_of_slice(bytes);
-        out
+        self.claim(bytes.len(), |claimed| {
+            claimed.write_copy_of_slice(bytes);
+        })
     }
 
     #[inline(always)]
@@ -73,12 +98,13 @@ impl Sink for Writer<'_> {
     #[inline]
     fn text(self, text: &Str) -> Self {
         match (text.as_word(), self.0.last_chunk_mut::<16>()) {
+            (Some((_, 0)), _) => self.bytes(&[0]),
             // One wide store. What it spills in front of the string is overwritten later.
             (Some((word, len)), Some(room)) => {
                 room.write_copy_of_slice(
                     &((word << 8 | len as u128) << (8 * (15 - len))).to_le_bytes(),
                 );
-                self.claim(len + 1).0
+                self.claim(len + 1, |_already_written| {})
             }
             _ => self.long_text(text),
         }

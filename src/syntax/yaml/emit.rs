@@ -124,6 +124,11 @@ impl<'a> Emitter<'a> {
     }
 
     fn write_folded(&mut self, text: &str, indent: Option<usize>) {
+        if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            self.out.extend_from_slice(text.as_bytes());
+            (self.column, self.has_content) = (self.column + text.len(), true);
+            return;
+        }
         for (offset, character) in text.char_indices() {
             match indent {
                 Some(indent) if self.folds_at(text, offset) && !is_space(text, offset + 1) => {

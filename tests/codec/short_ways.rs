@@ -1,0 +1,115 @@
+//! The short ways through usual input give what the general ones do, up to their edges.
+
+use kubewire::api::core::v1::{ConfigMap, Pod, ResourceQuota};
+use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
+use kubewire::{Decoder, Format, Limits, Resource, Time, json, protobuf};
+
+use crate::support::{assert_same_bytes, envelope, field};
+
+fn config_map(len: usize) -> ConfigMap {
+    let mut map = ConfigMap::default();
+    map.metadata.name = "short".into();
+    map.data.insert("key", "x".repeat(len));
+    map
+}
+
+#[test]
+fn objects_around_the_size_that_is_not_measured_are_written_whole() {
+    for len in (24 << 10) - 200..(24 << 10) + 50 {
+        let map = config_map(len);
+        let bytes = protobuf::to_vec(&map);
+        let bare = prost::Message::encode_to_vec(&map);
+        assert_same_bytes(&bytes, &envelope::<ConfigMap>(&bare), len);
+        assert!(protobuf::from_slice::<ConfigMap>(&bytes).unwrap() == map, "{len}");
+    }
+}
+
+#[test]
+fn a_watch_event_has_a_header_of_any_length() {
+    for len in (0..140).chain(16_250..16_400) {
+        let event = Event::Added(config_map(len));
+        let object = field(1, &protobuf::to_vec(&config_map(len)));
+        let expected = [field(1, b"ADDED"), field(2, &object)].concat();
+        let frame = WatchEncoder::new(Format::Protobuf).to_vec(&event).unwrap();
+        assert_same_bytes(&frame[4..], &expected, len);
+        let read = WatchDecoder::<ConfigMap>::new(Format::Protobuf).decode(&mut &frame[..]);
+        assert!(read.unwrap().is_ok(), "{len}");
+    }
+}
+
+fn entry(number: u32, key: &str, value: &[u8]) -> Vec<u8> {
+    field(number, &[field(1, key.as_bytes()), field(2, value)].concat())
+}
+
+/// A decoder keeps a map when it sees it for the second time, and uses it the third.
+fn assert_sharing_changes_nothing<R: Resource + PartialEq>(messages: &[Vec<u8>], limits: Limits) {
+    let mut sharing = Decoder::new().with_limits(limits).share_values(true);
+    for message in messages.iter().cycle().take(4 * messages.len()) {
+        let input = envelope::<R>(message);
+        let read = |decoder: &mut Decoder| decoder.decode::<R>(&input).map_err(|it| it.to_string());
+        let alone = read(&mut Decoder::new().with_limits(limits));
+        assert!(read(&mut sharing) == alone, "{}", message.escape_ascii());
+    }
+}
+
+#[test]
+fn a_map_that_is_known_by_its_bytes_equals_one_that_is_read() {
+    let [a, b] = ["a", "b"].map(|key| entry(2, key, b"a value too long to be inline"));
+    // This entry's value is the two bytes after the entry, which are a field too.
+    let overrun = field(2, &[&field(1, b"c")[..], &[0x12, 2]].concat());
+    let messages = [
+        [&a[..], &b].concat(),
+        [&b[..], &a, &a].concat(),
+        [&a[..], &b, &field(1, b""), &entry(2, "a", b"later")].concat(),
+        [&a[..], &b, &entry(3, "a", b"bytes")].concat(),
+        [&a[..], &field(2, &field(1, b"no value"))].concat(),
+        [&a[..], &overrun, &[0x20, 0]].concat(),
+        [&a[..], &overrun, &[0x20, 1]].concat(),
+        [&a[..], &b[..b.len() - 1]].concat(),
+    ];
+    for memory in (0..400).step_by(8) {
+        assert_sharing_changes_nothing::<ConfigMap>(&messages, Limits::new().with_memory(memory));
+    }
+    assert_sharing_changes_nothing::<ConfigMap>(&messages, Limits::new());
+
+    let merged: ConfigMap = protobuf::from_slice(&envelope::<ConfigMap>(&messages[2])).unwrap();
+    assert_eq!((merged.data.len(), merged.data.get_str("a")), (2, Some("later")));
+
+    let quota = |text: &str| field(2, &entry(1, "cpu", &field(1, text.as_bytes())));
+    let quotas = ["1", "1000m", "1Ki", "many"].map(quota);
+    assert_sharing_changes_nothing::<ResourceQuota>(&quotas, Limits::new());
+}
+
+#[test]
+fn times_of_every_length_come_back() {
+    for seconds in (0..40).flat_map(|bits| [(1 << bits) - 1, 1 << bits, -(1 << bits)]) {
+        let mut pod = Pod::default();
+        pod.metadata.creation_timestamp = Time::from_unix_seconds(seconds);
+        assert_eq!(protobuf::from_slice::<Pod>(&protobuf::to_vec(&pod)).unwrap(), pod);
+    }
+}
+
+/// The short ways look ahead, so the last bytes of the input take the general ones.
+#[test]
+fn json_means_the_same_at_the_end_of_the_input() {
+    let numbers = "0 7 00 01 -1 -0 1.0 1e2 1E2 2147483647 2147483648 99999999999999999 \
+                   999999999999999999 9223372036854775807 9223372036854775808 1x";
+    let keys =
+        ["priority", "activeDeadlineSeconds", "priorit", "priorityy", r"priorit\u0079", "    "];
+    for (key, number) in keys.iter().flat_map(|key| numbers.split(' ').map(move |it| (key, it))) {
+        let text = format!(r#"{{"spec":{{"{key}":{number}}}}}"#);
+        let read =
+            |text: &str| json::from_slice::<Pod>(text.as_bytes()).map_err(|it| it.to_string());
+        assert_eq!(read(&format!("{text}{:40}", "")), read(&text), "{text}");
+    }
+}
+
+#[test]
+fn a_wrong_guess_at_a_length_leaves_no_spare_room() {
+    let lengths = [5, 2, 0, 40, 1, 3];
+    let container = |len| format!(r#"{{"args":{:?}}}"#, vec!["x"; len]);
+    let text = format!(r#"{{"spec":{{"containers":[{}]}}}}"#, lengths.map(container).join(","));
+    let pod: Pod = json::from_slice(text.as_bytes()).unwrap();
+    let room = pod.spec.containers.iter().map(|it| (it.args.len(), it.args.capacity()));
+    assert_eq!(Vec::from_iter(room), lengths.map(|len| (len, len)));
+}
