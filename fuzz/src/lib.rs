@@ -24,6 +24,7 @@ mod protojson;
 pub mod seeds;
 mod stream;
 mod values;
+mod views;
 
 pub use against_go::differential;
 pub use encoders::{list_encoder, watch_encoder};
@@ -36,6 +37,7 @@ pub use protojson::protojson;
 use shared::{allowed, compare, oracle, removed, strict};
 pub use stream::{documents, list, watch};
 pub use values::{media_type, quantity, str};
+pub use views::view;
 
 /// A target that calls the function of its name.
 #[macro_export]

@@ -40,6 +40,7 @@ pub fn write(target: &str) {
         "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
         "list" | "packed" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
+        "view" => crate::views::seeds(),
         "watch" => watches(),
         "patch" => (0..64).map(pair_of_pods).collect(),
         "table" => tables(),

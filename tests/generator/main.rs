@@ -9,3 +9,5 @@ mod features;
 mod golden;
 mod names;
 mod refusals;
+#[cfg(feature = "view")]
+mod views;

@@ -162,8 +162,8 @@ macro_rules! messages {
     ($($type:ty: $($field:ident)*;)*) => {$(
         impl Same<$type> for &View<$type> {
             fn assert_same(self, owned: &$type, how: Compare) {
-                $($crate::same::Same::assert_same(self.$field(), &owned.$field, how);)*
-                if how == $crate::same::Compare::AlsoToOwned {
+                $(Same::assert_same(self.$field(), &owned.$field, how);)*
+                if how == Compare::AlsoToOwned {
                     assert_eq!(self.to_owned(), *owned);
                 }
             }
