@@ -1,5 +1,6 @@
-//! Writes each message's accessors and rules for the feature `view`. No other build compiles this.
+//! Writes each message's accessors and check for the feature `view`. No other build compiles this.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::fields::StructField;
@@ -35,8 +36,7 @@ pub fn generate(packages: &[Package]) -> Result<String, String> {
 }
 
 fn message(out: &mut String, item: &Struct<'_>, fields: &[(&StructField<'_>, String)]) {
-    let highest = fields.iter().map(|(field, _)| field.field.number).max().unwrap_or(0);
-    let mut rules = vec!["UNKNOWN".to_owned(); highest as usize + 1];
+    let mut steps = BTreeMap::new();
     line!(out, "\nimpl view::View<{}> {{", item.name);
     for (field, type_) in fields {
         let (number, one) = (field.field.number, borrowed(type_));
@@ -46,22 +46,28 @@ fn message(out: &mut String, item: &Struct<'_>, fields: &[(&StructField<'_>, Str
             _ if field.rust_type.starts_with("Option<") => ("optional", format!("Option<{one}>")),
             _ => ("plain", one),
         };
-        rules[number as usize] = format!("{way}::<{type_}>()");
+        let past = if field.field.is_in_struct() { "" } else { "past()." };
+        steps.insert(number, format!("{past}{way}::<{type_}>({number})"));
         if field.field.is_in_struct() {
             line!(out, "    /// The field `{}`.\n    #[inline]", field.field.json_name());
             let call = format!("view::{way}::<{type_}>(&self.bytes, {number})");
             line!(out, "    pub fn {}(&self) -> {result} {{ {call} }}", field.name);
-        } else {
-            rules[number as usize] += ".past()";
         }
     }
-    line!(out, "}}\nimpl view::Ruled for {} {{", item.name);
+    line!(out, "}}\nimpl view::Checkable for {} {{", item.name);
     let (owned, inner) = item.facet_of.as_deref().map_or(("Self", ""), |home| (home, ".0"));
     line!(out, "    type Struct = {owned};");
     line!(out, "    #[inline]\n    fn into_struct(self) -> {owned} {{ self{inner} }}");
-    line!(out, "    #[inline]\n    fn rules() -> &'static [view::Rule] {{ const {{ &[");
-    rules.iter().for_each(|rule| line!(out, "        view::Rule::{rule},"));
-    line!(out, "    ] }} }}\n}}");
+    line!(out, "    #[inline]\n    fn check_fields(check: &mut view::Check<'_>) -> Option<()> {{");
+    let mut next = 1;
+    for (number, step) in steps {
+        if next < number {
+            line!(out, "        check.unknown({next}, {})?;", number - 1);
+        }
+        line!(out, "        check.{step}?;");
+        next = number + 1;
+    }
+    line!(out, "        check.unknown({next}, i32::MAX)\n    }}\n}}");
 }
 
 /// The runtime's `Viewable::Ref`, spelled out for the reader of the documentation.

@@ -1,10 +1,10 @@
-//! The accessors of each message's [`View`], and the rules that its bytes are checked by.
+//! The accessors of each message's [`View`], and the check of its bytes.
 
 use crate::api::meta::v1::ListMeta;
-use crate::codec::view::{self, Rule, Ruled, View};
+use crate::codec::view::{self, Check, Checkable, View};
 use crate::{List, Listable};
 
-impl<T: Listable> Ruled for List<T> {
+impl<T: Listable> Checkable for List<T> {
     type Struct = Self;
 
     #[inline]
@@ -13,8 +13,10 @@ impl<T: Listable> Ruled for List<T> {
     }
 
     #[inline]
-    fn rules() -> &'static [Rule] {
-        const { &[Rule::UNKNOWN, Rule::plain::<ListMeta>(), Rule::list::<T>()] }
+    fn check_fields(check: &mut Check<'_>) -> Option<()> {
+        check.plain::<ListMeta>(1)?;
+        check.list::<T>(2)?;
+        check.unknown(3, i32::MAX)
     }
 }
 

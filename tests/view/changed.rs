@@ -150,8 +150,8 @@ where
 
 #[test]
 fn pods() {
-    check::<Pod>(120);
-    check::<PodList>(30);
+    check::<Pod>(80);
+    check::<PodList>(20);
 }
 
 #[test]

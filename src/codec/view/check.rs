@@ -2,147 +2,169 @@
 //!
 //! The check gives no verdict of its own. Whatever it is unsure of is left to the decoder, so the
 //! rules for odd bytes, and the words of every error, stay in one place.
+//!
+//! Generated code asks for each field of a message in turn. So comparing one key is the whole test
+//! of a field's number, its wire type and its place, and anything amiss is left over at the end.
 
-use super::{Ruled, Viewable, find, payload};
+use super::{Checkable, Viewable};
+use crate::Str;
 use crate::context::Context;
 use crate::reflect::past::ROOM;
-use crate::syntax::protobuf::wire::{self, LEN};
-use crate::{Quantity, Str};
+use crate::syntax::protobuf::wire::{self, FIXED64, LEN, VARINT};
 
 /// The most that a decode charges for a string, be it bad UTF-8, or for an unknown field: so much
 /// for the field, and so much for each of its bytes.
-const FIELD_COST: usize = 96;
-const BYTE_COST: usize = 4;
-
-/// The number of `ObjectMeta`'s field. Rules have no names, so any list of messages there counts.
-const MANAGED_FIELDS: u32 = 17;
-
-/// What a message expects of one field number.
-#[derive(Clone, Copy)]
-pub struct Rule {
-    content: Content,
-    wire_type: u8,
-    /// The least by which the next field's number is higher: 0 if this one may be repeated.
-    step: u8,
-    /// The most that a decode charges for a place to put one value.
-    cost: u32,
-}
-
-type Rules = fn() -> &'static [Rule];
-
-#[derive(Clone, Copy)]
-enum Content {
-    /// A number, or any bytes.
-    Opaque,
-    Unknown,
-    QuantityText,
-    Message(Rules),
-    MapEntry(Rules),
-}
-
-impl Rule {
-    pub(crate) const UNKNOWN: Rule = Rule::new(Content::Unknown, u8::MAX).repeated(FIELD_COST);
-    pub(super) const QUANTITY_TEXT: Rule = Rule::new(Content::QuantityText, LEN);
-
-    const fn new(content: Content, wire_type: u8) -> Rule {
-        Rule { content, wire_type, step: 1, cost: 0 }
-    }
-
-    pub(super) const fn opaque(wire_type: u8) -> Rule {
-        Rule::new(Content::Opaque, wire_type)
-    }
-
-    pub(super) const fn message(rules: Rules) -> Rule {
-        Rule::new(Content::Message(rules), LEN)
-    }
-
-    pub(super) const fn costing(self, bytes: usize) -> Rule {
-        Rule { cost: self.cost + bytes as u32, ..self }
-    }
-
-    const fn repeated(self, cost: usize) -> Rule {
-        Rule { step: 0, ..self.costing(cost) }
-    }
-
-    pub(crate) const fn plain<T: Viewable>() -> Rule {
-        T::RULE
-    }
-
-    pub(crate) const fn optional<T: Viewable>() -> Rule {
-        T::RULE.costing(size_of::<T>())
-    }
-
-    /// A list may grow by doubling.
-    pub(crate) const fn list<T: Viewable>() -> Rule {
-        T::RULE.repeated(2 * size_of::<T>())
-    }
-
-    /// A map may be copied once, into twice the room.
-    pub(crate) const fn map<V: Viewable>() -> Rule {
-        let entry: Rules = || const { &[Rule::UNKNOWN, Str::RULE, V::RULE] };
-        Rule::new(Content::MapEntry(entry), LEN).repeated(3 * size_of::<(Str, V)>())
-    }
-
-    pub(crate) const fn past(self) -> Rule {
-        self.costing(ROOM)
-    }
-}
+pub(super) const FIELD_COST: u64 = 96;
+const BYTE_COST: u64 = 4;
 
 /// Whether a decode of `message` would succeed within what is left of the limits, and the bytes
 /// are regular at every depth: numbers in order, a single field once, no packed list, a map's keys
 /// in order and each once, and each quantity as Go spells it. Nor do they hold managedFields
 /// that `cx` would skip.
 ///
-/// `false` says nothing, since depth and memory are overestimated.
-pub(crate) fn is_regular<M: Ruled>(message: &[u8], cx: &Context) -> bool {
-    let skipped = if cx.skip_managed_fields { MANAGED_FIELDS } else { 0 };
-    let cost = cost_if_regular(M::rules(), message, cx.depth_left(), skipped);
-    cost.is_some_and(|cost| {
-        cost + BYTE_COST as u64 * message.len() as u64 <= cx.memory_left() as u64
-    })
+/// `false` says nothing, since memory is overestimated.
+pub(crate) fn is_regular<M: Checkable>(message: &[u8], cx: &Context) -> bool {
+    M::cost_if_regular(message, Level { cx, depth_left: cx.depth_left() })
+        .is_some_and(|cost| cost + BYTE_COST * message.len() as u64 <= cx.memory_left() as u64)
 }
 
-fn cost_if_regular(
-    rules: &[Rule],
-    mut input: &[u8],
+/// Where in a payload the check is.
+#[derive(Clone, Copy)]
+pub struct Level<'a> {
+    cx: &'a Context,
     depth_left: usize,
-    skipped: u32,
-) -> Option<u64> {
-    // The second level is that of an empty message, which is not entered.
-    if depth_left < 2 {
-        return None;
+}
+
+impl Level<'_> {
+    #[inline]
+    pub(super) fn below(self) -> Option<Self> {
+        Some(Level { depth_left: self.depth_left.checked_sub(1)?, ..self })
     }
-    let (mut cost, mut lowest, mut last_entry) = (0, 1, (0, &[][..]));
-    while !input.is_empty() {
-        let (field, rest) = wire::next_field(input).ok()?;
-        let rule = rules.get(field.number as usize).unwrap_or(&Rule::UNKNOWN);
-        if field.number < lowest {
-            return None;
-        }
-        (input, lowest) = (rest, field.number + u32::from(rule.step));
-        cost += u64::from(rule.cost);
-        if field.wire_type != rule.wire_type {
-            if matches!(rule.content, Content::Unknown) && field.number as i32 > 0 {
-                continue;
-            }
-            return None;
-        }
-        if let Content::Opaque = rule.content {
-            cost += if field.value == 0 { 0 } else { FIELD_COST as u64 };
-            continue;
-        }
-        let payload = payload(field);
-        cost += match rule.content {
-            Content::Message(_) if field.number == skipped && rule.step == 0 => return None,
-            Content::Message(_) if payload.is_empty() => 0,
-            Content::Message(rules) => cost_if_regular(rules(), payload, depth_left - 1, skipped)?,
-            Content::MapEntry(rules) => {
-                let cost = cost_if_regular(rules(), payload, depth_left - 1, skipped)?;
-                let entry = (field.number, find(payload, 1).map_or(&[][..], super::payload));
-                (std::mem::replace(&mut last_entry, entry) < entry).then_some(cost)?
-            }
-            _ => Quantity::is_spelled_as(payload).then_some(FIELD_COST as u64)?,
+}
+
+/// A message that is being checked. Each step gives `None` if it is not regular.
+pub struct Check<'a> {
+    rest: &'a [u8],
+    level: Level<'a>,
+    /// The most that a decode charges for what has been passed, apart from [`BYTE_COST`].
+    cost: u64,
+}
+
+impl<'a> Check<'a> {
+    /// The cost of a message, if `steps` pass over all of it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn run(
+        rest: &'a [u8],
+        level: Level<'a>,
+        steps: impl FnOnce(&mut Check<'a>) -> Option<()>,
+    ) -> Option<u64> {
+        let mut check = Check { rest, level, cost: 0 };
+        steps(&mut check)?;
+        check.rest.is_empty().then_some(check.cost)
+    }
+
+    /// Passes over this key, if it comes next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn key(&mut self, number: u32, wire_type: u8) -> bool {
+        let key = number << 3 | u32::from(wire_type);
+        let rest = match key {
+            ..0x80 => self.rest.strip_prefix(&[key as u8]),
+            _ => self.rest.strip_prefix(&[key as u8 | 0x80, (key >> 7) as u8]),
         };
+        rest.map(|rest| self.rest = rest).is_some()
     }
-    Some(cost)
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn payload(&mut self) -> Option<&'a [u8]> {
+        let (len, tail) = wire::try_varint(self.rest)?;
+        let (payload, rest) = tail.split_at_checked(len.try_into().ok()?)?;
+        self.rest = rest;
+        Some(payload)
+    }
+
+    /// Passes over a value, for which a decode makes at most `room` bytes of room.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value<T: Viewable>(&mut self, room: usize) -> Option<()> {
+        match T::WIRE_TYPE {
+            VARINT => self.rest = wire::try_varint(self.rest)?.1,
+            FIXED64 => self.rest = self.rest.get(8..)?,
+            _ => self.cost += T::cost_if_regular(self.payload()?, self.level)?,
+        }
+        self.cost += room as u64;
+        Some(())
+    }
+
+    /// The payload of a field, which is `absent` if the field is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn bytes_or(&mut self, number: u32, absent: &'a [u8]) -> Option<&'a [u8]> {
+        if self.key(number, LEN) { self.payload() } else { Some(absent) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn plain<T: Viewable>(&mut self, number: u32) -> Option<()> {
+        if self.key(number, T::WIRE_TYPE) { self.value::<T>(0) } else { Some(()) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn optional<T: Viewable>(&mut self, number: u32) -> Option<()> {
+        if self.key(number, T::WIRE_TYPE) { self.value::<T>(size_of::<T>()) } else { Some(()) }
+    }
+
+    /// A decode may grow a list by doubling.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn list<T: Viewable>(&mut self, number: u32) -> Option<()> {
+        while self.key(number, T::WIRE_TYPE) {
+            if T::is_skipped(self.level.cx) {
+                return None;
+            }
+            self.value::<T>(2 * size_of::<T>())?;
+        }
+        Some(())
+    }
+
+    /// A decode may copy a map once, into twice the room.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn map<V: Viewable>(&mut self, number: u32) -> Option<()> {
+        let mut previous = None;
+        while self.key(number, LEN) {
+            self.cost += Check::run(self.payload()?, self.level, |entry| {
+                let key = entry.bytes_or(1, &[])?;
+                (previous.replace(key) < Some(key)).then_some(())?;
+                entry.plain::<V>(2)
+            })?;
+            self.cost += FIELD_COST + 3 * size_of::<(Str, V)>() as u64;
+        }
+        Some(())
+    }
+
+    /// The next field is a past one.
+    #[inline]
+    pub(crate) fn past(&mut self) -> &mut Self {
+        self.cost += ROOM as u64;
+        self
+    }
+
+    /// Passes over the fields from `first` to `last`, none of which the message knows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn unknown(&mut self, first: i32, last: i32) -> Option<()> {
+        if !self.rest.is_empty() {
+            let (passed, count) = unknown_fields(self.rest, first, last);
+            self.rest = self.rest.get(passed..)?;
+            self.cost += count * FIELD_COST;
+        }
+        Some(())
+    }
+}
+
+/// How many bytes and fields at the start of `input` have numbers from `first` to `last`.
+#[inline(never)]
+fn unknown_fields(input: &[u8], first: i32, last: i32) -> (usize, u64) {
+    let (mut rest, mut count) = (input, 0);
+    while let Some((key, _)) = wire::try_varint(rest)
+        && (first..=last).contains(&wire::number_of(key))
+        && let Ok((_, after)) = wire::next_field(rest)
+    {
+        (rest, count) = (after, count + 1);
+    }
+    (input.len() - rest.len(), count)
 }

@@ -14,7 +14,8 @@ mod values;
 use std::fmt;
 use std::marker::PhantomData;
 
-pub(crate) use self::check::{Rule, is_regular};
+use self::check::Level;
+pub(crate) use self::check::{Check, is_regular};
 pub use self::collections::{Entries, Items};
 pub(crate) use self::collections::{list, map};
 use super::protobuf::{Fields, Wire};
@@ -66,8 +67,9 @@ pub trait Viewable: Wire {
     /// The type itself, or the struct that it shares if Kubernetes has split it from another.
     type Owned: fmt::Debug;
 
+    /// For the payload of a length-delimited type: see [`Check`].
     #[doc(hidden)]
-    const RULE: Rule;
+    fn cost_if_regular(payload: &[u8], level: Level<'_>) -> Option<u64>;
 
     #[doc(hidden)]
     fn borrow_from(field: Field<'_>) -> Self::Ref<'_>;
@@ -77,28 +79,31 @@ pub trait Viewable: Wire {
 }
 
 /// A message, as the generator implements it.
-pub trait Ruled: Fields {
+pub trait Checkable: Fields {
     /// Itself, unless it is a [facet](super::split).
     #[doc(hidden)]
     type Struct: fmt::Debug;
 
     #[doc(hidden)]
     fn into_struct(self) -> Self::Struct;
-    /// The rule of each field number, from 0 on.
+    /// Asks for every field number, from the lowest on.
     #[doc(hidden)]
-    fn rules() -> &'static [Rule];
+    fn check_fields(check: &mut Check<'_>) -> Option<()>;
 }
 
 /// What a [`Message`](crate::Message) is when this feature is on.
-pub trait ViewableFields: Ruled<Struct = Self> {}
+pub trait ViewableFields: Checkable<Struct = Self> {}
 
-impl<M: Ruled<Struct = M>> ViewableFields for M {}
+impl<M: Checkable<Struct = M>> ViewableFields for M {}
 
-impl<M: Ruled> Viewable for M {
+impl<M: Checkable> Viewable for M {
     type Ref<'a> = &'a View<M>;
     type Owned = M::Struct;
 
-    const RULE: Rule = Rule::message(M::rules);
+    #[inline]
+    fn cost_if_regular(payload: &[u8], level: Level<'_>) -> Option<u64> {
+        Check::run(payload, level.below()?, M::check_fields)
+    }
 
     #[inline]
     fn borrow_from(field: Field<'_>) -> &View<M> {

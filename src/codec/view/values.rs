@@ -4,17 +4,21 @@ use std::fmt;
 
 use bytes::Bytes;
 
-use super::{Rule, View, Viewable, payload, plain};
-use crate::syntax::protobuf::wire::{FIXED64, Field, LEN, VARINT};
+use super::check::{FIELD_COST, Level};
+use super::{Check, View, Viewable, payload, plain};
+use crate::syntax::protobuf::wire::Field;
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
 
 macro_rules! viewable {
-    ($($type:ty => $ref:ty, $rule:expr, |$field:ident| $read:expr;)*) => {$(
+    ($($type:ty => $ref:ty, $cost:expr, |$field:ident| $read:expr;)*) => {$(
         impl Viewable for $type {
             type Ref<'a> = $ref;
             type Owned = Self;
 
-            const RULE: Rule = $rule;
+            #[inline]
+            fn cost_if_regular(payload: &[u8], level: Level<'_>) -> Option<u64> {
+                $cost(payload, level)
+            }
 
             #[inline]
             fn borrow_from($field: Field<'_>) -> Self::Ref<'_> {
@@ -29,32 +33,67 @@ macro_rules! viewable {
     )*};
 }
 
-const NUMBER: Rule = Rule::opaque(VARINT);
-const TEXT: Rule = Rule::opaque(LEN);
-/// A decode charges for raw JSON even if it is empty.
-const RAW_JSON: Rule = TEXT.costing(16);
-const TIMESTAMP: Rule = Rule::message(|| &[Rule::UNKNOWN, NUMBER, NUMBER]);
-const DURATION: Rule = Rule::message(|| &[Rule::UNKNOWN, NUMBER]);
-const QUANTITY: Rule = Rule::message(|| &[Rule::UNKNOWN, Rule::QUANTITY_TEXT]);
-const INT_OR_STRING: Rule = Rule::message(|| &[Rule::UNKNOWN, NUMBER, NUMBER, TEXT]);
-
 viewable! {
-    bool => bool, NUMBER, |field| field.value != 0;
-    i32 => i32, NUMBER, |field| field.value as i32;
-    i64 => i64, NUMBER, |field| field.value as i64;
-    f64 => f64, Rule::opaque(FIXED64), |field| f64::from_bits(field.value);
-    Str => &'a View<Str>, TEXT, |field| View::unchecked(payload(field));
-    Bytes => &'a [u8], TEXT, |field| payload(field);
-    RawJson => &'a [u8], RAW_JSON, |field| payload(field);
-    Time => Time, TIMESTAMP, |field| timestamp(payload(field), Time::from_wire);
-    MicroTime => MicroTime, TIMESTAMP, |field| timestamp(payload(field), MicroTime::from_wire);
-    Duration => Duration, DURATION, |field| Duration::from_nanos(plain::<i64>(payload(field), 1));
-    Quantity => &'a View<Quantity>, QUANTITY, |field| View::unchecked(payload(field));
-    IntOrString => &'a View<IntOrString>, INT_OR_STRING, |field| View::unchecked(payload(field));
+    bool => bool, number, |field| field.value != 0;
+    i32 => i32, number, |field| field.value as i32;
+    i64 => i64, number, |field| field.value as i64;
+    f64 => f64, number, |field| f64::from_bits(field.value);
+    Str => &'a View<Str>, text, |field| View::unchecked(payload(field));
+    Bytes => &'a [u8], text, |field| payload(field);
+    RawJson => &'a [u8], raw_json, |field| payload(field);
+    Time => Time, timestamp, |field| time_of(payload(field), Time::from_wire);
+    MicroTime => MicroTime, timestamp, |field| time_of(payload(field), MicroTime::from_wire);
+    Duration => Duration, duration, |field| Duration::from_nanos(plain::<i64>(payload(field), 1));
+    Quantity => &'a View<Quantity>, quantity, |field| View::unchecked(payload(field));
+    IntOrString => &'a View<IntOrString>, int_or_string, |field| View::unchecked(payload(field));
+}
+
+/// A number has no payload.
+fn number(_: &[u8], _: Level<'_>) -> Option<u64> {
+    None
 }
 
 #[inline]
-fn timestamp<T: Default>(message: &[u8], from_wire: fn(i64, i32) -> T) -> T {
+fn text(payload: &[u8], _: Level<'_>) -> Option<u64> {
+    Some(if payload.is_empty() { 0 } else { FIELD_COST })
+}
+
+/// A decode charges for raw JSON even if it is empty.
+#[inline]
+fn raw_json(_: &[u8], _: Level<'_>) -> Option<u64> {
+    Some(FIELD_COST)
+}
+
+// The check leaves an unknown field in any of these messages to the decoder, which drops it.
+
+#[inline]
+fn timestamp(payload: &[u8], level: Level<'_>) -> Option<u64> {
+    Check::run(payload, level, |check| check.plain::<i64>(1).and_then(|()| check.plain::<i32>(2)))
+}
+
+#[inline]
+fn duration(payload: &[u8], level: Level<'_>) -> Option<u64> {
+    Check::run(payload, level, |check| check.plain::<i64>(1))
+}
+
+#[inline]
+fn quantity(payload: &[u8], level: Level<'_>) -> Option<u64> {
+    let spelled =
+        |check: &mut Check<'_>| Quantity::is_spelled_as(check.bytes_or(1, b"0")?).then_some(());
+    Check::run(payload, level, spelled).map(|_| FIELD_COST)
+}
+
+#[inline]
+fn int_or_string(payload: &[u8], level: Level<'_>) -> Option<u64> {
+    Check::run(payload, level, |check| {
+        check.plain::<i64>(1)?;
+        check.plain::<i32>(2)?;
+        check.plain::<Str>(3)
+    })
+}
+
+#[inline]
+fn time_of<T: Default>(message: &[u8], from_wire: fn(i64, i32) -> T) -> T {
     match message {
         [] => T::default(),
         _ => from_wire(plain::<i64>(message, 1), plain::<i32>(message, 2)),

@@ -94,7 +94,7 @@ fn count_fields_with_key(key: u64, mut input: &[u8]) -> (usize, usize) {
 }
 
 #[inline(always)]
-fn try_varint(input: &[u8]) -> Option<(u64, &[u8])> {
+pub(crate) fn try_varint(input: &[u8]) -> Option<(u64, &[u8])> {
     match *input {
         [first @ ..0x80, ref rest @ ..] => Some((first.into(), rest)),
         [first, second @ ..0x80, ref rest @ ..] => {
