@@ -23,6 +23,7 @@ mod pods;
 mod report;
 mod streams;
 mod timing;
+mod views;
 
 use std::process::ExitCode;
 
@@ -90,6 +91,7 @@ fn main() -> ExitCode {
         eprintln!("pass {pass} of {passes}");
         for pods in &lists {
             pods::list(&mut run, pods);
+            views::rows(&mut run, pods);
             packed::rows(&mut run, pods);
             streams::conversion(&mut run, pods);
             other_types::from_protobuf(&mut run, pods);
