@@ -15,7 +15,7 @@ use kube::runtime::controller::{self, Action};
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher::Config;
 use kubewire::api::core::v1::{ConfigMap, Pod, PodList};
-use kubewire::{Decoder, Selector, protobuf};
+use kubewire::{Decoder, Selector, json, protobuf};
 use kubewire_kube::{Api, Controller, PackedResource, PackedStore, Shared, packed, watcher};
 use serde_json::{Value, json};
 
@@ -86,7 +86,7 @@ async fn a_reconciler_gets_the_objects_that_it_would_without_packing() {
     let log: Log<openapi::Pod> = Log::default();
     let theirs = Controller::new(packed(kube::Api::all(serving(captured(5).1))), Config::default());
     drain(theirs.run(note, give_up, log.clone())).await;
-    let expected = pods.iter().map(|pod| kubewire::convert(pod).unwrap());
+    let expected = pods.iter().map(|pod| serde_json::from_slice(&json::to_vec(pod)).unwrap());
     assert_eq!(by_name(&log), expected.collect::<Vec<openapi::Pod>>());
 }
 
