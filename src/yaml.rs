@@ -12,14 +12,17 @@
 //! ```
 //!
 //! As in Go, a document stands for JSON, and its scalars are those of YAML 1.1: `yes` is a boolean
-//! and `0644` is octal, whatever field they are in. Input may be UTF-8, or UTF-16 with a byte order
-//! mark. Aliases and merge keys are expanded within the [`Limits`](crate::Limits).
+//! and `0644` is octal, whatever field they are in. Input may be UTF-8 or UTF-16. Aliases and merge
+//! keys are expanded within the [`Limits`].
 
 use std::io;
 
+use crate::payload::encoder::Encodable;
 pub use crate::payload::yaml::Documents;
 use crate::payload::yaml::decode;
-use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
+use crate::syntax::json::scan::Scanner;
+pub use crate::syntax::yaml::to_utf8;
+use crate::{Decode, Decoder, Encode, Encoder, Format, Limits, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
 ///
@@ -36,8 +39,14 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].
 pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
-    let (json, mut out) = (crate::codec::json::write::to_vec(object), Vec::new());
+    let (mut json, mut out) = (Vec::new(), Vec::new());
     // What nests too deeply to be indented stays JSON, which is YAML too.
+    if object.write_json_to_indent(&mut json).is_err() {
+        json = crate::codec::json::write::to_vec(object);
+        if Scanner::new(&json).value_within(Limits::new().depth()).is_err() {
+            return json;
+        }
+    }
     crate::syntax::yaml::from_json(&json, &mut out).map_or(json, |()| out)
 }
 

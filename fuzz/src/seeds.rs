@@ -38,7 +38,10 @@ pub fn write(target: &str) {
         "yaml" => [payloads(Format::Yaml), vec![YAML.into()]].concat(),
         "cbor" => payloads(Format::Cbor),
         "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
-        "list" | "packed" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
+        "list" => {
+            [Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor].map(payloads).concat()
+        }
+        "packed" => [Format::Protobuf, Format::Json, Format::Cbor].map(payloads).concat(),
         "documents" => [Format::Json, Format::Cbor].map(payloads).concat(),
         "view" => crate::views::seeds(),
         "watch" => watches(),

@@ -29,6 +29,7 @@ fn format_of(input: &[u8]) -> Format {
     match input.trim_ascii_start() {
         [b'{', ..] => Format::Json,
         [0xd9, ..] => Format::Cbor,
+        [b'a', b'p', b'i', ..] => Format::Yaml,
         _ => Format::Protobuf,
     }
 }

@@ -145,7 +145,7 @@ impl Writer<'_> {
     #[cold]
     fn stand_in(&mut self, error: Error, bytes: &[u8]) -> Result<()> {
         match self.unwritable {
-            Unwritable::Refuse => Err(error),
+            Unwritable::Refuse | Unwritable::RefuseToIndent => Err(error),
             Unwritable::AsString => self.value(Ref::String(&base64::encode(bytes).into())),
         }
     }

@@ -21,6 +21,11 @@ pub trait Encodable {
     /// Compact, and without a final newline.
     #[doc(hidden)]
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()>;
+    /// The same, for pretty JSON and YAML.
+    #[doc(hidden)]
+    fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
+        self.write_json(out)
+    }
 
     /// Itself, if it is what the mixed List wraps its items in.
     #[doc(hidden)]
@@ -50,6 +55,10 @@ impl<M: Message> Encodable for M {
         Writer { out, unwritable: Unwritable::Refuse }.message(self, M::table().type_name())
     }
 
+    fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
+        Writer { out, unwritable: Unwritable::RefuseToIndent }.message(self, M::table().type_name())
+    }
+
     fn as_extension(&self) -> Option<&RawExtension> {
         (self as &dyn Any).downcast_ref()
     }
@@ -70,6 +79,10 @@ impl<T: Encode> Encodable for Arc<T> {
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         T::write_json(self, out)
+    }
+
+    fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
+        T::write_json_to_indent(self, out)
     }
 
     fn as_extension(&self) -> Option<&RawExtension> {
@@ -140,7 +153,7 @@ impl Encoder {
             Format::Protobuf => object.write_protobuf(out)?,
             Format::Json if self.pretty => {
                 let mut compact = Vec::new();
-                object.write_json(&mut compact)?;
+                object.write_json_to_indent(&mut compact)?;
                 write_indented(out, &compact, 0);
             }
             Format::Json => {

@@ -82,7 +82,7 @@ impl<T: Decode> Iterator for Documents<'_, T> {
     }
 }
 
-fn check_is_one_object(document: &Document) -> Result<()> {
+pub(crate) fn check_is_one_object(document: &Document) -> Result<()> {
     let (sign, line) = match document.ignored_line {
         Some(line) => ("text after the end of the document is ignored", line),
         None if document.duplicate_keys.iter().any(|key| key == "kind") => {
@@ -130,16 +130,8 @@ impl<'a> Source<'a> {
     /// `document` is the one that was last read.
     fn decode<T: Decode>(&self, document: &Document, decoder: &mut Decoder) -> Result<T> {
         let decoded = decoder.decode_converted(&document.json, self.input);
-        let duplicates = if decoder.cx.strict { &document.duplicate_keys[..] } else { &[] };
-        match decoded {
-            Ok(object) if duplicates.is_empty() => Ok(object),
-            Ok(_) => Err(problems(duplicates, &[])),
-            Err(error) if error.kind() == ErrorKind::Strict => {
-                Err(problems(duplicates, error.field_problems()))
-            }
-            Err(error) => Err(error),
-        }
-        .map_err(|error| self.place(error))
+        with_duplicates(decoded, &document.duplicate_keys, decoder)
+            .map_err(|error| self.place(error))
     }
 
     #[cold]
@@ -152,14 +144,28 @@ impl<'a> Source<'a> {
     }
 }
 
-fn step(segment: &Segment) -> Step<'_> {
+pub(crate) fn step(segment: &Segment) -> Step<'_> {
     match segment {
         Segment::Field(name) | Segment::Key(name) => Step::Key(name),
         Segment::Index(index) => Step::Index(*index),
     }
 }
 
-/// Duplicates are gone from the JSON, so they are added to what its reader found.
+/// Duplicates are gone from the JSON, so they are added to what a strict reader of that found.
+pub(crate) fn with_duplicates<T>(
+    decoded: Result<T>,
+    keys: &[String],
+    decoder: &Decoder,
+) -> Result<T> {
+    match decoded {
+        Ok(_) if decoder.cx.strict && !keys.is_empty() => Err(problems(keys, &[])),
+        Err(error) if error.kind() == ErrorKind::Strict => {
+            Err(problems(keys, error.field_problems()))
+        }
+        decoded => decoded,
+    }
+}
+
 #[cold]
 fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
     let once_each = duplicates.chunk_by(String::eq).map(|same| same[0].clone());
@@ -169,6 +175,6 @@ fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
 
 pub(crate) fn write(out: &mut Vec<u8>, object: &dyn super::encoder::Encodable) -> Result<()> {
     let mut json = Vec::new();
-    object.write_json(&mut json)?;
+    object.write_json_to_indent(&mut json)?;
     yaml::from_json(&json, out).map_err(crate::Error::without_place)
 }

@@ -1,10 +1,10 @@
 //! Finds the name of an object that could not be read.
 
 use crate::error::FailedItem;
-use crate::syntax::json::member;
 use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::{Entries, member};
 use crate::syntax::protobuf::envelope::Parts;
-use crate::syntax::protobuf::wire::fields;
+use crate::syntax::protobuf::wire::{fields, varint};
 use crate::{Format, Str};
 
 impl FailedItem {
@@ -17,7 +17,21 @@ impl FailedItem {
                 crate::syntax::cbor::to_json(object, &crate::Limits::new()).unwrap_or_default();
             return FailedItem::read(index, Format::Json, &json);
         }
-        let metadata = metadata_of(format, object).unwrap_or_default();
+        FailedItem::named_by(index, format, metadata_of(format, object).unwrap_or_default())
+    }
+
+    /// Reads what it can of the start of a list's item, which may end inside its metadata.
+    #[cold]
+    pub(super) fn read_start(index: usize, format: Format, start: &[u8]) -> FailedItem {
+        let metadata = match format {
+            Format::Protobuf => first_payload(start).and_then(first_payload),
+            Format::Json => from_member(start, b"metadata"),
+            _ => None,
+        };
+        FailedItem::named_by(index, format, metadata.unwrap_or_default())
+    }
+
+    fn named_by(index: usize, format: Format, metadata: &[u8]) -> FailedItem {
         let text = |number, name: &str| {
             let text = match format {
                 Format::Protobuf => Str::from_wire(payload(metadata, number)?),
@@ -43,6 +57,23 @@ pub(super) fn metadata_of(format: Format, object: &[u8]) -> Option<&[u8]> {
         (Format::Protobuf, None) => payload(object, 1),
         _ => member(object, b"metadata"),
     }
+}
+
+/// What `message` has of the payload of its first field, if that is an item or metadata.
+fn first_payload(message: &[u8]) -> Option<&[u8]> {
+    let (len, rest) =
+        varint(message.split_first().filter(|(key, _)| matches!(key, 0x0a | 0x12))?.1).ok()?;
+    Some(rest.get(..usize::try_from(len).ok()?).unwrap_or(rest))
+}
+
+/// The rest of `object` from the value of the member `name` on.
+fn from_member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    let (mut scanner, mut entries) = (Scanner::new(object), Entries::default());
+    scanner.peek().ok().filter(|token| *token == Token::Object)?;
+    while *entries.next_key(&mut scanner).ok()?? != *name {
+        scanner.any_value().ok()?;
+    }
+    Some(&object[scanner.position()..])
 }
 
 fn payload(message: &[u8], number: u32) -> Option<&[u8]> {

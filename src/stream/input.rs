@@ -15,7 +15,7 @@ use crate::{Format, Limits};
 pub(super) struct Position {
     pub(super) offset: usize,
     /// For text only.
-    line_and_column: Option<(usize, usize)>,
+    pub(super) line_and_column: Option<(usize, usize)>,
 }
 
 impl Position {
@@ -52,9 +52,19 @@ impl Position {
 pub(super) struct Piece<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) start: Position,
+    /// The limit, if the piece is over it. `bytes` is then only its start.
+    pub(super) exceeded: Option<usize>,
 }
 
 impl Piece<'_> {
+    /// Fails if the piece is over the limit. A missing quote or bracket makes JSON seem endless,
+    /// and is the better explanation.
+    pub(super) fn whole(self) -> Result<Self> {
+        let Some(limit) = self.exceeded else { return Ok(self) };
+        let malformed = self.json_syntax_error().filter(|error| error.kind() == ErrorKind::Syntax);
+        Err(malformed.unwrap_or_else(|| self.start.mark(limits::frame_too_large(limit))))
+    }
+
     /// Moves an error whose offset counts from `part`, a slice of this piece, into the stream.
     #[cold]
     pub(super) fn place(&self, error: Error, part: &[u8]) -> Error {
@@ -90,11 +100,21 @@ pub(super) struct Input {
     #[cfg(feature = "cbor")]
     cbor_item: crate::syntax::cbor::Boundary,
     limit: usize,
+    /// What is still to come of a piece that was over the limit.
+    excess: Option<Excess>,
+}
+
+#[derive(Clone, Copy)]
+enum Excess {
+    Bytes(u64),
+    Json,
+    #[cfg(feature = "cbor")]
+    Cbor,
 }
 
 impl Input {
     pub(super) fn new(format: Format) -> Input {
-        let line_and_column = (format == Format::Json).then_some((1, 1));
+        let line_and_column = matches!(format, Format::Json | Format::Yaml).then_some((1, 1));
         let position = Position { offset: 0, line_and_column };
         Input {
             pending: Vec::new(),
@@ -104,6 +124,7 @@ impl Input {
             #[cfg(feature = "cbor")]
             cbor_item: Default::default(),
             limit: Limits::new().frame_size(),
+            excess: None,
         }
     }
 
@@ -163,23 +184,77 @@ impl Input {
         self.gather(chunk, (missing <= chunk.len()).then_some(missing))
     }
 
-    /// The JSON value that starts with [`Input::next_token`], once it is whole.
+    /// A piece with a header of `header_len` and `len` bytes after that, once it is whole or over
+    /// the limit.
+    pub(super) fn with_header<'a, 'c: 'a>(
+        &'a mut self,
+        chunk: &mut &'c [u8],
+        header_len: usize,
+        len: u64,
+    ) -> Option<Piece<'a>> {
+        let allowed = self.limit.max(self.pending().len().saturating_sub(header_len));
+        let kept = len.min(allowed as u64);
+        let missing = header_len.saturating_add(kept as usize) - self.pending().len();
+        match missing <= chunk.len() {
+            true if kept < len => self.cut_off(chunk, missing, Excess::Bytes(len - kept)),
+            is_there => self.gather(chunk, is_there.then_some(missing)),
+        }
+    }
+
+    /// The JSON value that starts with [`Input::next_token`], once it is whole or over the limit.
     pub(super) fn json_value<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
         token: u8,
-    ) -> Result<Option<Piece<'a>>> {
-        let end = self.json_value.get_or_insert(ValueEnd::new(token)).find(chunk);
-        if let Err(error) =
-            self.check_size((self.pending().len() + end.unwrap_or(chunk.len())) as u64)
-        {
-            self.gather(&mut &chunk[..self.room()], None);
-            return Err(self.pending_syntax_error().unwrap_or(error));
+    ) -> Option<Piece<'a>> {
+        let allowed = &chunk[..chunk.len().min(self.room())];
+        let end = self.json_value.get_or_insert(ValueEnd::new(token)).find(allowed);
+        match end {
+            Some(_) => self.json_value = None,
+            None if allowed.len() < chunk.len() => {
+                return self.cut_off(chunk, allowed.len(), Excess::Json);
+            }
+            None => {}
         }
+        self.gather(chunk, end)
+    }
+
+    /// Ends a piece that is over the limit after `len` more bytes.
+    #[cold]
+    fn cut_off<'a, 'c: 'a>(
+        &'a mut self,
+        chunk: &mut &'c [u8],
+        len: usize,
+        excess: Excess,
+    ) -> Option<Piece<'a>> {
+        self.excess = Some(excess);
+        let exceeded = Some(self.limit);
+        self.gather(chunk, Some(len)).map(|piece| Piece { exceeded, ..piece })
+    }
+
+    /// Passes over what `chunk` has of a piece that was over the limit, and says if more is to come.
+    pub(super) fn skip_excess(&mut self, chunk: &mut &[u8]) -> Result<bool> {
+        let end = match &mut self.excess {
+            None => return Ok(false),
+            Some(Excess::Bytes(left)) => {
+                let len = (*left).min(chunk.len() as u64);
+                *left -= len;
+                (*left == 0).then_some(len as usize)
+            }
+            Some(Excess::Json) => self.json_value.as_mut().and_then(|value| value.find(chunk)),
+            #[cfg(feature = "cbor")]
+            Some(Excess::Cbor) => self.cbor_item.find(chunk).map_err(Error::without_place)?,
+        };
+        self.skip(chunk, end.unwrap_or(chunk.len()));
         if end.is_some() {
-            self.json_value = None;
+            (self.excess, self.json_value) = (None, None);
         }
-        Ok(self.gather(chunk, end))
+        Ok(end.is_none())
+    }
+
+    /// Whether a piece has begun and not ended.
+    pub(super) fn is_inside_piece(&self) -> bool {
+        !self.pending().is_empty() || self.excess.is_some()
     }
 
     /// The next of several objects that stand one after another, once it is whole.
@@ -191,14 +266,11 @@ impl Input {
         match format {
             Format::Json => match self.next_token(chunk) {
                 None => Ok(None),
-                Some(b'{') => self.json_value(chunk, b'{'),
-                Some(_) => {
-                    let message = "bad JSON: expected `{` to start an object";
-                    Err(self.position.mark(Error::new(ErrorKind::Syntax, message)))
-                }
+                Some(b'{') => self.json_value(chunk, b'{').map(Piece::whole).transpose(),
+                Some(_) => Err(self.position.mark(not_an_object())),
             },
             #[cfg(feature = "cbor")]
-            Format::Cbor => self.cbor_item(chunk),
+            Format::Cbor => self.cbor_item(chunk)?.map(Piece::whole).transpose(),
             #[cfg(not(feature = "cbor"))]
             Format::Cbor => Err(format.not_enabled()),
             Format::Protobuf | Format::Yaml => {
@@ -208,24 +280,21 @@ impl Input {
         }
     }
 
+    /// The next CBOR item, once it is whole or over the limit.
     #[cfg(feature = "cbor")]
-    fn cbor_item<'a, 'c: 'a>(&'a mut self, chunk: &mut &'c [u8]) -> Result<Option<Piece<'a>>> {
-        let before = self.pending().len();
-        let found = if before == 0 {
-            self.cbor_item.find(chunk)
-        } else {
-            // The search needs the item in one slice. `gather` adds the part that belongs to it.
-            self.pending.extend_from_slice(&chunk[..chunk.len().min(self.room())]);
-            let found = self.cbor_item.find(&self.pending);
-            self.pending.truncate(before);
-            found
-        };
-        let len = found.map_err(|error| {
+    pub(super) fn cbor_item<'a, 'c: 'a>(
+        &'a mut self,
+        chunk: &mut &'c [u8],
+    ) -> Result<Option<Piece<'a>>> {
+        let allowed = &chunk[..chunk.len().min(self.room())];
+        let end = self.cbor_item.find(allowed).map_err(|error| {
             let offset = self.position.offset.saturating_add(error.offset().unwrap_or(0));
             error.without_place().at(offset)
         })?;
-        self.check_size(len.unwrap_or(before + chunk.len()) as u64)?;
-        Ok(self.gather(chunk, len.map(|len| len - before)))
+        Ok(match end {
+            None if allowed.len() < chunk.len() => self.cut_off(chunk, allowed.len(), Excess::Cbor),
+            _ => self.gather(chunk, end),
+        })
     }
 
     /// Takes `chunk` up to the `end` of the piece, or all of it.
@@ -250,14 +319,14 @@ impl Input {
         self.is_spent = true;
         let start = self.position;
         self.position = start.after(bytes);
-        Some(Piece { bytes, start })
+        Some(Piece { bytes, start, exceeded: None })
     }
 
-    /// A missing quote or bracket makes a value seem endless, and is the better explanation.
+    /// A missing quote or bracket explains an early end better than a cut does.
     #[cold]
     fn pending_syntax_error(&self) -> Option<Error> {
         self.json_value?;
-        let piece = Piece { bytes: self.pending(), start: self.position };
+        let piece = Piece { bytes: self.pending(), start: self.position, exceeded: None };
         piece.json_syntax_error().filter(|error| error.kind() == ErrorKind::Syntax)
     }
 
@@ -282,6 +351,11 @@ impl Input {
             self.position.after(self.pending()).mark(Error::new(ErrorKind::Truncated, message))
         })
     }
+}
+
+#[cold]
+pub(super) fn not_an_object() -> Error {
+    Error::new(ErrorKind::Syntax, "bad JSON: expected `{` to start an object")
 }
 
 /// Remembers that an error has ended a stream.

@@ -12,9 +12,10 @@
 //!
 //! An object that cannot be read is an error for that event or item alone: it has an
 //! [`item`](crate::Error::item), and the stream goes on. Any other error ends the stream: malformed
-//! JSON, a cut, or a frame over [its limit](crate::Limits::with_frame_size). Offsets, lines and
-//! columns count from the start of the stream.
+//! JSON, a cut, or an event or object over [its limit](crate::Limits::with_frame_size). Offsets,
+//! lines and columns count from the start of the stream.
 
+mod boundary;
 #[cfg(feature = "cbor")]
 mod cbor;
 mod documents;
@@ -27,6 +28,7 @@ mod reader;
 mod tokio;
 mod watch;
 
+pub use boundary::Boundary;
 pub use documents::DocumentDecoder;
 pub use event::{Bookmark, Event};
 pub use list::{ListDecoder, ListEncoder, ListHead};

@@ -23,6 +23,7 @@ use crate::{Decode, Result};
 pub struct Reader<D, R> {
     decoder: D,
     reader: BufReader<R>,
+    is_at_end_of_input: bool,
     has_ended: bool,
 }
 
@@ -40,6 +41,7 @@ impl<D, R: Read> Reader<D, R> {
     fn next_with<T>(
         &mut self,
         decode: impl Fn(&mut D, &mut &[u8]) -> Option<Result<T>>,
+        end_input: impl Fn(&mut D),
         finish: impl Fn(&D) -> Result<()>,
     ) -> Option<Result<T>> {
         while !self.has_ended {
@@ -50,9 +52,16 @@ impl<D, R: Read> Reader<D, R> {
                 self.has_ended = result.as_ref().is_err_and(|error| error.item().is_none());
                 return Some(result);
             }
-            let last = match self.reader.fill_buf() {
-                Ok([]) => finish(&self.decoder).err(),
-                Err(error) if error.kind() != io::ErrorKind::Interrupted => Some(error.into()),
+            let last = match (!self.is_at_end_of_input).then(|| self.reader.fill_buf()) {
+                None => finish(&self.decoder).err(),
+                Some(Ok([])) => {
+                    self.is_at_end_of_input = true;
+                    end_input(&mut self.decoder);
+                    continue;
+                }
+                Some(Err(error)) if error.kind() != io::ErrorKind::Interrupted => {
+                    Some(error.into())
+                }
                 _ => continue,
             };
             self.has_ended = true;
@@ -63,12 +72,12 @@ impl<D, R: Read> Reader<D, R> {
 }
 
 macro_rules! readable {
-    ($($decoder:ident => $item:ty),*) => {$(
+    ($($decoder:ident => $item:ty, $end_input:expr);*) => {$(
         impl<T: Decode> $decoder<T> {
             /// Iterates over what `reader` holds.
             pub fn read<R: Read>(self, reader: R) -> Reader<Self, R> {
                 let reader = BufReader::with_capacity(64 << 10, reader);
-                Reader { decoder: self, reader, has_ended: false }
+                Reader { decoder: self, reader, is_at_end_of_input: false, has_ended: false }
             }
         }
 
@@ -76,7 +85,7 @@ macro_rules! readable {
             type Item = Result<$item>;
 
             fn next(&mut self) -> Option<Self::Item> {
-                self.next_with(|it, chunk| it.decode(chunk), |it| it.finish().map(drop))
+                self.next_with(|it, chunk| it.decode(chunk), $end_input, |it| it.finish().map(drop))
             }
         }
 
@@ -84,4 +93,8 @@ macro_rules! readable {
     )*};
 }
 
-readable!(WatchDecoder => Event<T>, ListDecoder => T, DocumentDecoder => T);
+readable!(
+    WatchDecoder => Event<T>, |_| ();
+    ListDecoder => T, ListDecoder::end_input;
+    DocumentDecoder => T, |_| ()
+);

@@ -7,7 +7,7 @@ use super::{DocumentDecoder, Event, ListDecoder, WatchDecoder, WatchEncoder};
 use crate::{Decode, Encode, Error, Result};
 
 macro_rules! codec {
-    ($($decoder:ident => $item:ty),*) => {$(
+    ($($decoder:ident => $item:ty, $end_input:expr);*) => {$(
         /// `FramedRead` stops at an error, so one that the stream survives is inside the `Item`.
         impl<T: Decode> codec::Decoder for $decoder<T> {
             type Item = Result<$item>;
@@ -21,6 +21,10 @@ macro_rules! codec {
             }
 
             fn decode_eof(&mut self, input: &mut BytesMut) -> Result<Option<Self::Item>> {
+                if let Some(item) = codec::Decoder::decode(self, input)? {
+                    return Ok(Some(item));
+                }
+                $end_input(&mut *self);
                 match codec::Decoder::decode(self, input)? {
                     None => self.finish().map(|_| None),
                     item => Ok(item),
@@ -30,7 +34,11 @@ macro_rules! codec {
     )*};
 }
 
-codec!(WatchDecoder => Event<T>, ListDecoder => T, DocumentDecoder => T);
+codec!(
+    WatchDecoder => Event<T>, |_| ();
+    ListDecoder => T, ListDecoder::end_input;
+    DocumentDecoder => T, |_| ()
+);
 
 impl<T: Encode> codec::Encoder<Event<T>> for WatchEncoder {
     type Error = Error;

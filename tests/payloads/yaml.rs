@@ -1,8 +1,10 @@
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
+use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
+use kubewire::stream::{Event, ListEncoder, ListHead, WatchEncoder};
 use kubewire::yaml::{self, Documents};
-use kubewire::{Decoder, Error, ErrorKind, Format, Limits, Message, RawJson};
+use kubewire::{Decoder, Encoder, Error, ErrorKind, Format, Limits, Message, Object, RawJson};
 
 use crate::support::{assert_same_bytes, capture};
 
@@ -148,4 +150,43 @@ fn only_to_vec_writes_what_json_cannot_carry() {
     let broken = RawExtension::from(RawJson::from_wire(b"{x"));
     assert_eq!(yaml::to_vec(&broken), b"e3g=\n");
     assert_eq!(yaml::to_writer(Vec::new(), &broken).unwrap_err().kind(), ErrorKind::InvalidValue);
+}
+
+#[test]
+fn a_byte_order_mark_may_follow_a_separator() {
+    let file = "\u{feff}data:\n  a: b\n---\n\u{feff}data:\n  a: c\n";
+    let maps = Documents::<ConfigMap>::new(file.as_bytes());
+    assert!(maps.map(|map| map.unwrap().data["a"].clone()).eq(["b", "c"]));
+}
+
+#[test]
+fn raw_json_is_indented_only_up_to_the_depth_limit() {
+    let job_with = |depth: usize| {
+        let mut job = Job::default();
+        job.metadata.managed_fields.push(Default::default());
+        let raw = "[".repeat(depth) + &"]".repeat(depth);
+        job.metadata.managed_fields[0].fields_v1 =
+            Some(FieldsV1 { raw: raw.parse().unwrap(), ..Default::default() });
+        job
+    };
+    let (deep, deeper) = (job_with(256), job_with(257));
+    for encoder in [Encoder::new(Format::Yaml), Encoder::new(Format::Json).pretty(true)] {
+        encoder.to_vec(&deep).unwrap();
+        let mut list = ListEncoder::new(encoder, ListHead::of::<Job>());
+        let refusals = [
+            encoder.to_vec(&deeper).err(),
+            encoder.to_vec(&Object::from(deeper.clone())).err(),
+            WatchEncoder::new(encoder).to_vec(&Event::Added(deeper.clone())).err(),
+            list.append_item(&mut Vec::new(), &deeper).err(),
+        ];
+        assert_eq!(refusals.map(|error| error.unwrap().kind()), [ErrorKind::Limit; 4]);
+    }
+    assert_eq!(yaml::to_vec(&deeper), kubewire::json::to_vec(&deeper));
+}
+
+#[test]
+fn a_last_line_of_4096_bytes_is_kept() {
+    let value = "x".repeat(4096 - "  a: ".len());
+    let map: ConfigMap = yaml::from_slice(format!("data:\n  a: {value}").as_bytes()).unwrap();
+    assert_eq!(map.data["a"].as_str(), value);
 }

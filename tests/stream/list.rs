@@ -239,13 +239,51 @@ fn limits_and_strictness_hold() {
     };
     for (_, suffix) in FORMATS {
         let small = Decoder::new().with_limits(Limits::new().with_frame_size(1000));
-        let (_, head) = with(small, &capture(&format!("pods-500.{suffix}")));
-        assert_eq!(head.unwrap_err().kind(), ErrorKind::Limit);
+        let (results, head) = with(small, &capture(&format!("pods-500.{suffix}")));
+        assert_eq!((results.len(), head.unwrap().kind.as_str()), (500, "PodList"));
+        assert!(results.iter().all(|it| it.as_ref().unwrap_err().kind() == ErrorKind::Limit));
     }
     let body = br#"{"metadata":{"x":1},"items":[{"y":1}],"z":1}"#;
     let (results, head) = with(Decoder::new().strict(true), body);
     assert_eq!(results[0].as_ref().unwrap_err().kind(), ErrorKind::Strict);
     assert_eq!(head.unwrap_err().to_string(), "unknown field metadata.x, unknown field z");
+}
+
+#[test]
+fn an_item_over_the_limit_is_named_and_fails_alone() {
+    let mut maps = ["a", "in-data", "b", "in-metadata"].map(|name| {
+        let mut map = ConfigMap::default();
+        map.metadata.name = name.into();
+        map
+    });
+    maps[1].data.insert("k", "}\"x".repeat(100));
+    maps[3].metadata.annotations.insert("k", "}\"x".repeat(100));
+    let list: kubewire::List<ConfigMap> = maps.iter().cloned().collect();
+    for format in encoders().iter().map(Encoder::format) {
+        let mut body = Encoder::new(format).to_vec(&list).unwrap();
+        body.extend(if format == Format::Yaml { &b"---\n"[..] } else { b"" });
+        for chunks in chunkings(&body) {
+            let decoder = Decoder::new().with_limits(Limits::new().with_frame_size(150));
+            let decoder = ListDecoder::<ConfigMap>::new(format).with_decoder(decoder);
+            let (results, head) = items(decoder, &chunks);
+            assert_eq!((results.len(), head.unwrap().kind.as_str()), (4, "ConfigMapList"));
+            for index in [0, 2] {
+                assert_eq!(results[index].as_ref().unwrap(), &maps[index]);
+                let error = results[index + 1].as_ref().unwrap_err();
+                let item = error.item().unwrap();
+                let is_named = matches!(format, Format::Json | Format::Protobuf);
+                let name = is_named.then(|| maps[index + 1].metadata.name.clone());
+                assert_eq!(
+                    (error.kind(), item.index, &item.name),
+                    (ErrorKind::Limit, index + 1, &name)
+                );
+            }
+        }
+        let decoder = Decoder::new().with_limits(Limits::new().with_frame_size(150));
+        let decoder = ListDecoder::<ConfigMap>::new(format).with_decoder(decoder);
+        let (_, head) = items(decoder, &[&body[..body.len() - 60]]);
+        assert_eq!(head.unwrap_err().kind(), ErrorKind::Truncated, "{format}");
+    }
 }
 
 #[test]

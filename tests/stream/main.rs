@@ -3,8 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod boundary;
 mod documents;
 mod list;
+#[cfg(all(feature = "cbor", feature = "yaml"))]
+mod list_formats;
 #[cfg(feature = "tokio")]
 mod tokio;
 mod watch;

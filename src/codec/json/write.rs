@@ -1,20 +1,24 @@
 //! Writes messages as Go's JSON.
 
-use crate::error::{Error, Result, Segment};
+use crate::error::{Error, ErrorKind, Result, Segment, limits};
 use crate::reflect::json_form::Shown;
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes, json_form};
 use crate::schema::type_meta::{Naming, TypeName};
 use crate::schema::{FieldInfo, Form, INLINE, KEY_WIDTH, MessageInfo};
 use crate::syntax::json::base64;
+use crate::syntax::json::scan::Scanner;
 use crate::syntax::json::text::{
     not_finite, write_checked, write_float, write_int, write_str, write_string,
 };
-use crate::{IntOrString, RawJson};
+use crate::{IntOrString, Limits, RawJson};
 
 /// What to do with a value that protobuf can hold and JSON cannot.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unwritable {
     Refuse,
+    /// Also refuses raw JSON past the depth limit, which protobuf brings in unchecked. Indentation
+    /// grows with the square of the depth.
+    RefuseToIndent,
     AsString,
 }
 
@@ -207,6 +211,8 @@ impl Writer<'_> {
     fn raw(&mut self, json: &RawJson) -> Result<()> {
         if json.is_empty() {
             self.null();
+        } else if self.unwritable == Unwritable::RefuseToIndent && is_too_deep(json) {
+            return Err(limits::too_deep(Limits::new().depth()));
         } else if let Err(cause) = json.text().and_then(|text| write_checked(self.out, &text)) {
             self.unwritable(not_json(&cause), base64::encode(json.as_bytes()).as_bytes())?;
         }
@@ -215,12 +221,20 @@ impl Writer<'_> {
 
     #[cold]
     fn unwritable(&mut self, error: Error, stand_in: &[u8]) -> Result<()> {
-        if self.unwritable == Unwritable::Refuse {
+        if self.unwritable != Unwritable::AsString {
             return Err(error);
         }
         write_string(self.out, stand_in);
         Ok(())
     }
+}
+
+fn is_too_deep(json: &RawJson) -> bool {
+    let depth = Limits::new().depth();
+    json.as_bytes().len() > depth
+        && json.text().is_ok_and(|text| {
+            Scanner::new(&text).value_within(depth).is_err_and(|it| it.kind() == ErrorKind::Limit)
+        })
 }
 
 #[cold]

@@ -184,13 +184,11 @@ impl Encodable for Object {
     }
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
-        match self.with_names()? {
-            WithNames::Typed(typed, name) => {
-                Writer { out, unwritable: Unwritable::Refuse }.message(typed, name)?;
-            }
-            WithNames::Json(json) => out.extend_from_slice(json),
-        }
-        Ok(())
+        self.write_with(Writer { out, unwritable: Unwritable::Refuse })
+    }
+
+    fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
+        self.write_with(Writer { out, unwritable: Unwritable::RefuseToIndent })
     }
 
     #[cfg(feature = "cbor")]
@@ -213,6 +211,14 @@ enum WithNames<'a> {
 impl Object {
     pub(crate) fn type_name(&self) -> TypeName<'_> {
         TypeName { api_version: self.api_version(), kind: self.kind() }
+    }
+
+    fn write_with(&self, mut writer: Writer<'_>) -> Result<()> {
+        match self.with_names()? {
+            WithNames::Typed(typed, name) => writer.message(typed, name)?,
+            WithNames::Json(json) => writer.out.extend_from_slice(json),
+        }
+        Ok(())
     }
 
     fn with_names(&self) -> Result<WithNames<'_>> {

@@ -1,9 +1,14 @@
 //! Reads and writes a list item by item.
 
+#[cfg(feature = "cbor")]
+mod cbor;
 mod encoder;
+mod fields;
 mod head;
 mod json;
 mod protobuf;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -24,8 +29,8 @@ use crate::syntax::protobuf::envelope::{MAGIC, raw_of};
 use crate::syntax::protobuf::wire::next_field;
 use crate::{Decode, Decoder, Format, Str};
 
-/// Turns a list in protobuf or JSON, in chunks that are cut anywhere, into its items. It does no
-/// I/O, and holds one item at a time.
+/// Turns a list in any format, in chunks that are cut anywhere, into its items. It does no I/O, and
+/// holds one item at a time. An item over the [limit](crate::Limits::with_frame_size) fails alone.
 ///
 /// ```
 /// # #[cfg(feature = "core")] {
@@ -48,7 +53,10 @@ use crate::{Decode, Decoder, Format, Str};
 ///
 /// An [`Object`](crate::Object) needs its kind. If neither an item nor the list has named it yet,
 /// as in a PodList whose keys were sorted, the items wait in memory until the list does, unless
-/// you [say what it is](ListDecoder::assume).
+/// you [say what it is](ListDecoder::assume). That is always so in YAML and CBOR.
+///
+/// Only the end of the input ends YAML. Say so with a line `---` after it, as
+/// [`read`](ListDecoder::read) does. Its anchors are kept for the items that follow them.
 pub struct ListDecoder<T> {
     list: List,
     fuse: Fuse,
@@ -61,14 +69,21 @@ struct List {
     place: Place,
     reading: Reading,
     /// Items that came before the list's kind, and cannot be read without it.
-    waiting: VecDeque<(Position, Box<[u8]>)>,
+    waiting: VecDeque<Result<(usize, Position, Box<[u8]>)>>,
     waiting_len: usize,
+    /// Bytes that follow the input, once that has ended.
+    terminator: &'static [u8],
 }
 
 enum Place {
     Protobuf(protobuf::Place),
     Json(json::Place),
-    Unsupported,
+    #[cfg(feature = "yaml")]
+    Yaml(Box<yaml::Place>),
+    #[cfg(feature = "cbor")]
+    Cbor(cbor::Place),
+    #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+    NotEnabled,
 }
 
 /// What the formats fill in as they go.
@@ -111,10 +126,16 @@ impl<T: Decode> ListDecoder<T> {
     /// An error without an [`item`](Error::item) ends the list: later input is discarded. A Status
     /// in place of the list is such an error, and [holds it](Error::status).
     pub fn decode(&mut self, input: &mut impl Buf) -> Option<Result<T>> {
+        if !self.list.terminator.is_empty() {
+            let mut terminator = self.list.terminator;
+            let result = self.fuse.drive(&mut terminator, |chunk| self.list.next(chunk));
+            self.list.terminator = terminator;
+            return result;
+        }
         self.fuse.drive(input, |chunk| self.list.next(chunk))
     }
 
-    /// What has come of the list's own fields. In JSON they may follow the items.
+    /// What has come of the list's own fields. Except in protobuf, they may follow the items.
     pub fn head(&self) -> &ListHead {
         &self.list.reading.head
     }
@@ -131,6 +152,14 @@ impl<T: Decode> ListDecoder<T> {
         self.list.finish()
     }
 
+    /// Says that no more input comes, so that `decode` gives what has waited for that.
+    pub(super) fn end_input(&mut self) {
+        #[cfg(feature = "yaml")]
+        if let Place::Yaml(place) = &mut self.list.place {
+            self.list.terminator = place.terminator();
+        }
+    }
+
     /// Gives the [`Decoder`] back, so that the next page or watch shares values with this one.
     pub fn into_decoder(self) -> Decoder {
         self.list.reading.decoder
@@ -143,67 +172,108 @@ impl List {
         let place = match format {
             Format::Protobuf => Place::Protobuf(protobuf::Place::default()),
             Format::Json => Place::Json(json::Place::default()),
-            Format::Yaml | Format::Cbor => Place::Unsupported,
+            #[cfg(feature = "yaml")]
+            Format::Yaml => Place::Yaml(Box::default()),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => Place::Cbor(cbor::Place::default()),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            _ => Place::NotEnabled,
         };
         let (head, item_type, layout) = (ListHead::default(), TypeMeta::default(), Layout::Plain);
         let reading = Reading { decoder, expected, head, head_len: 0, item_type, layout, count: 0 };
-        List { format, input, place, reading, waiting: VecDeque::new(), waiting_len: 0 }
+        List {
+            format,
+            input,
+            place,
+            reading,
+            waiting: VecDeque::new(),
+            waiting_len: 0,
+            terminator: b"",
+        }
     }
 
     fn next<T: Decode>(&mut self, chunk: &mut &[u8]) -> Result<Option<T>> {
         loop {
             if self.is_whole()
-                && let Some((start, bytes)) = self.waiting.pop_front()
+                && let Some(waiting) = self.waiting.pop_front()
             {
-                return self.reading.item(self.format, Piece { bytes: &bytes, start }).map(Some);
+                let (index, start, bytes) = waiting?;
+                let piece = Piece { bytes: &bytes, start, exceeded: None };
+                return self.reading.item(self.format, piece, index).map(Some);
             }
-            if chunk.is_empty() {
+            if self.input.skip_excess(chunk)? || chunk.is_empty() && !self.has_more_at_hand() {
                 return Ok(None);
             }
             let (input, reading) = (&mut self.input, &mut self.reading);
             let piece = match &mut self.place {
-                Place::Protobuf(place) => place.step(input, chunk, reading)?,
-                Place::Json(place) => place.step(input, chunk, reading)?,
-                Place::Unsupported => return Err(unsupported(self.format)),
+                Place::Protobuf(place) => place.step(input, chunk, reading),
+                Place::Json(place) => place.step(input, chunk, reading),
+                #[cfg(feature = "yaml")]
+                Place::Yaml(place) => place.step(input, chunk, reading),
+                #[cfg(feature = "cbor")]
+                Place::Cbor(place) => place.step(input, chunk, reading),
+                #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+                Place::NotEnabled => Err(self.format.not_enabled()),
             };
-            let Some(piece) = piece else { continue };
-            if self.waiting.is_empty() {
-                match reading.item(self.format, piece) {
-                    Err(error) if reading.may_explain_later(&error) => reading.count -= 1,
-                    result => return result.map(Some),
+            let Some(piece) = piece.transpose() else { continue };
+            let index = reading.count;
+            let piece = piece.and_then(|piece| reading.count_item(self.format, piece));
+            if self.waiting.is_empty() || piece.as_ref().is_err_and(|error| error.item().is_none())
+            {
+                let piece = piece?;
+                match reading.item(self.format, piece, index) {
+                    Err(error) if reading.may_explain_later(&error) => {
+                        self.waiting.push_back(Ok((index, piece.start, piece.bytes.into())));
+                        continue;
+                    }
+                    #[cfg(feature = "yaml")]
+                    item if self.format == Format::Yaml => return self.judge_yaml(item, index),
+                    item => return item.map(Some),
                 }
             }
-            self.waiting_len += piece.bytes.len() + size_of::<(Position, Box<[u8]>)>();
-            let limits = reading.decoder.cx.limits;
-            limits.check_input_size(self.waiting_len).map_err(|error| piece.start.mark(error))?;
-            self.waiting.push_back((piece.start, piece.bytes.into()));
+            let len = piece.as_ref().map_or(0, |piece| piece.bytes.len());
+            self.waiting_len += len + size_of::<(usize, Position, Box<[u8]>)>();
+            self.waiting.push_back(piece.map(|piece| (index, piece.start, piece.bytes.into())));
+            let fits = reading.decoder.cx.limits.check_input_size(self.waiting_len);
+            fits.map_err(|error| self.input.position.mark(error))?;
+        }
+    }
+
+    /// Whether the format can take a step without input.
+    fn has_more_at_hand(&self) -> bool {
+        match &self.place {
+            #[cfg(feature = "yaml")]
+            Place::Yaml(place) => place.has_more_at_hand,
+            #[cfg(feature = "cbor")]
+            Place::Cbor(place) => place.is_at_end(),
+            _ => false,
         }
     }
 
     fn is_whole(&self) -> bool {
         match &self.place {
-            Place::Protobuf(place) => place.is_whole() && self.input.pending().is_empty(),
+            Place::Protobuf(place) => place.is_whole() && !self.input.is_inside_piece(),
             Place::Json(place) => place.is_whole(),
-            Place::Unsupported => false,
+            #[cfg(feature = "yaml")]
+            Place::Yaml(place) => place.is_whole,
+            #[cfg(feature = "cbor")]
+            Place::Cbor(place) => place.is_whole(),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            Place::NotEnabled => false,
         }
     }
 
     fn finish(&self) -> Result<ListHead> {
         match self.place {
-            Place::Unsupported => Err(unsupported(self.format)),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            Place::NotEnabled => Err(self.format.not_enabled()),
             _ if !self.is_whole() => {
-                let count = self.reading.count + self.waiting.len();
+                let count = self.reading.count;
                 Err(self.input.cut_inside(&format!("the list, after {count} of its items")))
             }
             _ => Ok(self.reading.head.clone()),
         }
     }
-}
-
-#[cold]
-fn unsupported(format: Format) -> Error {
-    let message = format_args!("a list in {format} can only be read whole");
-    Error::new(ErrorKind::Unsupported, message)
 }
 
 impl Reading {
@@ -228,8 +298,53 @@ impl Reading {
         is_unnamed && self.expected.is_none() && error.kind() == ErrorKind::WrongKind
     }
 
-    fn item<T: Decode>(&mut self, format: Format, piece: Piece<'_>) -> Result<T> {
+    /// Counts an item, and fails it if it is over the limit.
+    fn count_item<'a>(&mut self, format: Format, piece: Piece<'a>) -> Result<Piece<'a>> {
         self.count += 1;
+        piece.whole().map_err(|error| match error.kind() {
+            ErrorKind::Limit => {
+                let failed = FailedItem::read_start(self.count - 1, format, piece.bytes);
+                error.of_item(FailedItem { is_in_list: true, ..failed })
+            }
+            _ => error,
+        })
+    }
+
+    fn item<T: Decode>(&mut self, format: Format, piece: Piece<'_>, index: usize) -> Result<T> {
+        match format {
+            #[cfg(feature = "yaml")]
+            Format::Yaml => self.converted_item(piece.bytes, piece.start, index),
+            #[cfg(feature = "cbor")]
+            Format::Cbor => self.cbor_item(piece, index),
+            _ => self.plain_item(format, piece, index),
+        }
+    }
+
+    /// Reads the JSON that an item stands for. An error points to the start of the item.
+    #[cfg(any(feature = "yaml", feature = "cbor"))]
+    fn converted_item<T: Decode>(
+        &mut self,
+        json: &[u8],
+        start: Position,
+        index: usize,
+    ) -> Result<T> {
+        let cx = &mut self.decoder.cx;
+        cx.begin(json).and_then(|()| T::read_json_item(json, &self.item_type, cx)).map_err(
+            |error| {
+                start.mark(error).of_item(FailedItem {
+                    is_in_list: true,
+                    ..FailedItem::read(index, Format::Json, json)
+                })
+            },
+        )
+    }
+
+    fn plain_item<T: Decode>(
+        &mut self,
+        format: Format,
+        piece: Piece<'_>,
+        index: usize,
+    ) -> Result<T> {
         let cx = &mut self.decoder.cx;
         let (mut item_format, mut item) = (format, piece.bytes);
         let mut read = |cx: &mut Context| {
@@ -251,7 +366,7 @@ impl Reading {
             T::read_json_item(item, &self.item_type, cx)
         };
         read(cx).map_err(|error| {
-            let failed = FailedItem::read(self.count - 1, item_format, item);
+            let failed = FailedItem::read(index, item_format, item);
             piece.blame(error, item, FailedItem { is_in_list: true, ..failed })
         })
     }

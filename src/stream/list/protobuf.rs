@@ -93,12 +93,17 @@ impl Place {
         if let Some(left) = left.filter(|left| field_len > *left) {
             return Err(here.mark(wire::cut_short(field_len, left as usize)));
         }
-        let len = input.check_size(header.payload_len)?.saturating_add(header.len);
-        let Some(piece) = input.sized(chunk, len) else { return Ok(None) };
+        let is_item = (header.number, header.wire_type) == (reading.layout.items_number(), LEN);
+        if left.is_none() || !is_item {
+            input.check_size(header.payload_len)?;
+        }
+        let Some(piece) = input.with_header(chunk, header.len, header.payload_len) else {
+            return Ok(None);
+        };
         let read = match left {
             Some(left) => {
                 self.message_left = Some(left - field_len);
-                if (header.number, header.wire_type) == (reading.layout.items_number(), LEN) {
+                if is_item {
                     return Ok(Some(piece));
                 }
                 list_field(piece.bytes, reading)

@@ -61,14 +61,14 @@ impl WatchEncoder {
     fn write(&self, out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
         let json = || {
             let mut json = Vec::new();
-            write_json(&mut json, event_type, object).map(|()| json)
+            write_json(&mut json, event_type, |out| object.write_json_to_indent(out)).map(|()| json)
         };
         match self.0.format {
             Format::Protobuf => write_frame(out, event_type, object)?,
             Format::Json => {
                 match self.0.pretty {
                     true => write_indented(out, &json()?, 0),
-                    false => write_json(out, event_type, object)?,
+                    false => write_json(out, event_type, |out| object.write_json(out))?,
                 }
                 out.push(b'\n');
             }
@@ -86,11 +86,15 @@ impl WatchEncoder {
     }
 }
 
-fn write_json(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
+fn write_json(
+    out: &mut Vec<u8>,
+    event_type: &str,
+    write_object: impl FnOnce(&mut Vec<u8>) -> Result<()>,
+) -> Result<()> {
     for part in [r#"{"type":""#, event_type, r#"","object":"#] {
         out.extend_from_slice(part.as_bytes());
     }
-    object.write_json(out)?;
+    write_object(out)?;
     out.push(b'}');
     Ok(())
 }

@@ -54,7 +54,7 @@ fn read_any<'a>(input: &'a [u8], position: &mut usize) -> Result<Head<'a>> {
             _ if error.is_end_of_input() => {
                 (ErrorKind::Truncated, "truncated: the CBOR ends too early")
             }
-            _ => (ErrorKind::Syntax, "bad CBOR: no item starts with this byte"),
+            _ => return no_such_item().at(*position),
         };
         Error::new(kind, message).at(*position)
     })?;
@@ -100,7 +100,12 @@ fn unchecked_text<'a>(decoder: &mut Decoder<'a>) -> Result<&'a [u8], decode::Err
 }
 
 #[cold]
-pub(crate) fn stray_break() -> Error {
+pub(super) fn no_such_item() -> Error {
+    Error::new(ErrorKind::Syntax, "bad CBOR: no item starts with this byte")
+}
+
+#[cold]
+pub(super) fn stray_break() -> Error {
     Error::new(ErrorKind::Syntax, "bad CBOR: expected an item, found a break")
 }
 

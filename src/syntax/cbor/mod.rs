@@ -6,6 +6,6 @@ pub(crate) mod head;
 pub(crate) mod members;
 mod to_json;
 
-pub(crate) use boundary::Boundary;
+pub(crate) use boundary::{BREAK, Boundary};
 pub(crate) use from_json::from_json;
 pub(crate) use to_json::{raw_to_json, to_json};

@@ -46,6 +46,11 @@ impl Budget {
         (self.document_bytes, self.nodes, self.aliased_nodes) = (0, 0, 0);
     }
 
+    /// Starts on a further part of one document, which has earned it a higher limit.
+    pub(super) fn start_part(&mut self, memory_limit: usize) {
+        (self.document_bytes, self.memory_limit) = (0, memory_limit);
+    }
+
     pub(super) fn check_depth(&self, depth: usize, offset: usize) -> Result<(), Fault> {
         if depth > self.depth_limit {
             let message = format!("nesting exceeds the depth limit of {}", self.depth_limit);
@@ -76,7 +81,10 @@ impl Budget {
                 format!("aliases exceed the alias limit of {percent:.0}% of a document's values");
             return Err(Fault::new(ErrorKind::Limit, message, offset));
         }
-        let bytes = target.text_bytes.saturating_add(target.nodes);
+        self.charge_expansion(target.text_bytes.saturating_add(target.nodes), offset)
+    }
+
+    pub(super) fn charge_expansion(&mut self, bytes: usize, offset: usize) -> Result<(), Fault> {
         self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
         if self.expanded_bytes > self.memory_limit {
             return Err(Fault::over_memory("expanding aliases", self.memory_limit, offset));

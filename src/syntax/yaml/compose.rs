@@ -1,8 +1,9 @@
 //! Builds a document's tree from its events: anchors, merge keys and duplicate keys.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use super::anchors::{self, Anchors};
 use super::budget::{Budget, Extent};
 use super::fault::Fault;
 use super::parser::{Event, Parser};
@@ -11,14 +12,26 @@ use super::tree::{Entry, Link, Tree, Value};
 use crate::Str;
 use crate::error::{Path, Segment};
 
+const VALUE_SIZE: usize = size_of::<Value>() + size_of::<Link>();
+
 /// Returns `None` for a document of nothing but comments.
 pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tree>, Fault> {
     budget.start_document();
+    compose_part(document, budget, None)
+}
+
+/// As [`compose`], for a part of a document. `earlier` has the anchors of the parts so far.
+pub(super) fn compose_part(
+    document: &[u8],
+    budget: &mut Budget,
+    earlier: Option<&mut Anchors>,
+) -> Result<Option<Tree>, Fault> {
     let mut parser = Parser::new(document)?;
     let mut composer = Composer {
         budget,
         values: Vec::new(),
         anchors: HashMap::new(),
+        earlier: earlier.as_deref(),
         open: Vec::new(),
         duplicate_keys: Vec::new(),
     };
@@ -29,7 +42,15 @@ pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tre
             composer.add_to_parent(node)?;
         }
     }
-    let Composer { values, duplicate_keys, .. } = composer;
+    let Composer { values, anchors, duplicate_keys, .. } = composer;
+    if let Some(earlier) = earlier {
+        for (name, (value, extent)) in anchors {
+            let (extent, mut copy) = (extent.unwrap_or_default(), Vec::new());
+            budget.charge_expansion(extent.nodes.saturating_mul(VALUE_SIZE), 0)?;
+            anchors::copy(&values, value, &mut copy, 0);
+            earlier.insert(name, (copy, extent));
+        }
+    }
     Ok(root.map(|root| Tree { values, root, duplicate_keys, end: parser.end }))
 }
 
@@ -51,7 +72,7 @@ struct Collection {
 }
 
 struct Key {
-    text: Option<Rc<[u8]>>,
+    text: Option<Arc<[u8]>>,
     offset: usize,
     is_merge: bool,
 }
@@ -61,6 +82,7 @@ struct Composer<'a> {
     values: Vec<Value>,
     /// The value that each anchor names, with its extent once it is complete.
     anchors: HashMap<String, (usize, Option<Extent>)>,
+    earlier: Option<&'a Anchors>,
     open: Vec<Collection>,
     duplicate_keys: Vec<String>,
 }
@@ -101,7 +123,7 @@ impl Composer<'_> {
 
     fn store(&mut self, value: Value, text_bytes: usize, offset: usize) -> Result<Node, Fault> {
         self.budget.count_node();
-        self.budget.charge_memory(size_of::<Value>() + size_of::<Link>() + text_bytes, offset)?;
+        self.budget.charge_memory(VALUE_SIZE + text_bytes, offset)?;
         let link = Link { value: self.values.len(), offset };
         self.values.push(value);
         let extent = Extent { nodes: 1, text_bytes, depth: 0 };
@@ -115,7 +137,13 @@ impl Composer<'_> {
             Some(_) => {
                 return Err(Fault::invalid("an alias is inside the value that it names", offset));
             }
-            None => return Err(Fault::syntax("an alias names no earlier anchor", offset)),
+            None => {
+                let earlier = self.earlier.and_then(|earlier| earlier.get(anchor));
+                let (values, extent) = earlier
+                    .ok_or_else(|| Fault::syntax("an alias names no earlier anchor", offset))?;
+                self.budget.charge_memory(values.len() * VALUE_SIZE, offset)?;
+                (anchors::copy(values, 0, &mut self.values, offset), *extent)
+            }
         };
         self.budget.check_depth(self.open.len() + extent.depth, offset)?;
         self.budget.charge_memory(size_of::<Link>(), offset)?;

@@ -3,6 +3,9 @@
 //! Whether `\'` is an escape, or `!` starts a tag, is known only once the text is scanned. So
 //! each such place gets a marker: a private-use character that the document does not hold. It
 //! steers the scanner where the place is syntax, and is taken out again where it is content.
+//!
+//! A plain replacement would change the same bytes inside a block or single-quoted scalar, and any
+//! fixed marker could be the user's own text. The only other way is a scanner of our own.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -78,12 +81,11 @@ impl Adaptation {
 }
 
 fn unused_characters(text: &str) -> Option<(char, char)> {
-    let escaped = text
-        .split("\\U")
-        .skip(1)
-        .filter_map(|after| char::from_u32(u32::from_str_radix(after.get(..8)?, 16).ok()?));
-    let used: BTreeSet<char> =
-        text.chars().chain(escaped).filter(|c| PRIVATE_USE.contains(c)).collect();
+    let escaped = memchr::memmem::find_iter(text.as_bytes(), "\\U")
+        .filter_map(|at| char::from_u32(u32::from_str_radix(text.get(at + 2..at + 10)?, 16).ok()?));
+    let written = memchr::memchr2_iter(0xf3, 0xf4, text.as_bytes());
+    let written = written.filter_map(|at| text[at..].chars().next());
+    let used: BTreeSet<char> = written.chain(escaped).collect();
     let mut unused = PRIVATE_USE.filter(|character| !used.contains(character));
     unused.next().zip(unused.next())
 }
@@ -93,7 +95,8 @@ fn changes(text: &[u8]) -> impl Iterator<Item = (usize, Change)> {
     let mut escaped_offset = None;
     // Remembered so that a long run of `!` is walked once.
     let mut tag_end = 0;
-    (0..text.len()).filter_map(move |offset| {
+    let may_change = |&offset: &usize| matches!(text[offset], b'\\' | b'!' | b':' | 0xef | b'\r');
+    (0..text.len()).filter(may_change).filter_map(move |offset| {
         let next = offset + 1;
         match &text[offset..] {
             [b'\\', following, ..] if escaped_offset != Some(offset) => {

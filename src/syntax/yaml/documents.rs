@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use super::budget::Budget;
 use super::compose::compose;
 use super::fault::Fault;
-use super::source::{Chunk, Splitter, to_utf8};
-use super::tree::Step;
+use super::source::{Chunk, Splitter, whole_text};
+use super::tree::{Step, Tree};
 use crate::{Error, ErrorKind, Limits};
 
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub(crate) struct Document {
 ///
 /// Reading goes on after a bad document, but not after a bad separator or an exceeded limit.
 pub(crate) fn documents<'a>(input: &'a [u8], limits: &Limits) -> Documents<'a> {
-    let text = limits.check_input_size(input.len()).and_then(|()| to_utf8(input));
+    let text = limits.check_input_size(input.len()).and_then(|()| whole_text(input));
     let (text, refusal) = match text {
         Ok(text) => (text, None),
         Err(error) => (Cow::default(), Some(error)),
@@ -99,15 +99,19 @@ impl Iterator for Documents<'_> {
 }
 
 fn convert(chunk: &Chunk<'_>, budget: &mut Budget) -> Result<Option<Document>, Fault> {
-    let Some(tree) = compose(chunk.text, budget)?.filter(|tree| !tree.is_null()) else {
-        return Ok(None);
-    };
-    Ok(Some(Document {
-        json: tree.to_json(budget.memory_limit)?,
-        line: chunk.position(tree.root.offset).0,
-        ignored_line: first_content_line(chunk, tree.end),
-        duplicate_keys: tree.duplicate_keys,
-    }))
+    let tree = compose(chunk.text, budget)?.filter(|tree| !tree.is_null());
+    tree.map(|tree| Document::new(chunk, tree, budget.memory_limit)).transpose()
+}
+
+impl Document {
+    pub(super) fn new(chunk: &Chunk<'_>, tree: Tree, memory_limit: usize) -> Result<Self, Fault> {
+        Ok(Document {
+            json: tree.to_json(tree.root, memory_limit)?,
+            line: chunk.position(tree.root.offset).0,
+            ignored_line: first_content_line(chunk, tree.end),
+            duplicate_keys: tree.duplicate_keys,
+        })
+    }
 }
 
 fn first_content_line(chunk: &Chunk<'_>, from: usize) -> Option<usize> {

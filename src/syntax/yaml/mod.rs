@@ -1,16 +1,21 @@
 //! YAML to JSON text and back, as `sigs.k8s.io/yaml` does it.
 //!
 //! Reading goes `source` -> `parser` -> `compose` -> `tree`, and writing goes `json_tree` ->
-//! `emit`. Neither recurses, so no nesting can exhaust the stack.
+//! `emit`. Neither recurses, so no nesting can exhaust the stack. A `list` is read in the parts
+//! that `cut` makes.
 
+mod anchors;
 mod budget;
 mod compose;
+mod cut;
 mod dialect;
 mod documents;
 mod emit;
+mod encoding;
 mod fault;
 mod json_tree;
 mod key_order;
+pub(crate) mod list;
 mod number;
 mod parser;
 mod quoting;
@@ -23,4 +28,5 @@ mod tree;
 
 pub(crate) use documents::{Document, Documents, documents};
 pub(crate) use emit::{from_json, item_from_json};
+pub use encoding::to_utf8;
 pub(crate) use tree::Step;

@@ -21,6 +21,8 @@ pub(super) enum Event {
 pub(super) struct Parser {
     inner: libyaml_safer::Parser<BufReader<Cursor<String>>>,
     adaptation: Adaptation,
+    /// The parser does not count the byte order mark that it drops.
+    mark_len: usize,
     length: usize,
     /// How many `[` and `{` are open.
     flow_depth: usize,
@@ -32,17 +34,18 @@ impl Parser {
     pub(super) fn new(document: &[u8]) -> Result<Self, Fault> {
         let text = std::str::from_utf8(document)
             .map_err(|error| Fault::syntax("invalid UTF-8", error.valid_up_to()))?;
-        if let Some(offset) = text.find(is_forbidden) {
+        if !is_plain_ascii(document)
+            && let Some(offset) = text.find(is_forbidden)
+        {
             return Err(Fault::syntax("a control character must be escaped", offset));
         }
         let (adapted, adaptation) = Adaptation::apply(text)?;
         let mut input = Cursor::new(adapted);
-        if text.starts_with('\u{feff}') {
-            input.set_position('\u{feff}'.len_utf8() as u64);
-        }
+        let mark_len = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        input.set_position(mark_len as u64);
         let mut inner = libyaml_safer::Parser::new();
         inner.set_input(BufReader::with_capacity(READ_SIZE, input));
-        Ok(Self { inner, adaptation, length: text.len(), flow_depth: 0, end: 0 })
+        Ok(Self { inner, adaptation, mark_len, length: text.len(), flow_depth: 0, end: 0 })
     }
 
     /// The next event and its offset. As in Go, nothing after the root node's end is read.
@@ -84,7 +87,7 @@ impl Parser {
     }
 
     fn offset(&self, mark: libyaml_safer::Mark) -> usize {
-        self.adaptation.original_offset(mark.index as usize)
+        self.adaptation.original_offset(self.mark_len + mark.index as usize)
     }
 
     fn fault(&self, error: &libyaml_safer::Error) -> Fault {
@@ -105,6 +108,11 @@ impl Parser {
             Fault::new(ErrorKind::Syntax, message, noticed)
         }
     }
+}
+
+/// Without an early exit, this compiles to vector instructions.
+fn is_plain_ascii(text: &[u8]) -> bool {
+    text.iter().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\n'))
 }
 
 fn is_forbidden(character: char) -> bool {

@@ -1,6 +1,6 @@
 //! What a scalar means: YAML 1.1, as Go's library resolves it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::number;
 use super::number::Number;
@@ -9,12 +9,13 @@ use crate::syntax::json::base64;
 
 const STANDARD_TAG: &str = "tag:yaml.org,2002:";
 
+#[derive(Clone)]
 pub(super) enum Scalar {
     Null,
     Bool(bool),
     Number(Number),
     /// Not UTF-8 if it came from `!!binary`. Shared, since merging repeats keys.
-    Text(Rc<[u8]>),
+    Text(Arc<[u8]>),
 }
 
 impl Scalar {
@@ -64,9 +65,9 @@ impl Scalar {
     }
 
     /// The JSON key that this becomes. Go has none for null or for an integer above `i64::MAX`.
-    pub(super) fn to_key(&self) -> Option<Rc<[u8]>> {
+    pub(super) fn to_key(&self) -> Option<Arc<[u8]>> {
         let spelled = match self {
-            Self::Text(text) => return Some(Rc::clone(text)),
+            Self::Text(text) => return Some(Arc::clone(text)),
             Self::Null | Self::Number(Number::Unsigned(_)) => return None,
             Self::Bool(value) => value.to_string(),
             Self::Number(Number::Signed(value)) => value.to_string(),

@@ -1,41 +1,33 @@
 //! A file's text, cut into documents the way kubectl cuts it: by lines, before any parsing.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 
+use super::encoding::{encoding_of, to_utf8};
 use super::fault::Fault;
 use crate::{Error, ErrorKind};
 
-/// Removes a byte order mark, and turns the UTF-16 that one announces into UTF-8.
-pub(super) fn to_utf8(input: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
-    match input {
-        [0xef, 0xbb, 0xbf, rest @ ..] => Ok(Cow::Borrowed(rest)),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes).map(Cow::Owned),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes).map(Cow::Owned),
-        _ => Ok(Cow::Borrowed(input)),
+/// A whole file as [`to_utf8`] reads it.
+pub(super) fn whole_text(input: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+    if let Ok((encoding, mark_len)) = encoding_of(input)
+        && encoding == encoding_rs::UTF_8
+    {
+        return Ok(Cow::Borrowed(&input[mark_len..]));
     }
-}
-
-fn from_utf16(input: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, Error> {
-    let pairs = input.chunks_exact(2);
-    let is_cut = !pairs.remainder().is_empty();
-    let mut text = String::with_capacity(pairs.len());
-    let fail = |text: &str, kind, message| {
-        let chunk = Chunk { text: text.as_bytes(), first_line: 1 };
-        chunk.error(Fault::new(kind, message, text.len()))
+    let mut text = Vec::new();
+    let Err(error) = to_utf8(input).and_then(|mut reader| reader.read_to_end(&mut text)) else {
+        return Ok(Cow::Owned(text));
     };
-    for decoded in char::decode_utf16(pairs.map(|pair| unit([pair[0], pair[1]]))) {
-        text.push(decoded.map_err(|_| fail(&text, ErrorKind::Syntax, "invalid UTF-16"))?);
-    }
-    if is_cut {
-        return Err(fail(&text, ErrorKind::Truncated, "UTF-16 text ends inside a character"));
-    }
-    Ok(text.into_bytes())
+    let is_cut = error.kind() == io::ErrorKind::UnexpectedEof;
+    let kind = if is_cut { ErrorKind::Truncated } else { ErrorKind::Syntax };
+    Err(Chunk { text: &text, start: (1, 1) }.error(Fault::new(kind, error.to_string(), text.len())))
 }
 
 /// The lines of one document.
 pub(super) struct Chunk<'a> {
     pub(super) text: &'a [u8],
-    first_line: usize,
+    /// Its first line and column in the file.
+    pub(super) start: (usize, usize),
 }
 
 impl Chunk<'_> {
@@ -45,7 +37,7 @@ impl Chunk<'_> {
         let lines = before.iter().filter(|&&byte| byte == b'\n').count();
         let in_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
         let characters = in_line.filter(|&&byte| byte & 0xc0 != 0x80).count();
-        (self.first_line + lines, characters + 1)
+        (self.start.0 + lines, characters + if lines == 0 { self.start.1 } else { 1 })
     }
 
     pub(super) fn error(&self, fault: Fault) -> Error {
@@ -67,7 +59,8 @@ impl Splitter {
         let rest = file.get(self.offset..)?;
         let first_line = self.lines_read + 1;
         let mut length = 0;
-        for line in rest.split_inclusive(|&byte| byte == b'\n') {
+        for end in memchr::memchr_iter(b'\n', rest).map(|at| at + 1).chain([rest.len()]) {
+            let line = &rest[length..end];
             self.offset += line.len();
             self.lines_read += 1;
             if let Some(after) = line.strip_prefix(b"---") {
@@ -84,6 +77,6 @@ impl Splitter {
             }
             length += line.len();
         }
-        (length > 0).then(|| Ok(Chunk { text: &rest[..length], first_line }))
+        (length > 0).then(|| Ok(Chunk { text: &rest[..length], start: (first_line, 1) }))
     }
 }

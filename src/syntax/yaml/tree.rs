@@ -1,6 +1,6 @@
 //! A document with its scalars resolved and its merges made, and its JSON text.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fault::Fault;
 use super::number::Number;
@@ -25,10 +25,11 @@ pub(super) struct Link {
 #[derive(Clone)]
 pub(super) struct Entry {
     /// `None` if JSON has no such key. As in Go, that is an error only if it gets written.
-    pub(super) key: Option<Rc<[u8]>>,
+    pub(super) key: Option<Arc<[u8]>>,
     pub(super) link: Link,
 }
 
+#[derive(Clone)]
 pub(super) enum Value {
     Scalar(Scalar),
     Sequence(Vec<Link>),
@@ -67,10 +68,10 @@ impl Tree {
         link.offset
     }
 
-    pub(super) fn to_json(&self, memory_limit: usize) -> Result<Vec<u8>, Fault> {
+    pub(super) fn to_json(&self, root: Link, memory_limit: usize) -> Result<Vec<u8>, Fault> {
         let mut out = Vec::new();
         // Each unfinished value, with the number of its children that are written.
-        let mut open = vec![(self.root, 0)];
+        let mut open = vec![(root, 0)];
         while let Some((link, written)) = open.pop() {
             let child = match &self.values[link.value] {
                 Value::Scalar(scalar) => {

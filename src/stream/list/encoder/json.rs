@@ -1,4 +1,5 @@
 use super::{Layout, ListEncoder, ListHead};
+use crate::Format;
 use crate::context::Context;
 use crate::error::Result;
 use crate::payload::encoder::Encodable;
@@ -72,7 +73,10 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &'s mut Vec<u8>,
     ) -> Result<&'s [u8]> {
-        item.write_json(scratch)?;
+        match (self.encoder.format, self.encoder.pretty) {
+            (Format::Yaml, _) | (Format::Json, true) => item.write_json_to_indent(scratch)?,
+            _ => item.write_json(scratch)?,
+        }
         if self.layout.is_v1beta1() {
             // One struct serves both versions, and names the newer.
             let own_name = json_name("meta.k8s.io/v1", &self.item_type.kind);

@@ -1,0 +1,103 @@
+//! Takes the parts of a YAML list.
+
+use super::fields::{Fields, items_twice};
+use super::{List, Reading};
+use crate::Format;
+use crate::error::{Error, ErrorKind, FailedItem, Result};
+use crate::payload::yaml::{check_is_one_object, step, with_duplicates};
+use crate::stream::input::{Input, Piece, Position};
+use crate::syntax::yaml::list::{self, Item, Part};
+
+/// How far the list has been read.
+#[derive(Default)]
+pub(super) struct Place {
+    parts: list::List,
+    item: Option<Item>,
+    has_items: bool,
+    pub(super) has_more_at_hand: bool,
+    pub(super) is_whole: bool,
+    /// After the list, whether the rest of the line is a comment or a separator.
+    is_in_comment: bool,
+}
+
+impl Place {
+    pub(super) fn terminator(&self) -> &'static [u8] {
+        if self.is_whole { b"" } else { self.parts.terminator() }
+    }
+
+    /// Takes one part, and gives its JSON if it is an item.
+    pub(super) fn step(
+        &mut self,
+        input: &mut Input,
+        chunk: &mut &[u8],
+        reading: &mut Reading,
+    ) -> Result<Option<Piece<'_>>> {
+        if self.is_whole {
+            return self.after_end(input, chunk).map(|()| None);
+        }
+        let mut rest = *chunk;
+        let part = self.parts.next(&mut rest, &reading.decoder.cx.limits);
+        input.skip(chunk, chunk.len() - rest.len());
+        self.has_more_at_hand = matches!(part, Ok(Some(Part::Start(_) | Part::Item(_))));
+        match part? {
+            None => {}
+            Some(Part::Start(_)) if self.has_items => return Err(items_twice()),
+            Some(Part::Start(outline)) => {
+                self.has_items = true;
+                Fields::of_outline(&outline.json, reading)?;
+                reading.settle_type(Format::Yaml, true)?;
+            }
+            Some(Part::Item(Ok(item))) => {
+                let start =
+                    Position { line_and_column: Some(item.line_and_column), ..input.position };
+                return Ok(Some(Piece {
+                    bytes: &self.item.insert(item).json,
+                    start,
+                    exceeded: None,
+                }));
+            }
+            Some(Part::Item(Err(error))) => {
+                reading.count += 1;
+                return Err(error.of_item(failed(reading.count - 1, b"")));
+            }
+            Some(Part::End(outline)) => {
+                check_is_one_object(&outline)?;
+                let ended = Fields::of_outline(&outline.json, reading)?.end(reading);
+                with_duplicates(ended, &outline.duplicate_keys, &reading.decoder)?;
+                self.is_whole = true;
+            }
+        }
+        Ok(None)
+    }
+
+    fn after_end(&mut self, input: &mut Input, chunk: &mut &[u8]) -> Result<()> {
+        self.is_in_comment = match chunk[0] {
+            b'\n' => false,
+            b'#' | b'-' | b'.' => true,
+            byte if self.is_in_comment || byte.is_ascii_whitespace() => self.is_in_comment,
+            _ => {
+                let message = "expected the end of the input after the list";
+                return Err(input.position.mark(Error::new(ErrorKind::Syntax, message)));
+            }
+        };
+        input.skip(chunk, 1);
+        Ok(())
+    }
+}
+
+impl List {
+    /// Adds what only the YAML shows to the item just read: duplicate keys, and an error's place.
+    pub(super) fn judge_yaml<T>(&self, item: Result<T>, index: usize) -> Result<Option<T>> {
+        let super::Place::Yaml(place) = &self.place else { return item.map(Some) };
+        let Some(Item { json, duplicate_keys, .. }) = &place.item else { return item.map(Some) };
+        with_duplicates(item, duplicate_keys, &self.reading.decoder).map(Some).map_err(|error| {
+            let found = place.parts.locate(&error.segments().map(step).collect::<Vec<_>>());
+            let (line, column) = found.unwrap_or((1, 1));
+            error.without_place().at_line(line, column).of_item(failed(index, json))
+        })
+    }
+}
+
+fn failed(index: usize, json: &[u8]) -> FailedItem {
+    FailedItem { is_in_list: true, ..FailedItem::read(index, Format::Json, json) }
+}
