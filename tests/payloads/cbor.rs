@@ -190,7 +190,7 @@ fn only_to_vec_writes_what_the_dialect_cannot_carry() {
 fn bad_bytes_of_a_custom_resource_count_as_what_they_become() {
     let cat = |byte| {
         let start = b"\xa3\x44kind\x43Cat\x4aapiVersion\x44x/v1\x41a\x59\x10\x00";
-        let mut decoder = Decoder::new().with_limits(Limits::new().with_memory(20_000));
+        let mut decoder = Decoder::new().with_limits(Limits::new().with_memory(10_000));
         decoder.decode_as::<kubewire::Object>(Format::Cbor, &[&start[..], &[byte; 0x1000]].concat())
     };
     assert_eq!(cat(b'a').unwrap().kind(), "Cat");

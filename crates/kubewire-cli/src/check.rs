@@ -1,15 +1,13 @@
 //! `kubewire check`.
 
-use std::io::ErrorKind;
-use std::path::PathBuf;
-
+use kubewire::api::core::v1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, ListEncoder, ListHead};
-use kubewire::{Encoder, Format, Object, Release};
+use kubewire::stream::{Event, ListEncoder};
+use kubewire::{Format, Object, Release};
 
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::read::{Consumer, Reader, is_custom, is_known_list, survey_head};
+use crate::read::{Consumer, Inputs, List, Reader};
 use crate::source::Source;
 
 /// List the kinds and fields that a release of Kubernetes does not have
@@ -22,9 +20,8 @@ pub struct Options {
     #[arg(help = format!("The release, from {} to {}", Release::OLDEST, Release::NEWEST))]
     kubernetes: Release,
 
-    /// The inputs; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 type Checker = Reader<Check>;
@@ -37,13 +34,11 @@ struct Check {
 pub fn run(options: &Options) -> Result {
     let task = Check { release: options.kubernetes, has_findings: false };
     let mut checker = Checker::new(task, Output::stdout(), false);
-    match checker.files(&options.files) {
+    match checker.files(&options.inputs) {
         // Only findings are written, so `| head` must not turn them into success.
-        Err(Failure::Output(_, error)) if error.kind() == ErrorKind::BrokenPipe => {
-            Err(Failure::Reported)
-        }
+        Err(failure) if failure.is_closed_pipe() => Err(Failure::Reported),
         Ok(()) if checker.task.has_findings => Err(Failure::Reported),
-        read => read.and(checker.report.outcome()),
+        read => checker.report.outcome(read),
     }
 }
 
@@ -60,14 +55,19 @@ impl Checker {
 
     fn check_item(&mut self, index: usize, item: kubewire::Result<Object>) -> Result {
         let part = format!("items[{index}]");
-        let checked =
-            item.map_err(Failure::from).and_then(|item| self.check(&item, Some(part.clone())));
+        let checked = item.map_err(Failure::from).and_then(|item| {
+            self.flaws.check_kind(item.api_version(), item.kind(), &self.report);
+            self.check(&item, Some(part.clone()))
+        });
         checked.map_err(|failure| failure.within(part))
     }
 }
 
 impl Consumer for Checker {
     fn object(&mut self, object: Object, _: Format) -> Result {
+        for item in object.downcast_ref::<v1::List>().iter().flat_map(|list| &list.items) {
+            self.flaws.check_kind_of_json(item.raw.as_bytes(), &self.report);
+        }
         self.check(&object, self.part.clone())
     }
 
@@ -75,25 +75,18 @@ impl Consumer for Checker {
         event.object().map_or(Ok(()), |object| self.check(object, self.part.clone()))
     }
 
-    fn list(&mut self, source: &mut Source, from: Format, mut head: ListHead) -> Result {
-        if from == Format::Json && (head.kind.is_empty() || head.api_version.is_empty()) {
-            head = survey_head(source)?;
-        }
-        let head = if is_custom(&head) {
-            self.items(source, from, &head, |_, _, _: RawExtension| Ok(()))?
-        } else if head.kind == "List" {
-            self.items(source, from, &head, |checker, index, item: RawExtension| {
+    fn list(&mut self, source: &mut Source, list: &List) -> Result {
+        let head = if list.is_custom() {
+            self.items(source, list, |_, _, _: RawExtension| Ok(()))?
+        } else if list.head.kind == "List" {
+            self.items(source, list, |checker, index, item: RawExtension| {
                 checker.check_item(index, item.to_object())
             })?
-        } else if is_known_list(&head) {
-            self.items(source, from, &head, |checker, index, item| {
-                checker.check_item(index, Ok(item))
-            })?
         } else {
-            return self.documents(source, from);
+            self.items(source, list, |checker, index, item| checker.check_item(index, Ok(item)))?
         };
         // What is left is the list's own kind and fields.
-        let (mut encoder, mut empty) = (ListEncoder::new(Encoder::new(from), head), Vec::new());
+        let (mut encoder, mut empty) = (ListEncoder::new(list.format, head), Vec::new());
         encoder.append_start(&mut empty)?;
         encoder.append_end(&mut empty)?;
         self.check(&kubewire::from_slice(&empty)?, None)

@@ -29,6 +29,10 @@ impl Failure {
         }
     }
 
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Failure::Output(_, error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     pub fn temporary_file(error: io::Error) -> Failure {
         Failure::Output(format!("a temporary file in {}", name_of(&std::env::temp_dir())), error)
     }
@@ -66,14 +70,19 @@ impl Report {
 
     /// Goes on after bad input, and passes any other failure up.
     pub fn survive(&mut self, result: Result) -> Result {
-        let Err(Failure::Input(cause)) = result else { return result };
-        tell("error", format_args!("{}: {cause}", self.place));
+        match result {
+            Err(Failure::Input(cause)) => tell("error", format_args!("{}: {cause}", self.place)),
+            Err(Failure::Reported) => {}
+            _ => return result,
+        }
         self.has_errors = true;
         Ok(())
     }
 
-    pub fn outcome(&self) -> Result {
-        if self.has_errors { Err(Failure::Reported) } else { Ok(()) }
+    /// The outcome of a run that ended with `result`. A closed pipe does not hide bad input.
+    pub fn outcome(&self, result: Result) -> Result {
+        let is_quiet = result.as_ref().err().is_none_or(Failure::is_closed_pipe);
+        if self.has_errors && is_quiet { Err(Failure::Reported) } else { result }
     }
 }
 

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use kubewire::protobuf::Entry;
 
-use crate::envelope::{MAGIC, object_len, skip_to_value};
 use crate::failure::{Failure, Report, Result, tell};
 use crate::output::Output;
-use crate::source::{Source, input_name};
+use crate::split::{self, Piece, Pieces};
 
 /// Show a protobuf object or watch as a tree of offsets, field numbers, names and values
 #[derive(clap::Args)]
@@ -21,61 +20,62 @@ pub struct Options {
     file: PathBuf,
 }
 
-pub fn run(options: &Options) -> Result {
-    let (mut output, mut report) = (Output::stdout(), Report::default());
-    report.place = input_name(&options.file);
-    let listed = list(options, &mut output, &mut report);
-    report.survive(listed)?;
-    output.commit()?;
-    report.outcome()
+struct Inspector {
+    output: Output,
+    report: Report,
+    shows_secrets: bool,
+    has_hidden: bool,
 }
 
-fn list(options: &Options, output: &mut Output, report: &mut Report) -> Result {
-    let mut source = Source::open(&options.file)?;
-    if !skip_to_value(&mut source)? {
-        return Err(Failure::input("the input is empty"));
+pub fn run(options: &Options) -> Result {
+    let (output, report) = (Output::stdout(), Report::default());
+    let mut inspector =
+        Inspector { output, report, shows_secrets: options.show_secrets, has_hidden: false };
+    let listed = split::file(&options.file, None, &mut inspector);
+    if inspector.has_hidden && inspector.output.is_terminal {
+        tell("note", "--show-secrets shows the hidden values");
     }
-    let mut has_hidden = false;
-    while skip_to_value(&mut source)? {
-        let len = match source.peek(MAGIC.len())?.starts_with(MAGIC) {
-            true => object_len(&mut source, MAGIC.len())?,
-            false => source.peek(usize::MAX)?.len(),
-        };
-        let base = source.offset();
-        if base > 0 {
-            report.place = format!("{}, from byte {base}", input_name(&options.file));
-        }
-        for entry in kubewire::protobuf::inspect(&source.at_hand()[..len]) {
+    inspector.report.outcome(listed)
+}
+
+impl Pieces for Inspector {
+    fn report(&mut self) -> &mut Report {
+        &mut self.report
+    }
+
+    fn output(&mut self) -> &mut Output {
+        &mut self.output
+    }
+
+    fn whole(&mut self, piece: Piece<'_>) -> Result {
+        let (base, mut listed) = (piece.start.offset, Ok(()));
+        for entry in kubewire::protobuf::inspect(piece.bytes) {
             match entry {
                 Ok(entry) => {
-                    let is_hidden = entry.is_sensitive() && !options.show_secrets;
-                    has_hidden |= is_hidden;
-                    output.buffer.extend(line(&entry, base, is_hidden).bytes());
-                    output.flush_if_full()?;
+                    let is_hidden = entry.is_sensitive() && !self.shows_secrets;
+                    self.has_hidden |= is_hidden;
+                    self.output.buffer.extend(line(&entry, base, is_hidden).bytes());
+                    self.output.flush_if_full()?;
                 }
                 Err(error) => {
+                    let failure = piece.start.explain(&error, 0);
                     // Input that is no protobuf at all has no tree to mark.
-                    if let Some(offset) = error.offset().filter(|offset| *offset > 0) {
-                        output
-                            .buffer
-                            .extend(format!("{:>8}  !! {error}\n", base + offset as u64).bytes());
-                    }
-                    output.flush()?;
-                    report.survive(Err(error.into()))?;
+                    let Some(offset @ 1..) = error.offset() else { return Err(failure) };
+                    self.output
+                        .buffer
+                        .extend(format!("{:>8}  !! {failure}\n", base + offset).bytes());
+                    self.output.flush()?;
+                    self.report.survive(Err(failure))?;
+                    listed = Err(Failure::Reported);
                 }
             }
         }
-        source.consume(len);
+        listed
     }
-    output.flush()?;
-    if has_hidden && output.is_terminal {
-        tell("note", "--show-secrets shows the hidden values");
-    }
-    Ok(())
 }
 
-fn line(entry: &Entry<'_>, base: u64, is_hidden: bool) -> String {
-    let (offset, indent) = (base + entry.offset() as u64, 2 * entry.depth());
+fn line(entry: &Entry<'_>, base: usize, is_hidden: bool) -> String {
+    let (offset, indent) = (base + entry.offset(), 2 * entry.depth());
     let label = match (entry.number(), entry.name()) {
         (Some(number), Some(name)) => format!("{number} {name}: "),
         (Some(number), None) => format!("{number} (unknown): "),

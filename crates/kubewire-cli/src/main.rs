@@ -2,16 +2,17 @@
 
 mod check;
 mod convert;
-mod envelope;
 mod explain;
 mod failure;
+mod format;
 mod inspect;
 mod kinds;
 mod output;
+mod place;
 mod read;
 mod source;
+mod split;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -50,9 +51,7 @@ fn main() -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Failure::Output(_, error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
-        }
+        Err(failure) if failure.is_closed_pipe() => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(failure) => {
             failure::tell("error", &failure);

@@ -1,7 +1,7 @@
 //! Protobuf's fields, and the envelope around a message.
 
-pub(crate) mod cursor;
 pub(crate) mod boundary;
+pub(crate) mod cursor;
 pub(crate) mod envelope;
 pub(crate) mod sink;
 pub(crate) mod wire;

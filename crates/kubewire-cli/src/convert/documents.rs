@@ -6,8 +6,8 @@ use kubewire::stream::{Event, WatchEncoder};
 use kubewire::{Encoder, Format, Message, Object, RawJson};
 
 use super::Converter;
-use crate::envelope::MAGIC;
 use crate::failure::{Failure, Result};
+use crate::split::MAGIC;
 
 impl Converter {
     pub(super) fn write_object(&mut self, mut object: Object, from: Format) -> Result {
@@ -35,6 +35,7 @@ impl Converter {
             self.check_strings(&object, Format::Json, &json)?;
             item.raw = RawJson::from_wire(&json);
         }
+        self.flaws.check_kind_of_json(item.raw.as_bytes(), &self.report);
         Ok(())
     }
 

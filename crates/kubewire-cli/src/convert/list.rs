@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{Read, Seek, Write};
 
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{ListEncoder, ListHead};
+use kubewire::stream::ListEncoder;
 use kubewire::{Decode, Encode, Format, Object};
 
 use super::Converter;
 use crate::failure::{Failure, Result};
 use crate::output::BATCH_SIZE;
-use crate::read::{has_whole_head, is_custom, is_known_list, survey_head};
+use crate::read::List;
 use crate::source::Source;
 
 /// An item, and what is to be done before it is written.
@@ -31,59 +31,58 @@ impl Item for RawExtension {
 }
 
 impl Converter {
-    pub(super) fn write_list(
-        &mut self,
-        source: &mut Source,
-        from: Format,
-        mut head: ListHead,
-    ) -> Result {
-        // YAML's sorted keys can put any of the list's fields in front of the items.
-        if from == Format::Json && (!has_whole_head(&head) || self.task.format == Format::Yaml) {
-            head = survey_head(source)?;
+    pub(super) fn write_list(&mut self, source: &mut Source, list: &List) -> Result {
+        let (before, start) = (self.task, self.output.len());
+        let written = match list.is_custom() || list.head.kind == "List" {
+            true => self.write_items::<RawExtension>(source, list),
+            false => self.write_items::<Object>(source, list),
+        };
+        if written.is_err() {
+            match self.output.take_back(start) {
+                true => self.task = before,
+                false => self.task.is_inside_line = self.task.format == Format::Json,
+            }
         }
-        let is_custom = is_custom(&head);
-        if is_custom && self.task.format == Format::Protobuf {
+        written
+    }
+
+    fn write_items<T: Item>(&mut self, source: &mut Source, list: &List) -> Result {
+        let (from, head) = (list.format, &list.head);
+        if list.is_custom() && self.task.format == Format::Protobuf {
             let (kind, api_version) = (&head.kind, &head.api_version);
+            self.items(source, list, |_, _, _: RawExtension| Ok(()))?;
             return Err(Failure::input(format_args!(
                 "no schema for {kind:?} of {api_version:?}, and protobuf needs its field numbers"
             )));
         }
-        let encoder = ListEncoder::new(self.encoder(), head.clone()).keep_spelling(is_custom);
-        if is_custom || head.kind == "List" {
-            self.write_items::<RawExtension>(source, from, &head, encoder)
-        } else if is_known_list(&head) {
-            self.write_items::<Object>(source, from, &head, encoder)
-        } else {
-            self.documents(source, from)
-        }
-    }
-
-    fn write_items<T: Item>(
-        &mut self,
-        source: &mut Source,
-        from: Format,
-        head: &ListHead,
-        mut encoder: ListEncoder,
-    ) -> Result {
+        let mut encoder =
+            ListEncoder::new(self.encoder(), head.clone()).keep_spelling(list.is_custom());
         let mut spool = encoder.start_needs_items().then(Spool::new).transpose()?;
         if spool.is_none() {
             self.start_list(&mut encoder)?;
         }
-        let last = self.items(source, from, head, |converter, index, mut item: T| {
+        let mut written = 0;
+        let last = self.items(source, list, |converter, index, mut item: T| {
+            // After a bad item the rest is read only to find its faults and its end.
+            if index > written {
+                return Ok(());
+            }
             let place = |failure: Failure| failure.within(format_args!("item {index}"));
             item.prepare(converter, from).map_err(place)?;
             match &mut spool {
                 Some(spool) => {
                     encoder.append_item(&mut spool.buffer, &item)?;
-                    spool.flush_if_full()
+                    spool.flush_if_full()?;
                 }
                 None => {
                     let start = converter.output.buffer.len();
                     encoder.append_item(&mut converter.output.buffer, &item)?;
                     converter.check_written(&item, from, start).map_err(place)?;
-                    converter.output.flush_if_full()
+                    converter.output.flush_if_full()?;
                 }
             }
+            written += 1;
+            Ok(())
         })?;
 
         let lost = last.fields_lost_in(self.task.format);

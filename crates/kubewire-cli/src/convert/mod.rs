@@ -6,12 +6,13 @@ mod losses;
 
 use std::path::PathBuf;
 
-use kubewire::stream::{Event, ListHead};
+use kubewire::stream::Event;
 use kubewire::{Encoder, Format, Object};
 
 use crate::failure::{Failure, Result, tell};
+use crate::format::FormatName;
 use crate::output::Output;
-use crate::read::{Consumer, Reader};
+use crate::read::{Consumer, Inputs, List, Reader};
 use crate::source::Source;
 
 /// Convert objects, lists and watches from any format to another
@@ -22,7 +23,7 @@ use crate::source::Source;
 pub struct Options {
     /// The format to write
     #[arg(short, long, value_name = "FORMAT", ignore_case = true)]
-    to: Target,
+    to: FormatName,
 
     /// Indent JSON
     #[arg(long)]
@@ -36,23 +37,13 @@ pub struct Options {
     #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     output: PathBuf,
 
-    /// The inputs; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    files: Vec<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    Json,
-    #[value(alias = "yml")]
-    Yaml,
-    #[value(alias = "pb", alias = "proto")]
-    Protobuf,
-    Cbor,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 type Converter = Reader<Conversion>;
 
+#[derive(Clone, Copy)]
 struct Conversion {
     format: Format,
     pretty: bool,
@@ -63,12 +54,7 @@ struct Conversion {
 }
 
 pub fn run(options: &Options) -> Result {
-    let format = match options.to {
-        Target::Json => Format::Json,
-        Target::Yaml => Format::Yaml,
-        Target::Protobuf => Format::Protobuf,
-        Target::Cbor => Format::Cbor,
-    };
+    let format = Format::from(options.to);
     if options.pretty && format != Format::Json {
         return Err(Failure::Usage("--pretty goes only with --to json"));
     }
@@ -78,7 +64,8 @@ pub fn run(options: &Options) -> Result {
     }
     let task = Conversion { format, pretty: options.pretty, documents: 0, is_inside_line: false };
     let mut converter = Converter::new(task, output, options.strict);
-    converter.files(&options.files)?;
+    let read = converter.files(&options.inputs).and_then(|()| converter.end_line_on_terminal());
+    converter.report.outcome(read)?;
     converter.finish()
 }
 
@@ -91,8 +78,13 @@ impl Consumer for Converter {
         self.write_event(event, from)
     }
 
-    fn list(&mut self, source: &mut Source, from: Format, head: ListHead) -> Result {
-        self.write_list(source, from, head)
+    fn list(&mut self, source: &mut Source, list: &List) -> Result {
+        self.write_list(source, list)
+    }
+
+    /// YAML's sorted keys can put any of the list's fields in front of the items.
+    fn needs_whole_head(&self) -> bool {
+        self.task.format == Format::Yaml
     }
 }
 
@@ -115,12 +107,14 @@ impl Converter {
         self.task.is_inside_line = self.task.pretty;
     }
 
-    fn finish(mut self) -> Result {
+    fn end_line_on_terminal(&mut self) -> Result {
         if self.task.is_inside_line && self.output.is_terminal {
             self.output.buffer.push(b'\n');
-            self.output.flush()?;
         }
-        self.report.outcome()?;
+        self.output.flush()
+    }
+
+    fn finish(self) -> Result {
         if self.task.format == Format::Protobuf && self.task.documents > 1 {
             let message = "protobuf has no form for several objects: these stand one after \
                            another, which kubewire can read and an apiserver cannot";

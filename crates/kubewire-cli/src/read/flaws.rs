@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use kubewire::{FieldProblem, Format};
+use kubewire::{FieldProblem, Kind};
 
 use crate::failure::{Failure, Report, Result};
 
-/// The most fields that are named for one file.
+/// The most fields and kinds that are named for one file.
 pub const MOST_NAMED: usize = 20;
 
 /// What has been said of one file.
@@ -14,18 +14,18 @@ pub const MOST_NAMED: usize = 20;
 pub struct Flaws {
     pub is_strict: bool,
     pub has_bad_string: bool,
-    /// The warnings about fields so far, without their indexes.
+    /// The warnings so far, without their indexes.
     named: HashSet<String>,
-    text: Text,
+    has_bad_text: bool,
+    /// The last kind outside the schema, since a file tends to have many of one.
+    last_unknown_kind: (String, String),
 }
 
-/// How far JSON has been checked for being UTF-8.
-#[derive(Default)]
-struct Text {
-    checked_to: u64,
-    /// The start of a character that the last chunk cut.
-    cut: Vec<u8>,
-    is_bad: bool,
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TypeMeta {
+    api_version: String,
+    kind: String,
 }
 
 impl Flaws {
@@ -48,52 +48,65 @@ impl Flaws {
         if self.named.len() <= MOST_NAMED && self.named.insert(without_indexes(&message)) {
             match self.named.len() {
                 ..=MOST_NAMED => report.warn(message),
-                _ => report.warn("more fields are dropped"),
+                _ => report.warn("further warnings are left out"),
             }
         }
     }
 
     /// JSON in another encoding reads, as it does in Go, but loses its characters beyond ASCII.
-    pub fn check_text(
-        &mut self,
-        from: Format,
-        chunk: &[u8],
-        offset: u64,
-        report: &Report,
-    ) -> Result {
-        let Some(offset) =
-            (from == Format::Json).then(|| self.text.bad_byte(chunk, offset)).flatten()
-        else {
-            return Ok(());
-        };
+    pub fn check_text(&mut self, bad_byte: Option<usize>, report: &Report) -> Result {
+        let Some(offset) = bad_byte else { return Ok(()) };
         let message = format!("the JSON is not UTF-8 (byte {offset}): save it as UTF-8");
         if self.is_strict {
             return Err(Failure::Input(message));
         }
-        report.warn(format_args!("{message}, or such bytes become U+FFFD"));
+        if !std::mem::replace(&mut self.has_bad_text, true) {
+            report.warn(format_args!("{message}, or such bytes become U+FFFD"));
+        }
         Ok(())
+    }
+
+    /// Warns of a kind that would pass for a custom resource, though its group is built in.
+    pub fn check_kind(&mut self, api_version: &str, name: &str, report: &Report) {
+        let (last_version, last_name) = &self.last_unknown_kind;
+        if (api_version, name) == (last_version, last_name)
+            || self.named.len() > MOST_NAMED
+            || Kind::find(api_version, name).is_some()
+        {
+            return;
+        }
+        self.last_unknown_kind = (api_version.to_owned(), name.to_owned());
+        if let Some(nearest) = nearest_kind(api_version, name) {
+            let nearest = format!("{} of {}", nearest.kind(), nearest.api_version());
+            let message = format!("{api_version:?} has no kind {name:?}: the nearest is {nearest}");
+            self.warn_once(message, report);
+        }
+    }
+
+    /// As [`Flaws::check_kind`], for an item of a `v1` List.
+    pub fn check_kind_of_json(&mut self, json: &[u8], report: &Report) {
+        if let Ok(TypeMeta { api_version, kind }) = serde_json::from_slice(json) {
+            self.check_kind(&api_version, &kind, report);
+        }
     }
 }
 
-impl Text {
-    /// The offset of the first bad byte of the file, if it is in `chunk`, which starts at `offset`.
-    fn bad_byte(&mut self, chunk: &[u8], offset: u64) -> Option<u64> {
-        let seen = self.checked_to.saturating_sub(offset) as usize;
-        let new = chunk.get(seen..).filter(|_| !self.is_bad)?;
-        self.checked_to = offset + chunk.len() as u64;
-        let mut joined = std::mem::take(&mut self.cut);
-        let text = if joined.is_empty() {
-            new
-        } else {
-            joined.extend_from_slice(new);
-            &joined
-        };
-        let error = str::from_utf8(text).err()?;
-        let rest = &text[error.valid_up_to()..];
-        self.is_bad = error.error_len().is_some();
-        self.cut = rest.to_vec();
-        self.is_bad.then(|| self.checked_to - rest.len() as u64)
+/// The same name in any built-in group, or else the most similar one in its own.
+fn nearest_kind(api_version: &str, name: &str) -> Option<&'static Kind> {
+    const LONGEST: usize = 64;
+    let group = api_version.split_once('/').map_or("", |(group, _)| group);
+    // A Table has no protobuf form, and so is no `Kind`.
+    if (group, name) == ("meta.k8s.io", "Table") {
+        return None;
     }
+    Kind::all().iter().find(|kind| kind.group() == group)?;
+    let name: String = name.to_lowercase().chars().take(LONGEST).collect();
+    Kind::all().iter().min_by_key(|kind| {
+        let distance = strsim::osa_distance(&name, &kind.kind().to_lowercase());
+        let is_elsewhere = kind.group() != group;
+        let version = (kind.api_version() != api_version, kind.version().len());
+        (is_elsewhere && distance > 0, distance, is_elsewhere, version)
+    })
 }
 
 fn without_indexes(path: &str) -> String {

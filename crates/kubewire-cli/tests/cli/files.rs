@@ -3,13 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 
-use crate::{capture, capture_path, convert, run, start, text};
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
+use crate::{capture, capture_path, convert, dump, gzip, run, start, text};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
@@ -50,13 +44,13 @@ fn no_object_is_lost_for_want_of_a_separator() {
     convert("json", block.repeat(2).as_bytes()).refused("`kind` twice");
     convert("json", format!("{block}...\n{block}").as_bytes())
         .refused("`---` between objects (line 4");
-    convert("json", format!("# é\n{flow}\n{flow}").as_bytes())
-        .refused("`---` between objects (line 3");
+    assert_eq!(convert("json", format!("# é\n{flow}\n{flow}").as_bytes()).clean(), expected);
 }
 
 #[test]
 fn pasted_text_gets_its_cause() {
     convert("json", b"```yaml\nkind: Pod\n```").refused("line 1 is a Markdown fence");
+    convert("json", b"\"ClusterID\" : 1\n\"Value\" : \"k8s\"\n").refused("use `-w json`");
     convert("json", b"// a pod\n{\n  \"kind\": \"Pod\"\n}").refused("line 1 is a comment");
     convert("json", b"spec:\n\thostname: a").refused("line 2 is indented with a tab");
     convert("json", "apiVersion:\u{a0}v1\nkind: Pod".as_bytes())
@@ -70,6 +64,10 @@ fn damaged_wrappings_are_named() {
     convert("json", b"\xff\xfe{\0\0\xd8}\0").refused("UTF-16 (byte 4)");
     convert("json", b"\xff\xfe\0\0{\0\0\0").refused("UTF-32");
     convert("json", &utf16("\u{feff}k8s\0\r\n", u16::to_le_bytes)).refused("PowerShell");
+
+    // The part of a document that is there must not pass for all of it.
+    let zipped = gzip(&capture("job.yaml"));
+    convert("json", &zipped[..zipped.len() - 20]).refused("the gzip ends too early");
 
     let latin1 = b"{\"kind\":\"ConfigMap\",\"apiVersion\":\"v1\",\"data\":{\"a\":\"\xe9\"}}";
     assert!(
@@ -138,4 +136,70 @@ fn a_closed_pipe_ends_it_quietly() {
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), text(output.stderr).as_str()), (Some(0), ""));
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_bad_input() {
+    let mut child = start(&["convert", "-t", "json", "missing", &capture_path("pods-500.pb.gz")]);
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn the_output_is_not_read_back() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, capture("job.json")).unwrap();
+    for input in [file.path().to_str().unwrap(), "-"] {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_kubewire"))
+            .args(["convert", "--to", "json", input])
+            .stdin(file.reopen().unwrap())
+            .stdout(fs::File::options().append(true).open(&file).unwrap())
+            .output()
+            .unwrap();
+        assert!(output.status.code() == Some(1) && text(output.stderr).contains("also the output"));
+        assert_eq!(fs::read(&file).unwrap(), capture("job.json"));
+    }
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut child =
+        start(&["convert", "-t", "json", "-o", folder.path().join("a").to_str().unwrap()]);
+    // This is more than a pipe holds, so most of it has been converted when the write returns.
+    child.stdin.as_ref().unwrap().write_all(&capture("job.json").repeat(300)).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner_and_its_other_names() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (file, other) = (folder.path().join("file"), folder.path().join("other"));
+    let owner = || fs::metadata(&file).map(|metadata| (metadata.uid(), metadata.gid())).unwrap();
+    let replace =
+        |name| run(&["convert", "-t", "json", "-o", file.to_str().unwrap()], &capture(name));
+    fs::write(&file, "old").unwrap();
+    // Only root can give a file away. For anyone else it stays their own.
+    let _ = chown(&file, Some(4321), Some(8765));
+    let before = owner();
+    replace("job.pb").clean();
+    assert_eq!((owner(), fs::read(&file).unwrap()), (before, capture("job.json")));
+
+    fs::hard_link(&file, &other).unwrap();
+    replace("watch-error.pb").clean();
+    assert_eq!(fs::read(&other).unwrap(), capture("watch-error.json"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn deep_raw_json_is_not_indented() {
+    let pod = dump("pod-deep-fieldsv1.pb");
+    run(&["convert", "--to", "json", "--pretty"], &pod).refused("fieldsV1: over the nesting depth");
+    convert("yaml", &pod).refused("fieldsV1: over the nesting depth limit of 256");
+    assert!(convert("json", &pod).clean().len() < 2 * pod.len());
 }

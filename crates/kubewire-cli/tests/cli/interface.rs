@@ -33,6 +33,7 @@ fn commands_and_flags() {
     for line in [
         "convert --to json --pretty --strict --output - -",
         "convert -t json -o -",
+        "convert --from protobuf --to json",
         "inspect",
         "inspect --show-secrets -",
         "kinds",

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use crate::{capture, capture_path, convert, run, start, text};
+use crate::{FORMATS, capture, capture_path, convert, run, start, text};
 
 /// Over a megabyte of items.
 fn items(name: &str) -> String {
@@ -41,7 +41,7 @@ fn a_list_may_name_itself_last() {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(last.as_bytes()).unwrap();
     let json = convert("json", first.as_bytes()).clean();
-    for format in crate::FORMATS {
+    for format in FORMATS {
         let expected = convert(format, first.as_bytes()).clean();
         assert!(convert(format, last.as_bytes()).clean() == expected);
         assert!(
@@ -109,4 +109,92 @@ fn strict_finds_the_losses_of_items() {
     protobuf[at] = 0xff;
     let outcome = run(&["convert", "--to", "json", "--strict"], &protobuf);
     assert!(outcome.code == 1 && outcome.stderr.contains("item 1: a string is not UTF-8"));
+}
+
+#[test]
+fn what_follows_a_bad_list_is_still_converted() {
+    let (job, expected) = (capture("job.json"), convert("cbor", &capture("job.json")).clean());
+    let list = config_maps(r#"{"data":1},{},{"metadata":{"name":"z"},"immutable":2}"#);
+    let input = [list.as_bytes(), b"\n", &job].concat();
+    let causes = ["item 0: data: expected an object", r#"item 2, name "z": immutable"#];
+    assert!(convert("cbor", &input).despite(&causes) == expected);
+    assert!(convert("json", &input).despite(&causes) == job);
+
+    let cut = [&list.as_bytes()[..list.len() - 9], b"\n", &job].concat();
+    assert!(convert("json", &cut).despite(&["bad JSON"]) == job);
+}
+
+#[test]
+fn what_follows_a_list_that_cannot_be_written_is_still_converted() {
+    let cats = format!(r#"{{"apiVersion":"a.io/v1","kind":"CatList",{}}}"#, items(""));
+    let job = capture("job.json");
+    for format in ["json", "yaml", "cbor"] {
+        let both = convert(format, &[cats.as_bytes(), &job].concat()).clean();
+        let output = convert("protobuf", &both).despite(&[r#"no schema for "CatList""#]);
+        assert_eq!(output, convert("protobuf", &convert(format, &job).clean()).clean(), "{format}");
+    }
+}
+
+#[test]
+fn a_big_list_may_turn_out_to_be_yaml() {
+    let items = items("");
+    let head = r#""kind":"ConfigMapList","apiVersion":"v1","metadata":{"continue":"c"}"#;
+    let expected = convert("json", format!("{{{head},{items}}}").as_bytes()).clean().repeat(2);
+    let with_comma = items.replace("}]", ",}, # the last\n]");
+    for list in [
+        format!("{{{head},{with_comma}}}"),
+        format!("{{{with_comma},{head},}}"),
+        format!("{{\n  {},\n  {head}\n}}", items.replace(r#""data":"#, "data: ")),
+    ] {
+        assert!(convert("json", format!("{list}\n---\n{list}").as_bytes()).clean() == expected);
+    }
+}
+
+#[test]
+fn a_yaml_list_keeps_its_anchors_and_its_lines() {
+    let item = format!("- data: {{<<: *first, pad: {}}}\n", "x".repeat(9000));
+    let items = format!("- data: &first {{a: b}}\n{}", item.repeat(130));
+    let yaml = format!("# all\napiVersion: v1\nitems:\n{items}kind: ConfigMapList\n");
+    let json = text(convert("json", yaml.as_bytes()).clean());
+    assert_eq!(json.matches(r#""data":{"a":"b""#).count(), 131);
+
+    let bad = format!("kind: Pod\n---\n{}", yaml.replace("kind:", "- data:\n    c: [1]\nkind:"));
+    let causes = [
+        "no valid apiVersion",
+        "item 131: data[\"c\"]: expected a string, found an array (line 138, column 5)",
+    ];
+    assert!(convert("cbor", bad.as_bytes()).despite(&causes).is_empty());
+    convert("json", yaml.replace("kind: ConfigMapList\n", "").as_bytes()).refused("has no kind");
+}
+
+/// The limit on data is below the size of the list, so nothing that holds it can pass.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_list_of_any_format_takes_less_memory_than_its_size() {
+    const LIMIT_IN_KIB: usize = 10 << 10;
+    let folder = tempfile::tempdir().unwrap();
+    let convert_file = |from: &str, to: &str, name: &str| {
+        let script =
+            format!(r#"ulimit -d {LIMIT_IN_KIB} && "$0" convert -t {to} {from} -o {name}"#);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kubewire")]).current_dir(&folder);
+        shell
+            .output()
+            .unwrap()
+            .status
+            .success()
+            .then(|| std::fs::read(folder.path().join(name)).unwrap())
+    };
+    let item = format!(r#"{{"metadata":{{}},"data":{{"k":"{}"}}}}"#, "x".repeat(32 << 10));
+    let items = vec![item; LIMIT_IN_KIB / 32 + 1].join(",");
+    let list = format!(
+        r#"{{"kind":"ConfigMapList","apiVersion":"v1","metadata":{{}},"items":[{items}]}}"#
+    ) + "\n";
+    std::fs::write(folder.path().join("list"), &list).unwrap();
+    for format in FORMATS {
+        convert_file("list", format, format).unwrap();
+        assert!(convert_file(format, "json", "back").unwrap() == list.as_bytes(), "{format}");
+    }
+    std::fs::write(folder.path().join("other"), list.replace("items", "other")).unwrap();
+    assert!(convert_file("other", "json", "back").is_none());
 }

@@ -1,7 +1,9 @@
 //! Runs the binary as a user would.
 
 mod check;
+mod chunks;
 mod convert;
+mod dumps;
 mod explain;
 mod files;
 mod inspect;
@@ -33,6 +35,16 @@ impl Outcome {
     fn refused(self, cause: &str) {
         assert!(self.stderr.contains(cause), "{}", self.stderr);
         assert_eq!((self.code, self.stdout.len()), (1, 0), "{}", self.stderr);
+    }
+
+    /// The output of a run that must have had one error for each of `causes`, in order.
+    #[track_caller]
+    fn despite(self, causes: &[&str]) -> Vec<u8> {
+        assert_eq!((self.code, self.stderr.lines().count()), (1, causes.len()), "{}", self.stderr);
+        for (line, cause) in self.stderr.lines().zip(causes) {
+            assert!(line.contains(cause), "{}", self.stderr);
+        }
+        self.stdout
     }
 }
 
@@ -69,6 +81,16 @@ fn capture(name: &str) -> Vec<u8> {
         return unzipped;
     }
     bytes
+}
+
+fn dump(name: &str) -> Vec<u8> {
+    capture(&format!("../dumps/{name}"))
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn text(bytes: Vec<u8>) -> String {
