@@ -68,6 +68,30 @@ pub fn field(number: u32, payload: &[u8]) -> Vec<u8> {
     out
 }
 
+/// Each field's number, its bytes, and its payload if it has one.
+pub type Split<'a> = Vec<(u32, &'a [u8], Option<&'a [u8]>)>;
+
+pub fn split(mut input: &[u8]) -> Option<Split<'_>> {
+    use prost::encoding::{WireType, decode_key, decode_varint};
+
+    let mut fields = Vec::new();
+    while !input.is_empty() {
+        let start = input;
+        let (number, wire_type) = decode_key(&mut input).ok()?;
+        let payload = match wire_type {
+            WireType::Varint => decode_varint(&mut input).ok().map(|_| None)?,
+            WireType::SixtyFourBit => input.split_off(..8).map(|_| None)?,
+            WireType::LengthDelimited => {
+                let len = decode_varint(&mut input).ok()? as usize;
+                Some(input.split_off(..len)?)
+            }
+            _ => return None,
+        };
+        fields.push((number, &start[..start.len() - input.len()], payload));
+    }
+    Some(fields)
+}
+
 /// `message` in the envelope of `R`.
 pub fn envelope<R: kubewire::Resource>(message: &[u8]) -> Vec<u8> {
     let type_meta = [field(1, R::API_VERSION.as_bytes()), field(2, R::KIND.as_bytes())].concat();

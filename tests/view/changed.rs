@@ -7,11 +7,11 @@ use kubewire::api::core::v1::{Pod, PodList, Secret, Service};
 use kubewire::api::resource::v1::*;
 use kubewire::arbitrary::{Arbitrary, Unstructured};
 use kubewire::{Decoder, Limits, Resource, View, protobuf};
-use prost::encoding::{WireType, decode_key, decode_varint, encode_varint};
+use prost::encoding::encode_varint;
 
 use crate::counting::measure;
 use crate::same::{Compare, Same, assert_agrees, messages};
-use crate::support::{envelope, field, noise};
+use crate::support::{envelope, field, noise, split};
 
 // A split type, and lists of bools.
 messages! {
@@ -30,26 +30,6 @@ impl Same<Counter> for &View<CounterRequirementFacet> {
         assert_eq!(self.value_from().map(|from| from.to_owned().into()), owned.value_from);
         assert_eq!(self.to_owned(), *owned);
     }
-}
-
-/// Each field's number, its bytes, and its payload if it has one.
-type Split<'a> = Vec<(u32, &'a [u8], Option<&'a [u8]>)>;
-
-fn split(mut input: &[u8]) -> Option<Split<'_>> {
-    let mut fields = Vec::new();
-    while !input.is_empty() {
-        let start = input;
-        let (number, wire_type) = decode_key(&mut input).ok()?;
-        let len = match wire_type {
-            WireType::SixtyFourBit => 8,
-            WireType::Varint => decode_varint(&mut input).ok().map(|_| 0)?,
-            _ => decode_varint(&mut input).ok()? as usize,
-        };
-        let payload = Some(input.split_off(..len)?);
-        let payload = payload.filter(|_| wire_type == WireType::LengthDelimited);
-        fields.push((number, &start[..start.len() - input.len()], payload));
-    }
-    Some(fields)
 }
 
 const TEXTS: [&[u8]; 9] = [

@@ -3,12 +3,11 @@ use std::fmt;
 use kubewire::arbitrary::Unstructured;
 use kubewire::protobuf::deserialize;
 use kubewire::{Decoder, Encoder, ErrorKind, Format, Kind, Object, Serde};
-use prost::encoding::{WireType, decode_key, decode_varint};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use crate::support::{capture, field, noise};
+use crate::support::{capture, field, noise, split};
 
 /// Every call that a visitor gets, so that order, repeats and the types of numbers count too.
 #[derive(Debug, PartialEq)]
@@ -90,28 +89,6 @@ fn kinds() -> impl Iterator<Item = Kind> {
 fn enveloped(kind: Kind, message: &[u8]) -> Vec<u8> {
     let name = [field(1, kind.api_version().as_bytes()), field(2, kind.kind().as_bytes())];
     [b"k8s\0".to_vec(), field(1, &name.concat()), field(2, message)].concat()
-}
-
-/// Each field's number, its bytes, and its payload if it has one.
-type Split<'a> = Vec<(u32, &'a [u8], Option<&'a [u8]>)>;
-
-fn split(mut input: &[u8]) -> Option<Split<'_>> {
-    let mut fields = Vec::new();
-    while !input.is_empty() {
-        let start = input;
-        let (number, wire_type) = decode_key(&mut input).ok()?;
-        let payload = match wire_type {
-            WireType::Varint => decode_varint(&mut input).ok().map(|_| None)?,
-            WireType::SixtyFourBit => input.split_off(..8).map(|_| None)?,
-            WireType::LengthDelimited => {
-                let len = decode_varint(&mut input).ok()? as usize;
-                Some(input.split_off(..len)?)
-            }
-            _ => return None,
-        };
-        fields.push((number, &start[..start.len() - input.len()], payload));
-    }
-    Some(fields)
 }
 
 fn message_of(body: &[u8]) -> &[u8] {
