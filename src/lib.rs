@@ -122,6 +122,6 @@ pub use value::{
 #[doc(no_inline)]
 pub use {bytes, jiff, prost};
 
-#[cfg(all(doctest, feature = "core"))]
+#[cfg(all(doctest, feature = "authorization", feature = "batch"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

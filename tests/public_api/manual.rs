@@ -160,3 +160,23 @@ fn a_past_field(pod: Pod) -> serde_json::Result<()> {
     let workload = spec["workloadRef"]["name"].as_str();
     Ok(())
 }
+
+fn the_usual_calls(body: Vec<u8>) -> Result<()> {
+    let pod: Pod = kubewire::from_slice(&body)?;
+    let protobuf = kubewire::protobuf::to_vec(&pod);
+
+    let mut decoder = Decoder::new().strict(true).skip_managed_fields(true);
+    let pod: Pod = decoder.decode(&body)?;
+    let text = Encoder::new(Format::Json).pretty(true).to_vec(&pod)?;
+    Ok(())
+}
+
+fn show(value: &[u8]) -> kubewire::Result<()> {
+    let object: Object = kubewire::from_slice(value)?;
+    let name = object.metadata().map_or("", |metadata| &metadata.name);
+    println!("# {} {} {name}", object.api_version(), object.kind());
+    for path in object.fields_lost_in(Format::Yaml) {
+        eprintln!("{path} is newer than the schema, and has no name to write");
+    }
+    Encoder::new(Format::Yaml).to_writer(std::io::stdout(), &object)
+}
