@@ -20,7 +20,7 @@ const COMPILED: [&str; 9] = [
 
 /// Leaves out comments, and what rustfmt may change.
 fn bare(code: &str) -> String {
-    let statements = code.lines().filter_map(|line| line.split("// ").next());
+    let statements = code.lines().filter_map(|line| line.split("/// ").next()?.split("// ").next());
     statements.flat_map(str::chars).filter(|&c| !c.is_whitespace() && c != ',').collect()
 }
 

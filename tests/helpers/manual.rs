@@ -3,7 +3,7 @@
 use kubewire::Result;
 use kubewire::api::apps::v1::Deployment;
 use kubewire::api::core::v1::{ConfigMap, Node, Pod, Taint};
-use kubewire::api::meta::v1::Condition;
+use kubewire::api::meta::v1::{Condition, ConditionStatus};
 use serde_json::json;
 
 use crate::run::read;
@@ -40,7 +40,7 @@ fn conditions() {
 
     let changed = conditions.set(Condition {
         type_: "Ready".into(),
-        status: "True".into(),
+        status: ConditionStatus::TRUE.into(),
         reason: "Deployed".into(),
         observed_generation: generation,
         ..Default::default()

@@ -58,8 +58,11 @@ impl Entries {
     }
 }
 
+/// A name and a value.
+pub(crate) type Member<'a> = (Cow<'a, [u8]>, &'a [u8]);
+
 /// The names and values of `json`, if it is an object. Do not go on after an error.
-pub(crate) fn members(json: &[u8]) -> Option<impl Iterator<Item = Result<(Cow<'_, [u8]>, &[u8])>>> {
+pub(crate) fn members(json: &[u8]) -> Option<impl Iterator<Item = Result<Member<'_>>>> {
     let (mut scanner, mut entries) = (Scanner::new(json), Entries::default());
     scanner.peek().ok().filter(|token| *token == Token::Object)?;
     Some(std::iter::from_fn(move || {

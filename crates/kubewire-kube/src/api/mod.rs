@@ -38,8 +38,16 @@ use crate::{Native, Reads, Shared, ViaSerde, Watches};
 /// # Ok(()) }
 /// ```
 ///
-/// A Status from the server is `kube::Error::Api`, and a reply that does not decode is
-/// `kube::Error::SerdeError`, whatever their format.
+/// # Errors
+///
+/// Any request can fail in these ways, whatever the format of the reply.
+///
+/// | `kube::Error` | When |
+/// |---|---|
+/// | `BuildRequest` | A name or a namespace is no segment of a path, or the body cannot be written. Nothing is sent |
+/// | `Api` | The server refuses. It holds the Status, whose `code` is such as 404 or 409 |
+/// | `SerdeError` | The reply is no object of the kind, does not decode, or is past the decoder's limits |
+/// | The others | kube's client could not reach the server, or the connection broke |
 pub struct Api<K, F = Native> {
     pub(crate) endpoint: Endpoint,
     types: PhantomData<fn(K, F)>,

@@ -59,7 +59,8 @@ struct RunnerSpec {
 
 fn a_controller(client: Client, context: Arc<Context>) {
     let on_error = |_: Arc<_>, _: &Error, _: Arc<Context>| Action::await_change();
-    use kubewire::{Decoder, api::core::v1::Pod};
+    use kubewire::Decoder;
+    use kubewire::api::core::v1::{Pod, PodPhase};
     use kubewire_kube::{Api, Controller, Shared};
 
     let pods: Api<Pod> = Api::all(client).with_decoder(Decoder::for_cache());
@@ -67,6 +68,9 @@ fn a_controller(client: Client, context: Arc<Context>) {
         Controller::new(pods, watcher::Config::default()).run(reconcile, on_error, context);
 
     async fn reconcile(pod: Arc<Shared<Pod>>, context: Arc<Context>) -> Result<Action, Error> {
+        if pod.status.phase == PodPhase::FAILED {
+            context.pods.delete(&pod.metadata.name, &DeleteParams::default()).await?;
+        }
         Ok(Action::await_change())
     }
 }
