@@ -7,8 +7,8 @@ use std::any::type_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::codec::serde::foreign_json;
 use crate::codec::serde::selection::Selection;
-use crate::codec::serde::{foreign_json, short_name};
 use crate::{Error, ErrorKind, RawJson, Result};
 
 /// Converts any of kubewire's types to k8s-openapi's type of that name, or back. Needs the feature
@@ -42,14 +42,17 @@ pub fn convert<T: DeserializeOwned>(value: &(impl Serialize + ?Sized)) -> Result
 
 /// Both crates pass over members that they do not know, so the wrong struct would come out empty.
 fn check_names<F: ?Sized, T>(_: &F) -> Result<()> {
-    let is_api_struct =
-        |name: &str| name.starts_with("kubewire::api::") || name.starts_with("k8s_openapi::v");
-    let (from, to) = (short_name::<F>(), short_name::<T>());
-    if from != to && is_api_struct(type_name::<F>()) && is_api_struct(type_name::<T>()) {
-        return Err(Error::new(
-            ErrorKind::WrongKind,
-            format_args!("cannot convert {from} to {to}"),
-        ));
+    match (innermost_struct(type_name::<F>()), innermost_struct(type_name::<T>())) {
+        (Some(from), Some(to)) if from != to => {
+            Err(Error::new(ErrorKind::WrongKind, format_args!("cannot convert {from} to {to}")))
+        }
+        _ => Ok(()),
     }
-    Ok(())
+}
+
+/// The name of the API's struct in a type such as `Vec<Pod>`.
+fn innermost_struct(type_name: &str) -> Option<&str> {
+    let is_api =
+        |path: &&str| path.starts_with("kubewire::api::") || path.starts_with("k8s_openapi::v");
+    type_name.rsplit(['<', '>', '&', '[', ']', ' ', ',', ';']).find(is_api)?.rsplit("::").next()
 }

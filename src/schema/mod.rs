@@ -206,6 +206,11 @@ pub const fn field(
 }
 
 impl FieldInfo {
+    /// Whether kubewire 0.1.0, which had the fields of Kubernetes 1.37, took it for unknown.
+    pub fn was_unknown(&self) -> bool {
+        self.releases.is_some_and(|releases| releases.mask >> (37 - 24) & 1 == 0)
+    }
+
     pub const fn only_in(self, releases: &'static Releases) -> FieldInfo {
         FieldInfo { releases: Some(releases), ..self }
     }

@@ -117,3 +117,21 @@ fn a_long_list_has_the_same_bytes_however_uneven_its_items() {
         assert!(kubewire::protobuf::to_vec(&pods) == expected, "{count} items");
     }
 }
+
+/// Version 0.1.0 stored each member that it did not know as a string of JSON.
+#[test]
+fn what_the_first_version_stored_as_unknown_opens_as_a_field() {
+    use kubewire::api::core::v1::{PersistentVolumeClaimStatus, PodResourceClaim};
+
+    fn opens<M: Message>(name: &str, text: &str) {
+        let stored = std::collections::BTreeMap::from([(name, Some(text))]);
+        let stored = postcard::to_stdvec(&Some(stored)).unwrap();
+        let object: M = postcard::from_bytes(&stored).unwrap();
+        assert_eq!(json!(object)[name], serde_json::from_str::<Value>(text).unwrap());
+        assert_eq!(object.unknown_field_paths(), [""; 0]);
+        assert_binary_round_trips(&object);
+    }
+    opens::<PersistentVolumeClaimStatus>("resizeStatus", r#""InProgress""#);
+    opens::<PodResourceClaim>("source", r#"{"resourceClaimName":"a"}"#);
+    opens::<kubewire::api::apps::v1::DeploymentSpec>("scheduling", "{}");
+}

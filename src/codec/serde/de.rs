@@ -33,7 +33,8 @@ fn fill<'de, D: Deserializer<'de>>(target: Mut<'_>, input: D) -> Result<(), D::E
     // The size of the input is not known here, so only the depth is limited.
     state.cx.limits = Limits::new().with_memory(usize::MAX);
     state.cx.begin(&[]).map_err(de::Error::custom)?;
-    let filled = Fill { target, state: &mut state, is_outermost: true }.deserialize(input);
+    let filled = Fill { target, state: &mut state, is_outermost: true, was_unknown: false }
+        .deserialize(input);
     filled.map_err(|theirs| state.error.map_or(theirs, de::Error::custom))
 }
 
@@ -63,11 +64,12 @@ struct Fill<'t, 's> {
     target: Mut<'t>,
     state: &'s mut State,
     is_outermost: bool,
+    was_unknown: bool,
 }
 
 impl<'t, 's> Fill<'t, 's> {
     fn new(target: Mut<'t>, state: &'s mut State) -> Fill<'t, 's> {
-        Fill { target, state, is_outermost: false }
+        Fill { target, state, is_outermost: false, was_unknown: false }
     }
 
     /// Whether the JSON type of the target is open.
@@ -91,6 +93,11 @@ impl<'t, 's> Fill<'t, 's> {
         let mut json = Vec::new();
         ToJson { out: &mut json, cx: &mut self.state.cx }.deserialize(input)?;
         self.read_json(|out| *out = json)
+    }
+
+    fn read_json_string<'de, D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        let json = Text::deserialize(input)?;
+        self.read_json(|out| out.extend_from_slice(&json.0))
     }
 
     fn read_displayed<E: de::Error>(self, value: impl fmt::Display) -> Result<(), E> {
@@ -130,15 +137,13 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
 
     fn visit_some<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
         match self.target {
+            _ if self.was_unknown && !input.is_human_readable() => self.read_json_string(input),
             Mut::Optional(option) => {
                 let target = option.fill(&mut self.state.cx);
                 Fill::new(self.state.check(target)?, self.state).visit_some(input)
             }
             _ if input.is_human_readable() => self.deserialize(input),
-            _ if self.is_open() => {
-                let json = Text::deserialize(input)?;
-                self.read_json(|out| out.extend_from_slice(&json.0))
-            }
+            _ if self.is_open() => self.read_json_string(input),
             Mut::Bool(_) => input.deserialize_bool(self),
             Mut::Int32(_) => input.deserialize_i32(self),
             Mut::Int64(_) => input.deserialize_i64(self),
@@ -269,7 +274,9 @@ fn fill_object<'de, A: MapAccess<'de>>(
     while let Some(Text(key)) = members.next_key()? {
         let filled = if let Some(index) = info.index_of(&key, expected) {
             expected = index;
-            members.next_value_seed(Fill::new(member_mut(message, index, &key).1, state))
+            let (field, target) = member_mut(message, index, &key);
+            let was_unknown = field.was_unknown();
+            members.next_value_seed(Fill { was_unknown, ..Fill::new(target, state) })
         } else if let Some(type_key) = info.kind.and_then(|_| TypeKey::of(&key)) {
             members.next_value_seed(Fill::new(Mut::String(type_key.part_of(&mut type_meta)), state))
         } else {

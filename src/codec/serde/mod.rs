@@ -2,7 +2,8 @@
 //!
 //! A format that is not human-readable may not describe itself either. There, every value is
 //! wrapped in an `Option`, bytes are bytes, and a value whose type the schema leaves open is a
-//! string of JSON.
+//! string of JSON. So is an unknown field, and therefore every field that was unknown to some
+//! version of this crate: what that version stored has nothing to tell the two apart.
 
 pub(crate) mod de;
 pub(crate) mod foreign_json;

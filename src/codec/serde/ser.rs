@@ -64,6 +64,9 @@ impl Serialize for Present<'_> {
         let is_readable = out.is_human_readable();
         match self.value {
             Ref::Absent => out.serialize_none(),
+            value if !is_readable && self.field.is_some_and(FieldInfo::was_unknown) => {
+                serialize_as_json(value, out)
+            }
             Ref::Bool(value) => out.serialize_bool(value),
             Ref::Int32(value) => out.serialize_i32(value),
             Ref::Int64(value) => out.serialize_i64(value),

@@ -71,13 +71,17 @@ impl<K, F: Reads<K>> Api<K, F> {
 impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// Lists objects: all of them, or one page if `params` has a limit.
     pub async fn list(&self, params: &ListParams) -> Result<ObjectList<K>> {
+        self.read_list(self.page(params).await?)
+    }
+
+    async fn page(&self, params: &ListParams) -> Result<Page<F::Decoded>> {
         let request = self.endpoint.request(|urls| urls.list(params))?;
         let mut reply = self.endpoint.send(Verb::List, request).await?;
         let mut chunks = VecDeque::new();
         while let Some(chunk) = reply.chunk_to_keep().await? {
             chunks.push_back(chunk);
         }
-        self.read_list(reply.format, chunks)
+        Ok(self.to_page(reply.format, chunks))
     }
 
     /// Lists all objects, fetching a page when the one before is used up. A page has the limit of
@@ -97,17 +101,19 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// ```
     pub fn list_paged(&self, params: &ListParams) -> impl Stream<Item = Result<K>> + use<K, F> {
         let first = params.clone().limit(params.limit.unwrap_or(500));
-        let start = (self.clone(), first, Tokens::new(), false);
+        let start = (self.clone(), first, Tokens::new(), None);
         let pages = stream::try_unfold(Some(start), |next| async {
-            let Some((api, params, mut tokens, was_empty)) = next else {
+            let Some((api, params, mut tokens, first)) = next else {
                 return Ok::<_, kube::Error>(None);
             };
             if let Some(token) = &params.continue_token {
-                tokens.follow(token, was_empty).await?;
+                tokens.follow(token, first).await?;
             }
-            let ObjectList { metadata, items, .. } = api.list(&params).await?;
+            let mut page = api.page(&params).await?;
+            let first = page.first.take();
+            let ObjectList { metadata, items, .. } = api.read_list(page)?;
             let next = metadata.continue_.map(|token| params.continue_token(&token));
-            let next = next.map(|params| (api, params, tokens, items.is_empty()));
+            let next = next.map(|params| (api, params, tokens, first));
             Ok(Some((stream::iter(items.into_iter().map(Result::<K>::Ok)), next)))
         });
         pages.try_flatten()
@@ -123,13 +129,16 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
         let (format, body) = self.endpoint.fetch(Verb::DeleteCollection, request).await?;
         match as_status(format, &body) {
             Some(status) => Ok(Either::Right(status)),
-            None => self.read_list(format, [body].into()).map(Either::Left),
+            None => self.read_list(self.to_page(format, [body].into())).map(Either::Left),
         }
     }
 
-    fn read_list(&self, format: Format, chunks: VecDeque<bytes::Bytes>) -> Result<ObjectList<K>> {
-        let (decoder, expected) = (self.endpoint.decoder.clone(), self.endpoint.expected.clone());
-        let (mut page, mut items) = (Page::new(format, chunks, decoder, expected), Vec::new());
+    fn to_page(&self, format: Format, chunks: VecDeque<bytes::Bytes>) -> Page<F::Decoded> {
+        Page::new(format, chunks, self.endpoint.decoder.clone(), self.endpoint.expected.clone())
+    }
+
+    fn read_list(&self, mut page: Page<F::Decoded>) -> Result<ObjectList<K>> {
+        let mut items = Vec::new();
         while let Some(item) = page.next()? {
             items.push(F::object(item.map_err(unreadable)?));
         }

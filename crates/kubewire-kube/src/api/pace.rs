@@ -29,24 +29,34 @@ impl RateLimit {
     }
 }
 
-/// The continue tokens of one list.
+/// The continue tokens of one list, and the first object of each page.
 pub(crate) struct Tokens {
     seen: HashSet<String>,
+    first_objects: HashSet<String>,
     empty_pages: RateLimit,
 }
 
 impl Tokens {
     pub(crate) fn new() -> Tokens {
-        Tokens { seen: HashSet::new(), empty_pages: RateLimit::new(Duration::from_millis(250)) }
+        Tokens {
+            seen: HashSet::new(),
+            first_objects: HashSet::new(),
+            empty_pages: RateLimit::new(Duration::from_millis(250)),
+        }
     }
 
-    /// Returns when the page of `token` may be asked for. It is an error if it has been.
-    pub(crate) async fn follow(&mut self, token: &str, was_empty: bool) -> kube::Result<()> {
+    /// Returns when the page of `token` may be asked for. `first` names the first object of the page
+    /// that gave the token. It is an error if either has come before.
+    pub(crate) async fn follow(&mut self, token: &str, first: Option<String>) -> kube::Result<()> {
         if !self.seen.insert(token.to_owned()) {
             return Err(malformed("the server repeats a continue token, so the list has no end"));
         }
-        if was_empty {
-            self.empty_pages.wait().await;
+        match first.map(|first| self.first_objects.insert(first)) {
+            Some(false) => {
+                return Err(malformed("the server repeats a page, so the list has no end"));
+            }
+            Some(true) => {}
+            None => self.empty_pages.wait().await,
         }
         Ok(())
     }

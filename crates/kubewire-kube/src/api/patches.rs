@@ -57,7 +57,8 @@ impl<K, F: Reads<K>> Api<K, F> {
 /// Server-side apply. `params` must name a field manager.
 ///
 /// These go to the object of that name and namespace. It is an error if the object and the API name
-/// different namespaces, or if a namespaced kind has one from neither.
+/// different namespaces, or if a namespaced kind has one from neither. A [`SerdeApi`](crate::SerdeApi)
+/// does not know its kind's scope, and leaves that last check to the server.
 impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     /// Applies [the fields that are set](kubewire::patch::apply).
     ///
@@ -102,7 +103,22 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     /// It is a conflict if the object has a resource version or a UID that is no longer the
     /// server's.
     pub async fn apply_status(&self, params: &PatchParams, object: &K) -> Result<K> {
-        let mut body = members(&F::set_fields(object, &[]).map_err(unwritable)?)?;
+        self.apply_status_with(params, object, &[]).await
+    }
+
+    /// Also applies the fields at these JSON Pointers, such as `/status/conditions/0/message`, when
+    /// they are `false`, `0` or empty.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`apply_with`](Api::apply_with) does.
+    pub async fn apply_status_with(
+        &self,
+        params: &PatchParams,
+        object: &K,
+        explicit: &[&str],
+    ) -> Result<K> {
+        let mut body = members(&F::set_fields(object, explicit).map_err(unwritable)?)?;
         body.retain(|name, _| matches!(&**name, "apiVersion" | "kind" | "metadata" | "status"));
         let identifies =
             |name: &str| matches!(name, "name" | "namespace" | "resourceVersion" | "uid");

@@ -46,7 +46,8 @@ use crate::{IntoApi, Watches, watcher as watch};
 /// # }
 /// ```
 ///
-/// It differs from kube's in two ways:
+/// It has no methods for kube's shared streams, and no `_with` forms of those for streams. Otherwise
+/// it differs from kube's in two ways:
 ///
 /// - Each watch backs off on its own, so there is no `trigger_backoff`. The pause doubles from half
 ///   a second up to 30, or up to 4 while the server cannot be reached, and is up to half as long

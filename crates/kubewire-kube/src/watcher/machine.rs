@@ -1,11 +1,12 @@
 //! Lists a collection, watches it, and recovers.
 //!
 //! One rule keeps a server from making it spin: a request that makes no progress ends in an error
-//! item, on which the caller's backoff sleeps. Progress is a page with a new continue token, a whole
+//! item, on which the caller's backoff sleeps. Progress is a new page with a new token, a whole
 //! list, or a watch that reaches a later version or lasts a second.
 
 use std::io;
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use futures_util::{Stream, stream};
 use kube::core::Status;
@@ -35,6 +36,7 @@ pub(super) fn events<K, F: Watches<K>, T: From<K> + Send>(
         server: Server::new(endpoint, config),
         version: String::new(),
         was_refused: false,
+        unwatched_lists: 0,
         output: Output::new(),
         types: PhantomData,
     };
@@ -56,6 +58,8 @@ struct Watcher<K, F, T> {
     version: String,
     /// Whether a watch has ended in an error Status since the last progress.
     was_refused: bool,
+    /// How many lists have been whole since a watch last made progress.
+    unwatched_lists: u32,
     output: Output<T>,
     types: PhantomData<fn(K, F)>,
 }
@@ -110,6 +114,10 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     }
 
     async fn list(&mut self) -> State<F::Decoded> {
+        // Each list resets the caller's backoff, so where no watch works, the pause must be ours.
+        if let Some(doublings) = self.unwatched_lists.checked_sub(2) {
+            tokio::time::sleep(Duration::from_secs(2 << doublings.min(4))).await;
+        }
         self.output.restart_list();
         let streams =
             self.server.config.initial_list_strategy == InitialListStrategy::StreamingList;
@@ -138,15 +146,15 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
 
     async fn end_page(
         &mut self,
-        page: Page<F::Decoded>,
+        mut page: Page<F::Decoded>,
         mut tokens: Tokens,
     ) -> Result<State<F::Decoded>> {
-        let (head, was_empty) = (page.finish(), page.is_empty());
+        let (head, first) = (page.finish(), page.first.take());
         self.server.decoder = Some(page.into_decoder());
         let meta = head.map_err(Error::InitialListFailed)?.metadata;
         if !meta.continue_.is_empty() {
             self.output.list_progressed();
-            tokens.follow(&meta.continue_, was_empty).await.map_err(Error::InitialListFailed)?;
+            tokens.follow(&meta.continue_, first).await.map_err(Error::InitialListFailed)?;
             let page = self.server.page(Freshness::Latest, Some(meta.continue_.into())).await;
             Ok(State::Paging(Box::new((page.map_err(Error::InitialListFailed)?, tokens))))
         } else if meta.resource_version.is_empty() {
@@ -223,6 +231,9 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
         let (has_advanced, has_lasted) = (is_later(&self.version, from), watch.has_lasted());
         self.server.decoder = Some(watch.into_decoder());
         self.was_refused &= !has_advanced;
+        if has_lasted || has_advanced && !from.is_empty() {
+            self.unwatched_lists = 0;
+        }
         match end {
             End::Closed(_) if has_advanced || has_lasted => {
                 self.was_refused = false;
@@ -253,6 +264,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
         self.output.end_list();
         self.resume_after(version);
         self.was_refused = false;
+        self.unwatched_lists = self.unwatched_lists.saturating_add(1);
         // A later list must not take the cache back in time.
         self.freshness = Freshness::Latest;
     }

@@ -113,6 +113,9 @@ fn a_conversion_names_what_is_wrong() {
     let error = convert::<PodSpec>(&openapi::core::v1::ServiceSpec::default()).unwrap_err();
     assert_eq!(error.to_string(), "cannot convert ServiceSpec to PodSpec");
 
+    let error = convert::<Vec<openapi::core::v1::Volume>>(&[Some(Box::new(PodSpec::default()))]);
+    assert_eq!(error.unwrap_err().to_string(), "cannot convert PodSpec to Volume");
+
     let theirs: openapi::core::v1::Pod = object!("spec": {"overhead": {"cpu": "lots"}});
     let error = convert::<Pod>(&theirs).unwrap_err().to_string();
     assert!(error.contains("spec.overhead") && error.contains("lots"), "{error}");

@@ -127,6 +127,9 @@ async fn live_a_custom_resource_keeps_what_its_structs_leave_unset() {
     read.status = Some(PlainStatus { port: port(9) });
     let port = api.apply_status(&force, &read).await.unwrap().status.unwrap().port;
     assert_eq!((port.port, port.target_port.as_int()), (9, Some(8080)));
+    read.metadata.resource_version = None;
+    let zeroed = api.apply_status_with(&force, &read, &["/status/port/targetPort"]).await.unwrap();
+    assert_eq!(zeroed.status.unwrap().port, self::port(9));
     assert_eq!(code(api.apply_status(&force, &stale).await), 409);
 }
 

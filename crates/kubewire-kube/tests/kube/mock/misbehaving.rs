@@ -20,7 +20,7 @@ fn reply(kind: usize, text: &str) -> Reply {
     match kind {
         0 => page("5", "", &[pod("a", "1")]),
         1 => page("5", text, &[]),
-        2 => page("5", "again", &[pod("a", "1")]),
+        2 => page("5", text, &[pod("a", "1")]),
         3 => page("", "", &[pod("a", "1")]),
         4 => page("5", "", &[bad_pod("a", "1")]),
         5 => events(&[]),
@@ -76,5 +76,15 @@ async fn the_backoff_grows_while_there_is_no_progress() {
         let replies = [0].into_iter().chain(std::iter::repeat(kind)).map(|kind| reply(kind, "5"));
         let count = requests(Config::default(), replies).await;
         assert!(count <= 1 + 8, "{count} requests for watches of the reply {kind}");
+    }
+}
+
+/// Pauses of 2, 4, 8, 16 and 32 s follow the second list, and each list has up to two watches.
+#[tokio::test(start_paused = true)]
+async fn lists_grow_rare_while_no_watch_works() {
+    for watches in [&[11][..], &[9], &[12, 12]] {
+        let replies = [0].iter().chain(watches).cycle().map(|&kind| reply(kind, "5"));
+        let count = requests(Config::default(), replies).await;
+        assert!(count <= 6 * (1 + watches.len()), "{count} requests for the watches {watches:?}");
     }
 }

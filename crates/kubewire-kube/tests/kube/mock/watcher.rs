@@ -209,12 +209,12 @@ async fn a_short_watch_that_reaches_no_later_version_is_an_error() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_repeated_continue_token_fails_the_list_and_a_retry_is_silent_until_it_is_whole() {
+async fn a_repeated_token_or_page_fails_the_list_and_a_retry_is_silent_until_it_is_whole() {
     let replies = || {
-        let to = |next| page("5", next, &[pod("a", "1")]);
-        [to("t"), to("u"), to("t"), to("t"), to("t"), to("")]
+        let to = |name, next| page("5", next, &[pod(name, "1")]);
+        [to("a", "t"), to("b", "u"), to("c", "t"), to("a", "t"), to("a", "v"), to("a", "")]
     };
-    let expected = "Init InitApply(a) InitApply(a) InitApply(a) ListFailed ListFailed \
+    let expected = "Init InitApply(a) InitApply(b) InitApply(c) ListFailed ListFailed \
                     Init InitApply(a) InitDone";
     check(paging(), replies, expected, "list list>t list>u list list>t list watch@5").await;
 }
@@ -413,4 +413,21 @@ async fn a_page_has_at_least_a_minute() {
         let first = tokio::time::timeout(Duration::from_secs(86_400), events.next()).await;
         assert_eq!(first.ok().map(|_| start.elapsed().as_secs()), expected);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_listed_object_over_the_frame_size_is_named_and_passed() {
+    let mut huge = pod("huge", "2");
+    huge["spec"] = json!({"nodeName": "n".repeat(2000)});
+    let mock = || Mock::new([page("5", "", &[pod("a", "1"), huge.clone(), pod("b", "3")])]);
+    let decoder = Decoder::new().with_limits(kubewire::Limits::new().with_frame_size(1000));
+    let events = || {
+        kubewire_kube::watcher(
+            Api::<Pod>::all(mock().client).with_decoder(decoder.clone()),
+            paging(),
+        )
+    };
+    assert_eq!(transcript(events()).await, "Init InitApply(a) InitApply(b) WatchFailed InitDone");
+    let error = events().try_collect::<Vec<_>>().await.unwrap_err().to_string();
+    assert!(error.contains("\"huge\"") && error.contains("frame size"), "{error}");
 }
