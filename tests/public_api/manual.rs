@@ -149,7 +149,8 @@ fn protojson(pod: Pod) -> Result<()> {
 
 fn checking(body: Vec<u8>) -> Result<()> {
     let object: Object = kubewire::from_slice(&body)?;
-    for missing in object.missing_in("1.30".parse()?)? {
+    let release: kubewire::Release = "1.30".parse()?;
+    for missing in object.missing_in(release)? {
         println!("{missing}");
     }
     Ok(())
@@ -172,6 +173,8 @@ fn the_usual_calls(body: Vec<u8>) -> Result<()> {
 }
 
 fn show(value: &[u8]) -> kubewire::Result<()> {
+    use kubewire::{Encoder, Format, Object};
+
     let object: Object = kubewire::from_slice(value)?;
     let name = object.metadata().map_or("", |metadata| &metadata.name);
     println!("# {} {} {name}", object.api_version(), object.kind());
