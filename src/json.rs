@@ -19,6 +19,10 @@ use std::io;
 use crate::{Decode, Decoder, Encode, Encoder, Format, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
+///
+/// # Errors
+///
+/// Fails as [`Decoder::decode_as`](crate::Decoder::decode_as) does.
 pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
     Decoder::new().decode_json(input)
 }
@@ -36,6 +40,10 @@ pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
 }
 
 /// Writes an object to `writer`. An [`Encoder`] can also indent, and append to a buffer.
+///
+/// # Errors
+///
+/// Fails if the writer does, or as [`Encoder::append`](crate::Encoder::append) does.
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Json).to_writer(writer, object)
 }

@@ -22,6 +22,10 @@ use crate::payload::{deserialize, envelope};
 use crate::{Decode, Decoder, Encode, Encoder, Format, Resource, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
+///
+/// # Errors
+///
+/// Fails as [`Decoder::decode_as`](crate::Decoder::decode_as) does.
 pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
     Decoder::new().decode_protobuf(input)
 }
@@ -57,6 +61,11 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// out. The memory limit counts the items of lists and maps at their size in `T`, and not what
 /// they allocate. For other limits and for streams, decode a [`Serde<T>`](crate::Serde), which also
 /// says how a Status is treated.
+///
+/// # Errors
+///
+/// Fails if a part of the payload that `T` reads is malformed, if the kind is not enabled, or if
+/// `T` refuses a value. The error has the field's path.
 pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<T> {
     let mut cx = crate::context::Context::default();
     cx.begin(input)?;
@@ -68,6 +77,10 @@ pub fn deserialize<'de, T: serde::Deserialize<'de>>(input: &'de [u8]) -> Result<
 ///
 /// What Go writes is read in place. A payload with fields out of order, or one that Go would write
 /// in another way, is first decoded and written again, and the result holds that copy.
+///
+/// # Errors
+///
+/// Fails just where a decode would: see [`Decoder::decode_as`](crate::Decoder::decode_as).
 #[cfg(feature = "view")]
 pub fn view<T: crate::Message>(input: &[u8]) -> Result<Checked<'_, T>> {
     Decoder::new().view(input)
@@ -84,6 +97,10 @@ pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {
 }
 
 /// Writes an object to `writer`. An [`Encoder`] can also append to a buffer.
+///
+/// # Errors
+///
+/// Fails if the writer does, or as [`Encoder::append`](crate::Encoder::append) does.
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Protobuf).to_writer(writer, object)
 }

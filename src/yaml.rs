@@ -27,6 +27,10 @@ use crate::{Decode, Decoder, Encode, Encoder, Format, Limits, Message, Result};
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
 ///
 /// A second document is an error, so that none is lost: [`Documents`] reads several.
+///
+/// # Errors
+///
+/// Fails as [`Decoder::decode_as`](crate::Decoder::decode_as) does.
 pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
     decode(&mut Decoder::new(), input)
 }
@@ -51,6 +55,10 @@ pub fn to_vec<T: Message>(object: &T) -> Vec<u8> {
 }
 
 /// Writes an object to `writer` as one document. Put a line `---` between several.
+///
+/// # Errors
+///
+/// Fails if the writer does, or as [`Encoder::append`](crate::Encoder::append) does.
 pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
     Encoder::new(Format::Yaml).to_writer(writer, object)
 }

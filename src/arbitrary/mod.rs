@@ -31,6 +31,10 @@ use crate::{Kind, Object};
 
 impl Kind {
     /// A [generated](crate::arbitrary) object of this kind. Needs the feature `arbitrary`.
+    ///
+    /// # Errors
+    ///
+    /// Passes on an error of `u`.
     pub fn arbitrary_object(&self, u: &mut Unstructured<'_>) -> Result<Object> {
         let mut object = self.default_object();
         if let Some(message) = object.typed_mut() {

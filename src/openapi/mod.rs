@@ -29,11 +29,13 @@ use crate::{Error, ErrorKind, RawJson, Result};
 /// A field that is not set becomes `None`. A field that k8s-openapi's version lacks is left out, as
 /// when it reads the object from a server. Lists and maps of such types convert too.
 ///
-/// It is an error if the two types have different names, if a quantity does not parse, or if a time
-/// that k8s-openapi requires is zero.
-///
 /// `ObjectMeta`, `OwnerReference`, `ObjectReference`, `LabelSelector`, `Condition` and `Time` also
 /// have `From` in both directions. `Quantity` has `From` to k8s-openapi's, and `TryFrom` back.
+///
+/// # Errors
+///
+/// It is an error if the two types have different names, if a quantity does not parse, or if a time
+/// that k8s-openapi requires is zero.
 pub fn convert<T: DeserializeOwned>(value: &(impl Serialize + ?Sized)) -> Result<T> {
     check_names::<_, T>(value)?;
     let json = Selection::SetOrRequiredQuantity.during(|| RawJson::from_value(value))?;

@@ -24,7 +24,7 @@ pub(super) fn may_hold_secret(kinds: [&[u8]; 3], object: &[u8]) -> bool {
 }
 
 /// Whether `Secret` or `SecretList` is a whole string of JSON, of JSON within a string, or of
-/// protobuf, as it is in a mixed list, an admission review or a custom resource with a manifest.
+/// protobuf, or is a kind in YAML, as it is in a mixed list, an admission review or a custom resource with a manifest.
 fn embeds_secret(object: &[u8]) -> bool {
     static SECRET: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("Secret"));
     SECRET.find_iter(object).any(|start| {
@@ -32,6 +32,7 @@ fn embeds_secret(object: &[u8]) -> bool {
         let (len, after) = after.strip_prefix(b"List").map_or((6, after), |after| (10, after));
         match before {
             [.., b'"'] => matches!(after, [b'"' | b'\\', ..]),
+            _ if before.ends_with(b"kind: ") || before.ends_with(b"kind: '") => true,
             // An envelope has the kind in its field 2.
             [.., 0x12, stated_len] => *stated_len == len,
             _ => false,

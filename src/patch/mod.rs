@@ -53,15 +53,16 @@ use crate::{Message, RawJson, Resource, Result};
 /// # }
 /// # Ok::<(), kubewire::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails for a value that protobuf can hold and JSON cannot, such as raw JSON that is not JSON.
 pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
     apply_with(object, [""; 0])
 }
 
 /// Like [`apply`], and also writes the fields at these JSON Pointers when they are `false`, `0`,
 /// `""`, `[]`, `{}` or, for a `None`, `null`.
-///
-/// It is an error if a pointer does not lead to a value, as when it is misspelled or goes through
-/// a `None`.
 ///
 /// ```
 /// # #[cfg(feature = "core")] {
@@ -74,6 +75,11 @@ pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
 /// # }
 /// # Ok::<(), kubewire::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// It is an error if a pointer does not lead to a value, as when it is misspelled or goes through a
+/// `None`.
 pub fn apply_with<T: Resource>(
     object: &T,
     explicit: impl IntoIterator<Item: AsRef<str>>,
@@ -107,6 +113,8 @@ pub fn apply_with<T: Resource>(
 /// To have the server refuse the patch if the object has changed, clear the resourceVersion of
 /// `before`. That of `after` is then part of the patch.
 ///
+/// # Errors
+///
 /// It is an error if a list that the patch sends holds [unknown fields](crate::UnknownFields) that
 /// came as protobuf, since JSON cannot carry them and the server would drop them. To accept that,
 /// call [`Message::discard_unknown_fields`] on `after`.
@@ -136,6 +144,10 @@ pub fn merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 /// # }
 /// # Ok::<(), kubewire::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails if `original` is not the JSON of a `T`, or if `changed` holds a value that JSON cannot.
 #[cfg(feature = "json-patch")]
 pub fn json_patch<T: Message>(original: &[u8], changed: &T) -> Result<json_patch::Patch> {
     let before: T = crate::json::from_slice(original)?;

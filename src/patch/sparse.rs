@@ -54,12 +54,20 @@ impl<T: Serialize> Sparse<T> {
     /// );
     /// # }
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the value's own `Serialize` does.
     pub fn field<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
         Selection::Set.during(|| value.serialize(serializer))
     }
 
     /// The body of a request. It is JSON that means the same as YAML, which is how a server reads
     /// an apply.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the value's `Serialize` does, or if a map has keys that JSON cannot hold.
     pub fn to_json(&self) -> Result<RawJson> {
         self.to_json_with::<[&str; 0]>([])
     }
@@ -77,6 +85,10 @@ impl<T: Serialize> Sparse<T> {
     /// # }
     /// # Ok::<(), kubewire::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`to_json`](Sparse::to_json) does, or if a pointer does not lead to a value.
     pub fn to_json_with<I: IntoIterator<Item: AsRef<str>>>(&self, explicit: I) -> Result<RawJson> {
         let explicit: Vec<_> = explicit.into_iter().collect();
         let mut json = RawJson::from_value(self)?;

@@ -108,6 +108,10 @@ impl<M: Message> Decodable for M {
 /// and kind.
 ///
 /// A Status in place of the object is an error that [holds it](crate::Error::status).
+///
+/// # Errors
+///
+/// Fails as [`Decoder::decode`] does.
 pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
     Decoder::new().decode(input)
 }
@@ -178,11 +182,23 @@ impl Decoder {
     }
 
     /// Reads an object in the format that it [appears to have](Format::detect).
+    ///
+    /// # Errors
+    ///
+    /// Fails if the input is blank or is an encrypted value from etcd, or as
+    /// [`decode_as`](Decoder::decode_as) does.
     pub fn decode<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
         self.decode_as(Format::detect(input)?, input)
     }
 
     /// Reads an object in a known format.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the input is malformed or cut short, names another kind than `T`, has a field of
+    /// the wrong type or with a bad value, or is past one of the [`Limits`]; and if the format's
+    /// feature is off. A Status in place of the object is an error that [holds
+    /// it](crate::Error::status). [`Error::kind`](crate::Error::kind) tells these apart.
     pub fn decode_as<T: Decode>(&mut self, format: Format, input: &[u8]) -> Result<T> {
         match format {
             Format::Protobuf => self.decode_protobuf(input),

@@ -131,6 +131,10 @@ impl Encoder {
     }
 
     /// Writes an object to a new buffer.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`append`](Encoder::append) does.
     pub fn to_vec<T: Encode>(&self, object: &T) -> Result<Vec<u8>> {
         let mut out = Vec::new();
         self.append(&mut out, object)?;
@@ -138,11 +142,21 @@ impl Encoder {
     }
 
     /// Writes an object to `writer`, in one piece. Nothing is written if it cannot be encoded.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the writer does, or as [`Encoder::append`](crate::Encoder::append) does.
     pub fn to_writer<T: Encode>(&self, mut writer: impl io::Write, object: &T) -> Result<()> {
         Ok(writer.write_all(&self.to_vec(object)?)?)
     }
 
     /// Writes an object to the end of `buffer`, which stays as it was if that fails.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the format's feature is off, or if the format cannot carry the object. Protobuf
+    /// cannot carry a custom resource, a Table or a message that is no kind. The other formats
+    /// cannot carry an unknown kind that came as protobuf, or raw JSON that is not JSON.
     pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, object: &T) -> Result<()> {
         let start = buffer.len();
         self.write(buffer, object).inspect_err(|_| buffer.truncate(start))

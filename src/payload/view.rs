@@ -44,6 +44,10 @@ impl<T: Message> fmt::Debug for Checked<'_, T> {
 impl Decoder {
     /// As [`protobuf::view`](crate::protobuf::view), within this decoder's limits. Its other
     /// options do not apply: a view always has the object's managedFields.
+    ///
+    /// # Errors
+    ///
+    /// Fails just where [`decode_as`](Decoder::decode_as) would.
     pub fn view<'a, T: Message>(&self, input: &'a [u8]) -> Result<Checked<'a, T>> {
         let mut cx = Context::default();
         cx.limits = self.limits();

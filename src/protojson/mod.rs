@@ -34,6 +34,10 @@ use crate::syntax::protobuf::sink::Payload;
 pub trait ProtoJson: twins::HasTwin {}
 
 /// Reads a message. It can be nested up to 127 levels deep.
+///
+/// # Errors
+///
+/// Fails if the text is malformed, or has an unknown field or a value of the wrong type.
 pub fn from_slice<T: ProtoJson>(input: &[u8]) -> Result<T> {
     let mut cx = Context::default();
     cx.begin(input)?;
@@ -46,8 +50,12 @@ pub fn from_slice<T: ProtoJson>(input: &[u8]) -> Result<T> {
     Ok(message)
 }
 
-/// Writes a message. It is an error if a string is not UTF-8, if a number is not finite, or if
-/// messages are nested over 100 deep.
+/// Writes a message.
+///
+/// # Errors
+///
+/// It is an error if a string is not UTF-8, if a number is not finite, or if messages are nested
+/// over 100 deep.
 pub fn to_vec<T: ProtoJson>(message: &T) -> Result<Vec<u8>> {
     let twin = T::Twin::decode(&*Payload::to_vec(message)).map_err(|error| {
         Error::new(ErrorKind::Unsupported, format_args!("it has no ProtoJSON form: {error}"))
@@ -56,6 +64,10 @@ pub fn to_vec<T: ProtoJson>(message: &T) -> Result<Vec<u8>> {
 }
 
 /// Writes a message to `writer`, in one piece.
+///
+/// # Errors
+///
+/// Fails if the writer does, or as [`to_vec`] does.
 pub fn to_writer<T: ProtoJson>(mut writer: impl io::Write, message: &T) -> Result<()> {
     Ok(writer.write_all(&to_vec(message)?)?)
 }

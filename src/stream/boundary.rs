@@ -46,6 +46,11 @@ impl Boundary {
     ///
     /// An error's offset counts from the start of the payload. After an end or an error, the search
     /// starts afresh.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the payload is malformed in a way that hides its end, or is of a format that has
+    /// none.
     pub fn find(&mut self, chunk: &[u8]) -> Result<Option<usize>> {
         let found = match &mut self.1 {
             Search::NotBegun => {

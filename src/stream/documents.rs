@@ -54,7 +54,11 @@ impl<T: Decode> DocumentDecoder<T> {
         })
     }
 
-    /// Says that the input has ended. It is an error if that is inside an object.
+    /// Says that the input has ended.
+    ///
+    /// # Errors
+    ///
+    /// It is an error if that is inside an object.
     pub fn finish(&self) -> Result<()> {
         self.fuse.check()?;
         self.input.check_between_pieces("object", self.count)

@@ -67,6 +67,10 @@ pub struct Bookmark<T> {
 
 impl<T> Bookmark<T> {
     /// A bookmark to write, with the resourceVersion and annotations of `object`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the object cannot be encoded.
     pub fn new(object: T) -> Result<Bookmark<T>>
     where
         T: Encode,

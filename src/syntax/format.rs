@@ -22,7 +22,7 @@ pub enum Format {
 
 impl Format {
     /// The format of an object, from its first bytes. What looks like nothing else is taken for
-    /// YAML. It is an error if the input is blank, or is an encrypted value from etcd.
+    /// YAML.
     ///
     /// ```
     /// use kubewire::Format;
@@ -32,6 +32,10 @@ impl Format {
     /// assert_eq!(Format::detect(b"kind: Pod")?, Format::Yaml);
     /// # Ok::<(), kubewire::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// It is an error if the input is blank, or is an encrypted value from etcd.
     pub fn detect(input: &[u8]) -> Result<Format> {
         if let Some(header) = input.strip_prefix(b"k8s:enc:") {
             return Err(encrypted(header));

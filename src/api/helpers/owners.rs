@@ -41,6 +41,8 @@ impl ObjectMeta {
     ///
     /// A reference to an owner of the same group, kind and name is replaced, whatever its uid.
     ///
+    /// # Errors
+    ///
     /// It is an error, and nothing changes, if the object has another controller, or if the owner
     /// is in a namespace and the object is not in that one. So set the namespace first.
     #[cfg(feature = "core")]

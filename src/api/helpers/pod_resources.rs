@@ -34,6 +34,8 @@ impl PodSpec {
     /// status says it still holds. A limit is no request until a server has made it one, which it
     /// does in a Pod but not in a template.
     ///
+    /// # Errors
+    ///
     /// It is an error if a quantity has over 100 digits.
     pub fn total_requests(&self) -> Result<Map<Quantity>> {
         let mut total = self.peak(Side::Requests)?;
@@ -48,6 +50,8 @@ impl PodSpec {
     ///
     /// If any container has no limit for CPU or for memory, then neither has the pod, unless its
     /// own [`resources`](Self::resources) set one. The overhead raises a limit, but makes none.
+    ///
+    /// # Errors
     ///
     /// It is an error if a quantity has over 100 digits.
     pub fn total_limits(&self) -> Result<Map<Quantity>> {

@@ -49,14 +49,16 @@ const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 /// whole, and the server then puts those items next to each other. The format cannot set a
 /// member of a map or of raw JSON to `null`, so the server may leave such a member out.
 ///
-/// It is an error if the patch could not say what `after` holds:
-///
 /// - An item of a changed list lacks its merge key.
 /// - A key of a map or of raw JSON would be read as a directive, such as `$patch`.
 /// - An [unknown field](crate::UnknownFields) that came as JSON holds a list or an object that
 ///   changed.
 /// - The server would drop unknown fields that came as protobuf. To accept that, call
 ///   [`Message::discard_unknown_fields`] on `after`.
+///
+/// # Errors
+///
+/// It is an error if the patch could not say what `after` holds:
 pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
     let patch = diff::message(before, after, None)?.unwrap_or_else(|| Node::object([]));
     Ok(RawJson::from_checked(&patch.to_vec()))
@@ -79,6 +81,8 @@ pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 ///
 /// A member of the patch that this schema does not know becomes an
 /// [unknown field](crate::UnknownFields) of the result.
+///
+/// # Errors
 ///
 /// It is an error if the patch is malformed, or if the result is not a `T`. So it is if `object`
 /// has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry

@@ -227,6 +227,11 @@ impl Decoder {
     /// assert_eq!(status.code, 410);
     /// # Ok::<(), kubewire::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the content type is not one of the four formats, or as
+    /// [`decode_as`](Decoder::decode_as) does.
     pub fn decode_body<T: Decode>(&mut self, content_type: &str, body: &[u8]) -> Result<T> {
         let media_type: MediaType = content_type.parse()?;
         if media_type.watch {

@@ -7,6 +7,10 @@ use crate::{Decode, Encode, RawJson};
 
 impl RawExtension {
     /// Holds `object` as JSON, with its apiVersion and kind.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the object has no JSON, as one of an unknown kind that came as protobuf has not.
     pub fn from_object<T: Encode>(object: &T) -> Result<RawExtension> {
         let mut json = Vec::new();
         object.write_json(&mut json)?;
@@ -22,6 +26,10 @@ impl RawExtension {
     /// assert_eq!(RawExtension::from_object(&status)?.to_object::<Status>()?, status);
     /// # Ok::<(), kubewire::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Decoder::decode`](crate::Decoder::decode) does.
     pub fn to_object<T: Decode>(&self) -> Result<T> {
         crate::from_slice(self.as_bytes())
     }
@@ -39,6 +47,10 @@ macro_rules! mixed_list {
             }
 
             /// Adds an object of any kind.
+            ///
+            /// # Errors
+            ///
+            /// Fails as [`RawExtension::from_object`] does.
             pub fn push<T: Encode>(&mut self, object: &T) -> Result<()> {
                 self.items.push(RawExtension::from_object(object)?);
                 Ok(())

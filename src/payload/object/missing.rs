@@ -106,6 +106,8 @@ impl Object {
     /// That includes the kinds that are not enabled, so turn on the features `full` and `removed`
     /// to check any manifest. Custom resources are passed over.
     ///
+    /// # Errors
+    ///
     /// It fails only if an item of a `v1` List cannot be read.
     #[inline]
     pub fn missing_in(&self, release: Release) -> Result<Vec<Missing>> {

@@ -111,6 +111,10 @@ impl Object {
     }
 
     /// The struct if it is an `R`, or else the object back.
+    ///
+    /// # Errors
+    ///
+    /// Gives the object back if it is not an `R`.
     pub fn downcast<R: Resource>(mut self) -> Result<R, Object> {
         self.downcast_mut().map(std::mem::take).ok_or(self)
     }

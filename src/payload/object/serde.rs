@@ -17,8 +17,6 @@ use crate::{Error, Object, RawJson, Result};
 impl Object {
     /// Reads the object's JSON into any serde type, such as the struct of a custom resource.
     ///
-    /// It is an error if the object is of an unknown kind and came as protobuf.
-    ///
     /// ```
     /// use kubewire::{Object, api::meta::v1::Status};
     ///
@@ -26,6 +24,10 @@ impl Object {
     /// assert_eq!(object.to_value::<serde_json::Value>()?["code"], 404);
     /// # Ok::<(), kubewire::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// It is an error if the object is of an unknown kind and came as protobuf.
     pub fn to_value<T: DeserializeOwned>(&self) -> Result<T> {
         let json = RawExtension::from_object(self)?.raw;
         foreign_json::read(json.as_json()).map_err(Error::without_place)

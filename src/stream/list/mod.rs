@@ -145,8 +145,12 @@ impl<T: Decode> ListDecoder<T> {
         self.list.is_whole()
     }
 
-    /// Says that the body has ended, and gives the list's own fields. It is an error if the list is
-    /// not whole, so do not take the items for all there are until this succeeds.
+    /// Says that the body has ended, and gives the list's own fields.
+    ///
+    /// # Errors
+    ///
+    /// It is an error if the list is not whole, so do not take the items for all there are until
+    /// this succeeds.
     pub fn finish(&self) -> Result<ListHead> {
         self.fuse.check()?;
         self.list.finish()

@@ -33,6 +33,10 @@ impl WatchEncoder {
     }
 
     /// Writes an event to a new buffer.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Encoder::append`](crate::Encoder::append) does.
     pub fn to_vec<T: Encode>(&self, event: &Event<T>) -> Result<Vec<u8>> {
         let mut out = Vec::new();
         self.append(&mut out, event)?;
@@ -40,11 +44,19 @@ impl WatchEncoder {
     }
 
     /// Writes an event to `writer`, in one piece. Nothing is written if it cannot be encoded.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the writer does, or as [`Encoder::append`](crate::Encoder::append) does.
     pub fn to_writer<T: Encode>(&self, mut writer: impl io::Write, event: &Event<T>) -> Result<()> {
         Ok(writer.write_all(&self.to_vec(event)?)?)
     }
 
     /// Writes an event to the end of `buffer`, which stays as it was if that fails.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Encoder::append`](crate::Encoder::append) does.
     pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, event: &Event<T>) -> Result<()> {
         let object: &dyn Encodable = match event {
             Event::Added(object) | Event::Modified(object) | Event::Deleted(object) => object,

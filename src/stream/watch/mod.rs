@@ -81,7 +81,11 @@ impl<T: Decode> WatchDecoder<T> {
         self.fuse.drive(input, |chunk| self.events.next(chunk))
     }
 
-    /// Says that the body has ended. It is an error if that is inside an event.
+    /// Says that the body has ended.
+    ///
+    /// # Errors
+    ///
+    /// It is an error if that is inside an event.
     pub fn finish(&self) -> Result<()> {
         self.fuse.check()?;
         self.events.input.check_between_pieces("event", self.events.count)

@@ -31,6 +31,10 @@ pub(super) fn encoding_of(start: &[u8]) -> io::Result<(&'static Encoding, usize)
 /// assert_eq!(text, "a: é");
 /// # Ok::<(), std::io::Error>(())
 /// ```
+///
+/// # Errors
+///
+/// Fails if the input is not valid in its encoding.
 pub fn to_utf8<R: Read>(mut input: R) -> io::Result<impl Read> {
     let mut start = Vec::new();
     let len = input.by_ref().take(SIGNATURE_LEN).read_to_end(&mut start)?;

@@ -19,16 +19,28 @@ use crate::{Reads, Writes};
 
 impl<K, F: Reads<K>> Api<K, F> {
     /// Gets an object.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn get(&self, name: &str) -> Result<K> {
         self.get_with(name, &GetParams::default()).await
     }
 
     /// Gets an object, at a resource version or later.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn get_with(&self, name: &str, params: &GetParams) -> Result<K> {
         self.call(Verb::Get, self.endpoint.request(|urls| urls.get(name, params))?).await
     }
 
     /// Gets an object, or `None` if there is none.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can, but for a 404.
     pub async fn get_opt(&self, name: &str) -> Result<Option<K>> {
         match self.get(name).await {
             Err(kube::Error::Api(status)) if status.is_not_found() => Ok(None),
@@ -37,6 +49,10 @@ impl<K, F: Reads<K>> Api<K, F> {
     }
 
     /// Creates an object. For a review, such as SubjectAccessReview, the result holds the answer.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn create(&self, params: &PostParams, object: &K) -> Result<K>
     where
         F: Writes<K>,
@@ -47,6 +63,10 @@ impl<K, F: Reads<K>> Api<K, F> {
     }
 
     /// Replaces an object. It is a conflict if its resource version is no longer the latest.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn replace(&self, name: &str, params: &PostParams, object: &K) -> Result<K>
     where
         F: Writes<K>,
@@ -58,6 +78,10 @@ impl<K, F: Reads<K>> Api<K, F> {
 
     /// Deletes an object. The server answers with the object or with a Status, by its kind and by
     /// whether it is gone yet.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn delete(&self, name: &str, params: &DeleteParams) -> Result<Either<K, Status>> {
         let request = self.endpoint.request(|urls| urls.delete(name, params))?;
         let (format, body) = self.endpoint.fetch(Verb::Delete, request).await?;
@@ -70,6 +94,10 @@ impl<K, F: Reads<K>> Api<K, F> {
 
 impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// Lists objects: all of them, or one page if `params` has a limit.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn list(&self, params: &ListParams) -> Result<ObjectList<K>> {
         self.read_list(self.page(params).await?)
     }
@@ -120,6 +148,10 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     }
 
     /// Deletes the objects that `selection` lists.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn delete_collection(
         &self,
         params: &DeleteParams,

@@ -35,6 +35,10 @@ impl<K, F: Reads<K>> Api<K, F> {
     ///
     /// `json!` writes a struct before this call sees it, so there put it in a
     /// [`Sparse`](kubewire::patch::Sparse).
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn patch<P: Serialize>(
         &self,
         name: &str,
@@ -46,6 +50,10 @@ impl<K, F: Reads<K>> Api<K, F> {
 
     /// Starts a rollout of a Deployment, a StatefulSet or a DaemonSet, by the annotation that
     /// `kubectl rollout restart` sets. The server refuses it for a kind without a `spec.template`.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn restart(&self, name: &str) -> Result<K> {
         // With whole seconds, a second restart within one would change nothing.
         let annotations = json!({"kubectl.kubernetes.io/restartedAt": MicroTime::now()});
@@ -73,6 +81,11 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     /// maps.apply(&PatchParams::apply("themer"), &settings).await?;
     /// # Ok(()) }
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the object and the API name different namespaces, or as [any
+    /// request](crate::Api#errors) can.
     pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
         self.apply_with(params, object, &[]).await
     }
@@ -86,6 +99,10 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     /// nodes.apply_with(&PatchParams::apply("drainer"), &node, &["/spec/unschedulable"]).await?;
     /// # Ok(()) }
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if a pointer does not lead to a value, or as [`apply`](Api::apply) does.
     pub async fn apply_with(
         &self,
         params: &PatchParams,
@@ -102,6 +119,10 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     ///
     /// It is a conflict if the object has a resource version or a UID that is no longer the
     /// server's.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`apply`](Api::apply) does.
     pub async fn apply_status(&self, params: &PatchParams, object: &K) -> Result<K> {
         self.apply_status_with(params, object, &[]).await
     }
@@ -145,7 +166,10 @@ impl<K: HasMetadata> Api<K> {
     /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`. It finds
     /// the object as [`apply`](Api::apply) does.
     ///
+    /// # Errors
+    ///
     /// It is an error, and nothing is sent, if their statuses differ: the server would ignore that.
+    /// It can also fail as [any request](crate::Api#errors) can.
     pub async fn patch_changes(&self, params: &PatchParams, before: &K, after: &K) -> Result<K> {
         let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
         if members(&patch)?.contains_key("status") {

@@ -19,6 +19,10 @@ use crate::{Family, Reads, Writes};
 /// their last type parameter.
 impl<K, F: Family> Api<K, F> {
     /// Gets a subresource.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn get_subresource<T>(&self, subresource: &str, name: &str) -> Result<T>
     where
         F: Reads<T>,
@@ -30,6 +34,10 @@ impl<K, F: Family> Api<K, F> {
     }
 
     /// Posts to a subresource.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn create_subresource<I, T>(
         &self,
         subresource: &str,
@@ -48,6 +56,10 @@ impl<K, F: Family> Api<K, F> {
     }
 
     /// Replaces a subresource.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn replace_subresource<T>(
         &self,
         subresource: &str,
@@ -66,6 +78,10 @@ impl<K, F: Family> Api<K, F> {
     }
 
     /// Patches a subresource. The body is written as for [`patch`](Api::patch).
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn patch_subresource<P: Serialize, T>(
         &self,
         subresource: &str,
@@ -110,11 +126,19 @@ impl<K, F: Family> Api<K, F> {
 /// The `status` subresource.
 impl<K, F: Reads<K>> Api<K, F> {
     /// Gets an object, with the right to read only its status.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn get_status(&self, name: &str) -> Result<K> {
         self.get_subresource("status", name).await
     }
 
     /// Replaces an object's status.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn replace_status(&self, name: &str, params: &PostParams, object: &K) -> Result<K>
     where
         F: Writes<K>,
@@ -123,6 +147,10 @@ impl<K, F: Reads<K>> Api<K, F> {
     }
 
     /// Patches an object's status.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn patch_status<P: Serialize>(
         &self,
         name: &str,
@@ -139,11 +167,19 @@ where
     F: Family + Reads<<F as Family>::Scale> + Writes<<F as Family>::Scale>,
 {
     /// Gets an object's scale.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn get_scale(&self, name: &str) -> Result<F::Scale> {
         self.get_subresource("scale", name).await
     }
 
     /// Replaces an object's scale.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn replace_scale(
         &self,
         name: &str,
@@ -154,11 +190,19 @@ where
     }
 
     /// Sets the number of an object's replicas.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn scale(&self, name: &str, params: &PatchParams, replicas: i32) -> Result<F::Scale> {
         self.patch_scale(name, params, &Patch::Merge(json!({"spec": {"replicas": replicas}}))).await
     }
 
     /// Patches an object's scale.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn patch_scale<P: Serialize>(
         &self,
         name: &str,
@@ -172,6 +216,10 @@ where
 /// The subresources of pods and service accounts.
 impl<K, F: Family> Api<K, F> {
     /// Evicts a pod, if its disruption budget allows.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn evict(&self, name: &str, params: &EvictParams) -> Result<Status> {
         let request = self.endpoint.request(|urls| urls.evict(name, params))?;
         let endpoint = self.for_subresource("eviction").endpoint;
@@ -179,12 +227,21 @@ impl<K, F: Family> Api<K, F> {
         Ok(*to_kube(&Decoder::new().decode_as(format, &body).map_err(unreadable)?))
     }
 
-    /// Gets the log of a pod's container. It is an error if that is not UTF-8.
+    /// Gets the log of a pod's container.
+    ///
+    /// # Errors
+    ///
+    /// It is an error if that is not UTF-8. It can also fail as [any request](crate::Api#errors)
+    /// can.
     pub async fn logs(&self, name: &str, params: &LogParams) -> Result<String> {
         self.endpoint.client.request_text(self.log_request(name, params)?).await
     }
 
     /// Reads the log of a pod's container as it comes, which `params` can ask to follow.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn log_stream(
         &self,
         name: &str,
@@ -200,6 +257,10 @@ impl<K, F: Family> Api<K, F> {
     }
 
     /// Asks for a token of a service account.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn create_token_request(
         &self,
         name: &str,

@@ -81,6 +81,10 @@ where
     }
 
     /// Waits until the first list is whole. It fails if the events are dropped before that.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn wait_until_ready(&self) -> Result<(), WriterDropped> {
         self.objects.wait_until_ready().await
     }

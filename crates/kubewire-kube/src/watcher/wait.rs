@@ -25,6 +25,10 @@ impl<K: Send, F: Watches<K>> Api<K, F> {
     ///
     /// Like kube's `await_condition`, it ends at the first failed request, and has no deadline: put
     /// it in a `tokio::time::timeout`.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [any request](crate::Api#errors) can.
     pub async fn await_condition(
         &self,
         name: &str,

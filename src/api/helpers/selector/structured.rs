@@ -24,6 +24,8 @@ impl LabelSelector {
     /// # Ok::<(), kubewire::Error>(())
     /// ```
     ///
+    /// # Errors
+    ///
     /// It is an error if the selector is not valid, whatever the labels. To check that once for
     /// many objects, convert it to a [`Selector`].
     pub fn matches<L: Labels + ?Sized>(&self, labels: &L) -> Result<bool> {

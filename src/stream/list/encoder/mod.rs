@@ -80,8 +80,11 @@ impl ListEncoder {
         ListEncoder { keeps_spelling: keep, ..self }
     }
 
-    /// Replaces the list's own fields, for those that are learned late. It is an error to change
-    /// the apiVersion, the kind, or anything that has been written.
+    /// Replaces the list's own fields, for those that are learned late.
+    ///
+    /// # Errors
+    ///
+    /// It is an error to change the apiVersion, the kind, or anything that has been written.
     pub fn set_head(&mut self, head: ListHead) -> Result<()> {
         let written = self.written_parts()?;
         let old = std::mem::replace(&mut self.head, head);
@@ -104,6 +107,10 @@ impl ListEncoder {
     }
 
     /// Writes what stands in front of the items to the end of `buffer`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the format cannot carry what is to be written.
     pub fn append_start(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.0);
         self.has_started = true;
@@ -111,6 +118,10 @@ impl ListEncoder {
     }
 
     /// Writes an item to the end of `buffer`, which stays as it was if that fails.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the format cannot carry what is to be written.
     pub fn append_item<T: Encode>(&mut self, buffer: &mut Vec<u8>, item: &T) -> Result<()> {
         let (start, mut scratch) = (buffer.len(), std::mem::take(&mut self.scratch));
         scratch.clear();
@@ -126,6 +137,10 @@ impl ListEncoder {
     }
 
     /// Writes what stands after the items to the end of `buffer`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the format cannot carry what is to be written.
     pub fn append_end(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.1);
         self.has_ended = true;
