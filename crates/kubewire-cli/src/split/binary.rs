@@ -13,6 +13,9 @@ use crate::failure::{Failure, Result};
 const EVENT_STARTS: [&[u8]; 5] =
     [b"\n\x05ADDED", b"\n\x08MODIFIED", b"\n\x07DELETED", b"\n\x08BOOKMARK", b"\n\x05ERROR"];
 
+/// How a file of pretty JSON or of YAML may start. In a dump, a key comes first.
+const TEXT_STARTS: [&[u8]; 4] = [b"{\n", b"{\r\n", b"---\n", b"---\r\n"];
+
 impl Splitter<'_> {
     pub(super) fn binary(&mut self, format: Format) -> Result {
         self.last = Some(format);
@@ -20,7 +23,9 @@ impl Splitter<'_> {
             None if self.offer_big(format)? => return Ok(()),
             len => len.or_else(|| self.value_len(format, usize::MAX)).unwrap_or(1),
         };
-        let read = match self.has_swallowed_cbor(format, len) {
+        // CBOR that was cut is filled up by the next value. In protobuf, the envelope's end shows that.
+        let may_hold_next = format == Format::Cbor && self.has_inner_tag(len);
+        let read = match may_hold_next && !self.is_between_values(len) {
             true => Err(self.here("truncated: the CBOR runs into the next value")),
             false => self.offer(format, len),
         };
@@ -34,21 +39,19 @@ impl Splitter<'_> {
         // A value that was cut short runs into those after it.
         let has_end =
             matches!(Boundary::new(format).find(&self.source.at_hand()[..len]), Ok(Some(_)));
-        match has_end && self.is_between_values(len) {
+        match has_end && !may_hold_next && self.is_between_values(len) {
             true => self.source.consume(len),
             false => self.skip_damage(),
         }
         Ok(())
     }
 
-    /// Whether CBOR was cut inside a string, which the next value has then filled up. In protobuf,
-    /// the end of the envelope shows that.
-    fn has_swallowed_cbor(&mut self, format: Format, len: usize) -> bool {
+    /// Whether the tag of another value starts within the first `len` bytes.
+    fn has_inner_tag(&mut self, len: usize) -> bool {
         let bytes = &self.source.at_hand()[..len];
         let is_other = |at: usize| at > 0 && !bytes[..at].ends_with(b"object");
-        format == Format::Cbor
-            && memmem::find_iter(bytes, CBOR_PREFIX).any(is_other)
-            && !self.is_between_values(len)
+        memmem::find_iter(bytes, CBOR_PREFIX).any(is_other)
+            || (len.saturating_sub(2).max(1)..len).any(|at| self.source.has(at, CBOR_PREFIX))
     }
 
     pub(super) fn is_between_values(&mut self, at: usize) -> bool {
@@ -62,6 +65,7 @@ impl Splitter<'_> {
     }
 
     /// Passes over the fields that a later envelope may have after today's last, or reports junk.
+    /// YAML stays at hand.
     fn after_envelope(&mut self) -> Result {
         if self.source.regular_file.is_none() {
             self.pieces.output().flush()?;
@@ -72,6 +76,11 @@ impl Splitter<'_> {
         }
         let len = self.next_value(1, BIG);
         let extra = &self.source.at_hand()[..len];
+        let first_line = extra.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if str::from_utf8(first_line).is_ok_and(|line| line.starts_with('#') || line.contains(": "))
+        {
+            return Ok(());
+        }
         let are_fields = |bytes: &[u8]| {
             kubewire::protobuf::inspect(&[MAGIC, bytes].concat()).all(|entry| entry.is_ok())
         };
@@ -107,6 +116,7 @@ impl Splitter<'_> {
         self.has_signature(at)
             || self.source.has(at, b"{\"")
             || self.starts_event(at)
+            || !self.is_dump && TEXT_STARTS.iter().any(|start| self.source.has(at, start))
             || self.key_len(at).is_some()
     }
 

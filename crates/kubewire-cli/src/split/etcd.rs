@@ -41,7 +41,11 @@ impl Splitter<'_> {
         let is_word = !key.contains(' ') && !key.ends_with(':');
         let is_key = match key.as_bytes() {
             [b'/', b'/' | b'*', ..] | [b'k', b'8', b's', b':', ..] => false,
-            [b'/', ..] => is_word || self.is_dump || self.has_signature(next),
+            [b'/', ..] => {
+                // Among JSON lines, a path is more likely to be a stray line of a log.
+                let is_likely = self.last != Some(Format::Json) || key.starts_with("/registry/");
+                is_word && is_likely || self.is_dump || self.has_signature(next)
+            }
             COMPACTION_KEY => true,
             b"PUT" | b"DELETE" if self.is_dump || source.has(next, b"/") => true,
             _ => {
@@ -58,7 +62,8 @@ impl Splitter<'_> {
         self.source.consume(len);
         self.is_dump = true;
         if key == COMPACTION_KEY {
-            self.skip_text();
+            let len = self.source.line_end(0, LONGEST_KEY);
+            self.source.consume(len);
         }
         if let COMPACTION_KEY | b"PUT" | b"DELETE" = &*key {
             return Ok(false);

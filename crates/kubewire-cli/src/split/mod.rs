@@ -13,6 +13,7 @@ use std::path::Path;
 
 use kubewire::Format;
 use kubewire::stream::Boundary;
+use memchr::memchr;
 
 pub use self::items::Items;
 use crate::failure::{Failure, Report, Result, name_of};
@@ -175,6 +176,9 @@ impl<'a> Splitter<'a> {
             }
             let bytes = self.source.at_hand();
             let bytes = &bytes[..bytes.len().min(most).min(STEP.max(2 * seen))];
+            // A JSON line that was cut shows at its own end.
+            let first_line = (seen == 0 && format == Format::Json).then(|| memchr(b'\n', bytes));
+            let bytes = first_line.flatten().map_or(bytes, |end| &bytes[..=end]);
             match boundary.find(&bytes[seen..]) {
                 Ok(Some(len)) => return Some(seen + len),
                 Ok(None) => seen = bytes.len(),

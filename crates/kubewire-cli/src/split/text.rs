@@ -5,7 +5,7 @@ use kubewire::stream::Boundary;
 use kubewire::yaml::Documents;
 use kubewire::{Error, ErrorKind, Format, Object};
 
-use super::{BIG, BYTE_ORDER_MARK, Splitter};
+use super::{BIG, BYTE_ORDER_MARK, MAGIC, Splitter};
 use crate::failure::Result;
 use crate::source::Source;
 
@@ -29,6 +29,9 @@ impl Splitter<'_> {
                 self.last = Some(Format::Json);
                 self.source.consume(len);
                 self.settle(read)
+            }
+            Some(fault) if fault.kind() == ErrorKind::Limit => {
+                self.give_up_on_text(Err(self.source.place.explain(&fault, 0)))
             }
             Some(fault) if self.from.is_none() => {
                 self.yaml(Some(NotJson(read, fault.line_and_column())))
@@ -76,24 +79,33 @@ impl Splitter<'_> {
             if len >= most {
                 return None;
             }
+            if let Some(start) = self.envelope_in_line(len) {
+                return Some(start);
+            }
             if self.ends_text(len) {
                 return Some(len);
             }
-            if self.from.is_some() || !self.starts_json(len) || len < next_check {
+            if self.from.is_some() || !self.starts_with_brace(len) || len < next_check {
                 continue;
-            }
-            if self.last == Some(Format::Json) || self.is_dump {
-                return Some(len);
             }
             // The line may be a part of this document, which only a parser can tell.
             let text = &self.source.at_hand()[..len];
-            next_check = match Documents::<Object>::new(text).next() {
-                Some(Err(error)) if error.kind() == ErrorKind::Truncated => 2 * len,
-                // If it is a value that has lost its indentation, the object is not whole.
-                Some(Ok(_)) if !text.trim_ascii_end().ends_with(b"}") => usize::MAX,
+            let is_among_json = self.last == Some(Format::Json) || self.is_dump;
+            match Documents::<Object>::new(text).next() {
+                Some(Err(error)) if error.kind() == ErrorKind::Truncated && !is_among_json => {
+                    next_check = 2 * len;
+                }
+                // A value that has lost its indentation must fail the object, which is not whole.
+                Some(Ok(_)) if awaits_value(text) => return Some(self.source.line_end(len, most)),
                 _ => return Some(len),
-            };
+            }
         }
+    }
+
+    /// Where protobuf starts inside the line that ends at `end`. Its first key is a line feed.
+    fn envelope_in_line(&self, end: usize) -> Option<usize> {
+        let before = self.source.at_hand()[..end].strip_suffix(b"\n")?.strip_suffix(MAGIC)?;
+        (self.from.is_none() && !before.is_empty()).then_some(before.len())
     }
 
     /// Whether the line at `at` cannot belong to the text before it.
@@ -103,12 +115,16 @@ impl Splitter<'_> {
                 && (self.has_signature(at) || self.is_dump && self.key_len(at).is_some())
     }
 
-    /// Whether the line at `at` starts as an object of its own does, and one inside another does not.
-    fn starts_json(&mut self, at: usize) -> bool {
+    fn starts_with_brace(&mut self, at: usize) -> bool {
         let at = after_mark(&mut self.source, at);
-        let indent = (at..at + 80).take_while(|&at| self.source.byte(at) == Some(b' ')).count();
         self.source.has(at, b"{")
-            || self.last == Some(Format::Json) && self.source.has(at + indent, b"{\"")
+    }
+
+    /// Whether the line at hand starts as an object of its own does, and one inside another does not.
+    fn starts_json(&mut self) -> bool {
+        let indent = (0..80).take_while(|&at| self.source.byte(at) == Some(b' ')).count();
+        self.starts_with_brace(0)
+            || self.last == Some(Format::Json) && self.source.has(indent, b"{\"")
     }
 
     /// Passes over a line `---` or `...`, if one is at hand.
@@ -143,11 +159,14 @@ impl Splitter<'_> {
     pub(super) fn skip_text(&mut self) {
         loop {
             let len = self.source.line_end(0, BIG);
+            if let Some(start) = self.envelope_in_line(len) {
+                return self.source.consume(start);
+            }
             self.source.consume(len);
             let may_be_json = self.from != Some(Format::Yaml);
             if len == 0
                 || self.source.place.column == 1
-                    && (self.ends_text(0) || may_be_json && self.starts_json(0))
+                    && (self.ends_text(0) || may_be_json && self.starts_json())
             {
                 return;
             }
@@ -168,16 +187,24 @@ pub(super) fn ends_document(source: &mut Source, at: usize) -> bool {
             && source.byte(dashes + 3).is_none_or(|byte| byte == b'#' || byte.is_ascii_whitespace())
 }
 
+/// Whether YAML ends with a key, a dash, or the start of a block of text.
+fn awaits_value(text: &[u8]) -> bool {
+    let last_word = text.trim_ascii_end().rsplit(u8::is_ascii_whitespace).next();
+    matches!(last_word, Some([.., b':'] | [b'-'] | [b'|' | b'>', ..]))
+}
+
 fn is_about_syntax(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Truncated)
 }
 
+/// Nesting past the limit counts, since nothing checks what comes after it.
 fn json_fault(text: &[u8]) -> Option<Error> {
-    kubewire::json::from_slice::<RawExtension>(text).err().filter(is_about_syntax)
+    let error = kubewire::json::from_slice::<RawExtension>(text).err();
+    error.filter(|error| is_about_syntax(error) || error.kind() == ErrorKind::Limit)
 }
 
 /// Whether nothing that follows can make `start` JSON.
 pub(super) fn is_malformed_json(start: &[u8]) -> bool {
     !start.starts_with(b"{")
-        || json_fault(start).is_some_and(|fault| fault.kind() == ErrorKind::Syntax)
+        || json_fault(start).is_some_and(|fault| fault.kind() != ErrorKind::Truncated)
 }

@@ -78,6 +78,7 @@ fn stray_text_costs_no_json_line() {
         "panic: x\n\tmain.go:1\n\ngoroutine 1:",
         "--- FAIL: a test",
         "/usr/bin/app has stopped",
+        &format!(r#"{{"a":{}"#, "[".repeat(300)),
         r#"{"kind":"ConfigMap","metadata":{"name":"cut"#,
         r#"{"kind":"ConfigMap","metadata":"#,
         r#"{"kind":"ConfigMap" "apiVersion":"v1"}"#,
@@ -106,6 +107,7 @@ fn joined_files_give_all_their_objects() {
         format!("{mark}---\n{yaml}{mark}---\n{yaml}"),
         format!("{mark}{json}{mark}{json}"),
         format!("{json}{yaml}"),
+        format!("{yaml}{json}"),
         format!("{json}---\n{flow}"),
         format!("{flow}{flow}"),
         format!("{json}# a comment\n{json}...\n"),
@@ -123,6 +125,47 @@ fn joined_files_give_all_their_objects() {
 }
 
 #[test]
+fn json_inside_yaml_stays_there_after_a_json_object() {
+    let yaml = format!("kind: ConfigMap\napiVersion: v1\ndata:\n  c.json: |\n    {}", map("inner"));
+    let expected = map("a") + &text(convert("json", yaml.as_bytes()).clean());
+    assert!(expected.contains(r#"\"inner\""#));
+    assert_eq!(text(convert("json", (map("a") + &yaml).as_bytes()).clean()), expected);
+}
+
+#[test]
+fn text_and_binary_are_found_after_each_other() {
+    let (json, yaml, protobuf) = (map("a"), map_in("yaml", "a"), map_in("pb", "a"));
+    let pretty = run(&["convert", "--to", "json", "--pretty"], &yaml).clean();
+    let good: [&[&[u8]]; 3] = [
+        &[&protobuf, &yaml, b"---\n", &yaml],
+        &[&protobuf, &pretty, &protobuf],
+        &[b"compact_rev_key\n12\n", &yaml, b"---\n", &yaml, &protobuf],
+    ];
+    for parts in good {
+        assert_eq!(text(convert("json", &parts.concat()).clean()), json.repeat(3));
+    }
+    let encrypted = b"k8s:enc:aescbc:v1:k:xxxx\n";
+    let with_one_bad: [&[&[u8]]; 4] = [
+        &[encrypted, b"---\n", &yaml, &protobuf],
+        &[encrypted, &pretty, &protobuf],
+        &[&json.as_bytes()[..30], &protobuf, &protobuf],
+        &[json.as_bytes(), b"/usr/bin/app\n", json.as_bytes()],
+    ];
+    for parts in with_one_bad {
+        assert_eq!(text(convert("json", &parts.concat()).despite(&[""])), json.repeat(2));
+    }
+}
+
+#[test]
+fn cbor_that_is_cut_anywhere_costs_no_other() {
+    let [a, b, c] = ["a", "b", "c"].map(|name| map_in("cbor", name));
+    for len in 4..a.len() {
+        let outcome = convert("json", &[&a[..len], &b, &c].concat());
+        assert_eq!((outcome.code, text(outcome.stdout)), (1, map("b") + &map("c")), "{len}");
+    }
+}
+
+#[test]
 fn each_of_many_bad_documents_has_its_line() {
     let input = "a: @\n---\n".repeat(2000) + &text(map_in("yaml", "a"));
     let places: Vec<String> = (0..2000).map(|index| format!("(line {}, ", 2 * index + 1)).collect();
@@ -135,7 +178,7 @@ fn a_bad_value_of_etcd_costs_no_other() {
     let (protobuf, cbor) = (map_in("protobuf", "bad"), map_in("cbor", "bad"));
     let mut random = fastrand::Rng::with_seed(1);
     let ciphertext: Vec<u8> = (0..3000).map(|_| random.u8(..)).collect();
-    let encrypted = [&b"k8s:enc:kms:v2:vault:\n{\n/\x01"[..], &ciphertext].concat();
+    let encrypted = [&b"k8s:enc:kms:v2:vault:\n{ \n/\x01"[..], &ciphertext].concat();
     let values = [
         &encrypted,
         &ciphertext,
