@@ -24,7 +24,8 @@ pub(super) fn may_hold_secret(kinds: [&[u8]; 3], object: &[u8]) -> bool {
 }
 
 /// Whether `Secret` or `SecretList` is a whole string of JSON, of JSON within a string, or of
-/// protobuf, or is a kind in YAML, as it is in a mixed list, an admission review or a custom resource with a manifest.
+/// protobuf, or is a kind in YAML, as it is in a mixed list, an admission review or a custom
+/// resource with a manifest.
 fn embeds_secret(object: &[u8]) -> bool {
     static SECRET: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("Secret"));
     SECRET.find_iter(object).any(|start| {

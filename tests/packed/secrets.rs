@@ -77,8 +77,12 @@ fn nor_is_a_copy_of_one_in_another_object() {
     for body in annotated("note", password()) {
         assert!(is_shared::<PartialObjectMetadata>(&body));
     }
-    let copies =
-        [annotated(LAST_APPLIED, password()), annotated("a", holder("Secret").to_string())];
+    let manifest = format!("apiVersion: v1\nkind: Secret\ndata:\n  a: {}\n", password());
+    let copies = [
+        annotated(LAST_APPLIED, password()),
+        annotated("a", manifest),
+        annotated("a", holder("Secret").to_string()),
+    ];
     for body in copies.concat() {
         assert!(!is_shared::<PartialObjectMetadata>(&body) && !is_shared::<Serde<Value>>(&body));
     }

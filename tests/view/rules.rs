@@ -45,7 +45,8 @@ fn bad_utf8_reads_as_an_owned_string_does() {
     let (name, owned) = (pod.metadata().name(), Str::from_wire(b"ok\xe2\x82"));
     assert_eq!(name, "ok\u{fffd}\u{fffd}");
     assert_eq!(name, owned);
-    assert!(name != "ok\u{fffd}" && name != Str::from_wire(owned.as_bytes()));
+    let repaired = Str::from_wire(owned.as_bytes());
+    assert!(name != "ok\u{fffd}" && name != repaired);
     assert_eq!(
         format!("{name:6}|{name:*^7}|{name:>5.3}|{name:?}"),
         format!("{owned:6}|{owned:*^7}|{owned:>5.3}|{owned:?}")

@@ -13,6 +13,7 @@ mod yaml;
 use std::collections::VecDeque;
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::AssertUnwindSafe;
 
 use bytes::Buf;
 
@@ -63,13 +64,17 @@ pub struct ListDecoder<T> {
     item: PhantomData<fn() -> T>,
 }
 
+/// An item's index, its place and its bytes.
+type Waiting = (usize, Position, Box<[u8]>);
+
 struct List {
     format: Format,
     input: Input,
     place: Place,
     reading: Reading,
-    /// Items that came before the list's kind, and cannot be read without it.
-    waiting: VecDeque<Result<(usize, Position, Box<[u8]>)>>,
+    /// Items that came before the list's kind, and cannot be read without it. The errors among them
+    /// are plain data, and must not cost the decoder its unwind safety.
+    waiting: AssertUnwindSafe<VecDeque<Result<Waiting>>>,
     waiting_len: usize,
     /// Bytes that follow the input, once that has ended.
     terminator: &'static [u8],
@@ -190,7 +195,7 @@ impl List {
             input,
             place,
             reading,
-            waiting: VecDeque::new(),
+            waiting: AssertUnwindSafe::default(),
             waiting_len: 0,
             terminator: b"",
         }

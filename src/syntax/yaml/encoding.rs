@@ -34,7 +34,7 @@ pub(super) fn encoding_of(start: &[u8]) -> io::Result<(&'static Encoding, usize)
 ///
 /// # Errors
 ///
-/// Fails if the input is not valid in its encoding.
+/// Fails if reading the first bytes does, or if they are those of UTF-32.
 pub fn to_utf8<R: Read>(mut input: R) -> io::Result<impl Read> {
     let mut start = Vec::new();
     let len = input.by_ref().take(SIGNATURE_LEN).read_to_end(&mut start)?;
