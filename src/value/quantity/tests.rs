@@ -170,7 +170,7 @@ fn converts_to_numbers() {
 fn a_million_digits_take_linear_time() {
     let digits = "3".repeat(1_000_000);
     let large = quantity(&digits);
-    assert!(large.as_str() == digits);
+    assert_eq!(large, quantity(&format!("{}4e999971", &digits[..28])));
     assert!(&large + &large == &large * 2);
     assert_eq!(quantity(&format!("0.{digits}Ki")).as_str(), "341333333334n");
     assert_eq!(quantity(&format!("{digits}Ki")).to_i64(), Some(i64::MAX));
