@@ -15,6 +15,7 @@ pub enum Allowed {
     SharedKind,
     Removed,
     NilOrEmpty,
+    MislabelledJson,
     AlmostZeroTime,
     QuantityRespelled,
     #[allow(dead_code, reason = "the fuzz targets do no arithmetic in Go")]
@@ -71,6 +72,11 @@ pub fn only_go_knows(ours: &Object) -> Option<Allowed> {
         "Table" => Some(Allowed::UnknownKind),
         _ => None,
     }
+}
+
+/// Go goes by the content type of an audit event's embedded object, and we by its bytes.
+pub fn only_we_write_json(reason: &str) -> Option<Allowed> {
+    reason.ends_with("MarshalJSON on non-json data").then_some(Allowed::MislabelledJson)
 }
 
 /// What the oracle's `normalized` stands for.

@@ -156,6 +156,11 @@ impl<'a> Case<'a> {
         if self.compare_outputs(&ours.outputs, theirs).is_ok() {
             return Ok(Agreement::Equal);
         }
+        let mut refusals = theirs.outputs.iter().filter_map(|output| output.as_ref().err());
+        if let Some(allowed) = refusals.find_map(|reason| allowed::only_we_write_json(reason)) {
+            let rest = Case { outputs: &[Format::Protobuf], ..*self }.compare(oracle)?;
+            return Ok(rest.max(Agreement::Allowed(allowed)));
+        }
         let normalized = self.convert_in_go(oracle, true)?;
         let mut allowed = allowed::normalized(&normalized.normalized);
         let mut object = ours.object.clone();

@@ -27,6 +27,8 @@ macro_rules! samples {
             $(#[serde(default)] $name: Vec<$type>,)*
             #[serde(default)]
             recursive: Vec<apiextensions::v1::JSONSchemaProps>,
+            #[serde(default)]
+            decided: Vec<authorization::v1::SubjectAccessReview>,
         }
 
         impl Trial {
@@ -37,6 +39,7 @@ macro_rules! samples {
                 // Below where a type recurs, a structural schema can say nothing.
                 for _ in 0..rounds {
                     self.write::<apiextensions::v1::JSONSchemaProps>("recursive").await;
+                    self.write::<authorization::v1::SubjectAccessReview>("decided").await;
                 }
             }
         }
@@ -65,7 +68,7 @@ samples! {
         port: core::v1::ServicePort,
         probe: core::v1::Probe,
         resources: meta::v1::APIResourceList,
-        review: authorization::v1::SubjectAccessReview,
+        review: authorization::v1::SubjectAccessReviewSpec,
         secret: core::v1::Secret,
         secret_list: core::v1::SecretList,
         stateful_set: apps::v1::StatefulSet,
