@@ -30,15 +30,17 @@ impl StructField<'_> {
         }
     }
 
-    /// It uses the variables `field` and `cx`.
+    /// A method of `Source`.
     pub fn merge_call(&self) -> String {
-        match self.storage {
+        let number = self.field.number;
+        let merge = match self.storage {
             Storage::Past => self.past("merge", "&mut ", "field, cx"),
             _ if self.is_nilable_quantity() => {
                 format!("Wire::merge(self.{}.give(), field, cx)", self.name)
             }
-            _ => format!("Wire::merge({}, field, cx)", self.exclusive()),
-        }
+            _ => return format!("field({number}, {})", self.exclusive()),
+        };
+        format!("field_by({number}, |field, cx| {merge})")
     }
 
     /// It uses the variable `out`.

@@ -8,7 +8,7 @@ use super::fields::Storage;
 use super::model::{Constant, Package};
 use super::names;
 use super::releases::{History, Releases};
-use super::resolve::{Item, Module, Shape, rust_path};
+use super::resolve::{Module, Shape, rust_path};
 use super::schema::{Schema, split_name};
 use super::select::REMOVED;
 
@@ -59,8 +59,7 @@ pub fn emit(out: &mut String, module: &Module<'_>, schema: &Schema<'_>) {
 /// The field of its module that holds the set, if there is just one.
 fn purpose(set: &str, module: &Module<'_>) -> String {
     let mut holders = Vec::new();
-    for item in &module.items {
-        let Item::Struct(item) = item else { continue };
+    for item in module.structs() {
         for field in &item.fields {
             if field.field.options.get("values") == Some(set)
                 && field.storage != Storage::Past

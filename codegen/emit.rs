@@ -1,4 +1,4 @@
-//! Writes the Rust: structs, and one line of dispatch for each field.
+//! Writes the Rust: structs, and impls with one line for each field.
 
 use std::fmt::Write;
 
@@ -33,13 +33,6 @@ pub fn api(modules: &[Module<'_>], schema: &Schema<'_>, detail: Detail) -> Strin
     out
 }
 
-fn structs<'m, 'a>(module: &'m Module<'a>) -> impl Iterator<Item = &'m Struct<'a>> {
-    module.items.iter().filter_map(|item| match item {
-        Item::Struct(item) => Some(item),
-        Item::Value(..) | Item::Alias(..) => None,
-    })
-}
-
 fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detail: Detail) {
     for item in &module.items {
         match item {
@@ -67,11 +60,11 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detai
     if module.path == ["meta", "v1"] {
         line!(out, "pub use crate::api::table::*;");
     }
-    if structs(module).next().is_none() {
+    if module.structs().next().is_none() {
         return;
     }
     line!(out, "use crate::api::prelude::*;");
-    for item in structs(module) {
+    for item in module.structs() {
         let (name, proto_name) = (&item.name, &item.message.name);
         let table = names::table(name);
         if let Some(home) = &item.facet_of {
@@ -95,7 +88,7 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>, detai
         protobuf(out, item);
     }
     line!(out, "\npub(crate) mod info {{\nuse crate::api::table_prelude::*;");
-    structs(module).for_each(|item| tables::table(out, item, detail));
+    module.structs().for_each(|item| tables::table(out, item, detail));
     line!(out, "}}");
 }
 
@@ -171,26 +164,28 @@ fn reflection(out: &mut String, item: &Struct<'_>) {
     };
     accessor("field(&self, index: usize) -> Ref<'_>", &|field| field.view_call());
     accessor("field_mut(&mut self, index: usize) -> Mut<'_>", &|field| field.view_mut_call());
-    line!(out, "    #[inline]\n    fn set_fields(&self) -> u64 {{\n        mask([");
-    for field in &item.fields {
-        line!(out, "            {},", field.is_set_call());
-    }
-    line!(out, "        ])\n    }}\n}}");
+    // The test of a map has a branch, across which every earlier answer would have to be saved.
+    let mut fields = Vec::from_iter(item.fields.iter().enumerate());
+    fields.sort_by_key(|(_, field)| field.label != "Mapped");
+    let bits = fields.iter().map(|(index, field)| format!("bit({index}, {})", field.is_set_call()));
+    let mask =
+        bits.reduce(|mask, bit| format!("{mask}\n            | {bit}")).unwrap_or("0".into());
+    line!(out, "    #[inline]\n    fn set_fields(&self) -> u64 {{\n        {mask}\n    }}\n}}");
 }
 
 fn protobuf(out: &mut String, item: &Struct<'_>) {
     let mut fields = Vec::from_iter(item.fields.iter().filter(|field| field.gained_from.is_none()));
     fields.sort_unstable_by_key(|field| field.field.number);
     line!(out, "impl Fields for {} {{", item.name);
+    let input = if fields.is_empty() { "_" } else { "input" };
     line!(
         out,
-        "    #[inline(always)]\n    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Merged {{"
+        "    #[inline(always)]\n    fn merge_known<S: Source>(&mut self, {input}: &mut S) {{"
     );
-    line!(out, "        Some(match field.number {{");
     for field in &fields {
-        line!(out, "            {} => {},", field.field.number, field.merge_call());
+        line!(out, "        input.{};", field.merge_call());
     }
-    line!(out, "            _ => return None,\n        }})\n    }}");
+    line!(out, "    }}");
     line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");
     for field in fields.iter().rev() {
         line!(out, "        let out = {};", field.put_call());
@@ -203,7 +198,7 @@ fn kind_list(out: &mut String, modules: &[Module<'_>]) {
     line!(out, "macro_rules! with_every_kind {{\n    ($receiver:ident) => {{ $receiver! {{");
     for module in modules {
         let path = format!("$crate::api::{}", module.path.join("::"));
-        for item in structs(module).filter(|item| item.kind.is_some()) {
+        for item in module.structs().filter(|item| item.kind.is_some()) {
             let name = &item.message.name;
             // As in Go, a `v1` List is the core group's, and not its twin.
             if module.path[0] == "meta" && name == "List" {

@@ -53,6 +53,15 @@ pub struct Kind<'a> {
     pub has_metadata: bool,
 }
 
+impl<'a> Module<'a> {
+    pub fn structs(&self) -> impl Iterator<Item = &Struct<'a>> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Struct(item) => Some(item),
+            Item::Value(..) | Item::Alias(..) => None,
+        })
+    }
+}
+
 impl Struct<'_> {
     /// Whether it has a field of this name that is a `rust_type`.
     pub fn has(&self, name: &str, rust_type: &str) -> bool {

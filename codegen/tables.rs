@@ -38,7 +38,9 @@ pub fn table(out: &mut String, item: &Struct<'_>, detail: Detail) {
     if detail == Detail::WithMerging {
         line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
     }
-    line!(out, "    json_keys: b{:?},", item.fields.iter().map(json_key).collect::<String>());
+    let keys = Vec::from_iter(item.fields.iter().map(json_key));
+    line!(out, "    json_keys: b{:?},", keys.concat());
+    line!(out, "    initials: b\"{:64}\",", String::from_iter(keys.iter().map(|key| &key[1..2])));
     line!(out, "    fields: &[");
     for field in &item.fields {
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };

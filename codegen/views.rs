@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::fields::StructField;
 use super::model::{Cardinality, Package};
-use super::resolve::{self, Item, Shape, Struct};
+use super::resolve::{self, Shape, Struct};
 use super::schema::Schema;
 
 /// The content of `api::views::generated`.
@@ -22,13 +22,9 @@ pub fn generate(packages: &[Package]) -> Result<String, String> {
         line!(out, "mod {} {{", module.path.join("_"));
         line!(out, "use crate::api::{}::*;", module.path.join("::"));
         line!(out, "use crate::{{Bytes, Map, RawJson, Str, api, codec::view}};");
-        for item in &module.items {
-            if let Item::Struct(item) = item
-                && !matches!(item.shape, Shape::ListOf(_))
-            {
-                let own = item.fields.iter().filter(|field| field.gained_from.is_none());
-                message(&mut out, item, &Vec::from_iter(own.map(|own| (own, viewed_type(own)))));
-            }
+        for item in module.structs().filter(|item| !matches!(item.shape, Shape::ListOf(_))) {
+            let own = item.fields.iter().filter(|field| field.gained_from.is_none());
+            message(&mut out, item, &Vec::from_iter(own.map(|own| (own, viewed_type(own)))));
         }
         line!(out, "}}\n");
     }

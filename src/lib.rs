@@ -66,8 +66,7 @@ pub mod cbor;
 pub mod json;
 pub mod patch;
 pub mod protobuf;
-// It has no unit tests, and is slow to compile a second time for them.
-#[cfg(all(feature = "protojson", not(test)))]
+#[cfg(feature = "protojson")]
 pub mod protojson;
 pub mod stream;
 #[cfg(feature = "view")]

@@ -99,6 +99,19 @@ fn each_module_uses_only_lower_layers() {
 }
 
 #[test]
+fn each_unit_test_is_in_a_module_that_is_compiled_for_them() {
+    let units = fs::read_to_string(root().join("tests/units.rs")).unwrap();
+    let mut files = Vec::new();
+    sources(&root().join("src"), &mut files);
+    files.retain(|(_, source)| source.contains("#[test]"));
+    assert!(!files.is_empty());
+    for (file, _) in files {
+        let module = file.split('/').next().unwrap();
+        assert!(units.contains(&format!("mod {module};")), "tests/units.rs would not run {file}");
+    }
+}
+
+#[test]
 fn every_way_to_name_a_higher_layer_is_seen() {
     for (source, name) in [
         ("use crate::payload::decoder::Decodable;", "payload"),

@@ -14,6 +14,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut compiler = protox::Compiler::new([ROOT])?;
     compiler.open_files(files(&Path::new(ROOT).join("k8s.io"))?)?;
     prost_build::Config::new()
+        .skip_debug(["."])
         .include_file("packages.rs")
         .compile_fds(compiler.file_descriptor_set())?;
     let out = PathBuf::from(env::var("OUT_DIR")?);

@@ -62,14 +62,9 @@ pub trait Message:
     }
 }
 
-/// Implements what is the same for every message, given its field table.
-macro_rules! message {
-    ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
-        impl$(<$T: $bound>)? $crate::Message for $type {}
-        $crate::api::message::message!(facet $(<$T: $bound>)? for $type, $package, $name, $table);
-    };
-    // A facet has all but the trait, which is for the types that users hold.
-    (facet $(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
+/// Ties a struct to its field table, which gives it `Debug` too.
+macro_rules! described {
+    ($(<$T:ident: $bound:path>)? for $type:ty, $table:expr) => {
         impl$(<$T: $bound>)? $crate::reflect::Described for $type {
             #[inline]
             fn table() -> &'static $crate::schema::MessageInfo {
@@ -87,14 +82,27 @@ macro_rules! message {
             }
         }
 
-        impl$(<$T: $bound>)? Eq for $type {}
-
         impl$(<$T: $bound>)? ::std::fmt::Debug for $type {
             #[inline]
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
                 $crate::reflect::debug::fmt(self, f)
             }
         }
+    };
+}
+pub(crate) use described;
+
+/// Implements what is the same for every message, given its field table.
+macro_rules! message {
+    ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
+        impl$(<$T: $bound>)? $crate::Message for $type {}
+        $crate::api::message::message!(facet $(<$T: $bound>)? for $type, $package, $name, $table);
+    };
+    // A facet has all but the trait, which is for the types that users hold.
+    (facet $(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
+        $crate::api::message::described!($(<$T: $bound>)? for $type, $table);
+
+        impl$(<$T: $bound>)? Eq for $type {}
 
         impl$(<$T: $bound>)? ::std::hash::Hash for $type {
             fn hash<H: ::std::hash::Hasher>(&self, state: &mut H) {

@@ -59,13 +59,7 @@
 //! A *past field* is one that Kubernetes removed before this crate had it, such as
 //! `metadata.clusterName`. No struct has it, but every format reads and writes it by name. The
 //! kinds that went as early need the feature `removed`.
-#![allow(
-    unreachable_code,
-    unused_variables,
-    clippy::diverging_sub_expression,
-    clippy::match_single_binding,
-    reason = "messages without fields get the same dispatch as the others"
-)]
+#![allow(clippy::match_single_binding, reason = "a message may have no fields")]
 #![allow(clippy::let_and_return, clippy::module_inception, reason = "generated code is uniform")]
 
 pub(crate) mod helpers;

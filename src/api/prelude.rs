@@ -9,25 +9,15 @@ pub(crate) use crate::api::list::listable;
 pub(crate) use crate::api::message::message;
 pub(crate) use crate::api::wrappers::{raw_holder, slice};
 pub(crate) use crate::codec::past;
-pub(crate) use crate::codec::protobuf::{Fields, Wire};
+pub(crate) use crate::codec::protobuf::{Fields, Source, Wire};
 pub(crate) use crate::codec::split::{Facet, Faceted, facet};
-pub(crate) use crate::context::Context;
 pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value, is_not_default};
 pub(crate) use crate::syntax::protobuf::sink::Sink;
-pub(crate) use crate::syntax::protobuf::wire::Field;
-pub(crate) use crate::{Map, RawJson, Result, Str, UnknownFields, api};
+pub(crate) use crate::{Map, RawJson, Str, UnknownFields, api};
 
-pub(crate) type Merged = Option<Result<()>>;
-
-/// A bit for each `true`, lowest first.
 #[inline(always)]
-pub(crate) fn mask<const N: usize>(bits: [bool; N]) -> u64 {
-    let (mut mask, mut index) = (0, 0);
-    while index < N {
-        mask |= (bits[index] as u64) << index;
-        index += 1;
-    }
-    mask
+pub(crate) fn bit(index: u32, is_set: bool) -> u64 {
+    (is_set as u64) << index
 }
 
 /// The content of an `Option` that stands where Go has a plain value.

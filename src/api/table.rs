@@ -1,12 +1,10 @@
 //! The Table that `kubectl get` prints. Go gives it no protobuf, so it is not in the schema.
 
-use std::fmt;
-
 use super::meta::v1::ListMeta;
 use super::meta::v1::info::LIST_META;
 use super::runtime::RawExtension;
 use super::runtime::info::RAW_EXTENSION;
-use crate::reflect::{Described, Mut, Ref, Reflect, Value};
+use crate::reflect::{Mut, Ref, Reflect, Value};
 use crate::schema::Label::{Plain, Repeated};
 use crate::schema::{Form, KindInfo, MessageInfo, NEVER_NULL, OMIT_EMPTY, Type, field};
 use crate::{RawJson, Str, UnknownFields};
@@ -36,24 +34,11 @@ macro_rules! json_only {
             fields: &[$(field($index, stringify!($field), $json, $label, $of, $flags)),*],
             always_shown: 0 $(| (($flags != OMIT_EMPTY) as u64) << $index)*,
             json_keys: b"",
+            initials: &[b' '; 64],
             kind: $kind,
             #[cfg(feature = "schemars")]
             is_atomic: false,
         };
-
-        impl Described for $name {
-            fn table() -> &'static MessageInfo {
-                &$table
-            }
-
-            fn unknown_fields(&self) -> &UnknownFields {
-                &self.unknown_fields
-            }
-
-            fn unknown_fields_mut(&mut self) -> &mut UnknownFields {
-                &mut self.unknown_fields
-            }
-        }
 
         impl Reflect for $name {
             fn field(&self, index: usize) -> Ref<'_> {
@@ -75,12 +60,7 @@ macro_rules! json_only {
             }
         }
 
-        impl fmt::Debug for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                crate::reflect::debug::fmt(self, f)
-            }
-        }
-
+        super::message::described!(for $name, &$table);
         crate::codec::serde::impl_serde!(for $name);
     };
 }

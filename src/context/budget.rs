@@ -82,6 +82,22 @@ impl Context {
         Ok(())
     }
 
+    /// Adds a zero value to a list. If that is full, it first makes room for `wanted` items.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn push<'l, T: Default>(
+        &mut self,
+        list: &'l mut Vec<T>,
+        wanted: usize,
+    ) -> Result<&'l mut T> {
+        let index = list.len();
+        // With no way left to grow, the value is made in its place and not copied there.
+        while list.len() == list.capacity() {
+            self.grow(list, wanted)?;
+        }
+        list.push(T::default());
+        Ok(&mut list[index])
+    }
+
     /// Makes room for `count` more entries.
     #[inline]
     pub(crate) fn reserve_entries<V>(&mut self, map: &mut Map<V>, count: usize) -> Result<()> {

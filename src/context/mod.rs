@@ -24,8 +24,6 @@ pub struct Context {
     pub(crate) dictionaries: crate::dictionary::Dictionaries,
     /// How far the last number of a packed field ran past that field's end.
     pub(crate) packed_overrun: Option<usize>,
-    /// How many of the next fields are entries that were read with the first of their map.
-    pub(crate) entries_read_ahead: usize,
     input_address: usize,
     input_len: usize,
     depth_left: usize,
@@ -51,7 +49,6 @@ impl Context {
     #[inline]
     pub(crate) fn begin_unshared(&mut self, input: &[u8]) -> Result<()> {
         self.has_kept_unknown_protobuf = false;
-        self.entries_read_ahead = 0;
         self.input_address = input.as_ptr().addr();
         self.input_len = input.len();
         self.depth_left = self.limits.depth();

@@ -61,14 +61,17 @@ const LONGEST_RAW_JSON: usize = 8192;
 const LARGEST_MAP: usize = 1024;
 
 impl Sharing {
-    #[inline]
-    pub(crate) fn text(&mut self, bytes: &[u8]) -> Str {
+    #[inline(never)]
+    pub(crate) fn set_text(&mut self, bytes: &[u8], target: &mut Str) {
         if bytes.len() > LONGEST_TEXT {
-            return Str::from_wire(bytes);
+            return target.set_wire(bytes);
         }
         match self.text.find(hash(0, bytes), |text| text.wire_bytes() == bytes) {
-            Ok(text) => text.clone(),
-            Err(slot) => slot.put(Str::from_wire(bytes)),
+            Ok(text) => *target = text.clone(),
+            Err(Slot(slot)) => {
+                target.set_wire(bytes);
+                *slot = target.clone();
+            }
         }
     }
 
@@ -159,7 +162,11 @@ fn share_map<V: Clone, const BUCKETS: usize>(
 
 /// Two values to a bucket. It allocates on first use.
 #[derive(Clone, Default)]
-struct Table<T, const BUCKETS: usize>(Vec<[T; 2]>);
+struct Table<T, const BUCKETS: usize> {
+    /// Some bits of each value's hash. They spare a miss the wait for two values' memory.
+    tags: Vec<[u16; 2]>,
+    values: Vec<[T; 2]>,
+}
 
 /// Where a value that was not found belongs.
 struct Slot<'a, T>(&'a mut T);
@@ -167,18 +174,22 @@ struct Slot<'a, T>(&'a mut T);
 impl<T: Clone + Default, const BUCKETS: usize> Table<T, BUCKETS> {
     #[inline]
     fn find(&mut self, hash: u64, is_wanted: impl Fn(&T) -> bool) -> Result<&T, Slot<'_, T>> {
-        if self.0.is_empty() {
-            self.0.resize_with(BUCKETS, Default::default);
+        if self.values.is_empty() {
+            self.tags.resize(BUCKETS, [0; 2]);
+            self.values.resize_with(BUCKETS, Default::default);
         }
-        let [repeated, newest] = &mut self.0[(hash >> 48) as usize % BUCKETS];
-        if is_wanted(repeated) {
+        let (bucket, tag) = ((hash >> 48) as usize % BUCKETS, (hash >> 32) as u16);
+        let (tags, [repeated, newest]) = (&mut self.tags[bucket], &mut self.values[bucket]);
+        if tags[0] == tag && is_wanted(repeated) {
             return Ok(repeated);
         }
         // A value must be seen twice to reach the first place, so unique IDs cannot push it out.
-        if is_wanted(newest) {
+        if tags[1] == tag && is_wanted(newest) {
+            tags.swap(0, 1);
             std::mem::swap(repeated, newest);
             return Ok(repeated);
         }
+        tags[1] = tag;
         Err(Slot(newest))
     }
 }

@@ -76,10 +76,10 @@ impl Context {
     #[inline(never)]
     fn read_any_text(&mut self, bytes: &[u8], target: &mut Str) -> Result<()> {
         self.charge_shared(bytes.len())?;
-        *target = match &mut self.sharing {
-            Some(sharing) if bytes.len() > INLINE_CAPACITY => sharing.text(bytes),
-            _ => Str::from_wire(bytes),
-        };
+        match &mut self.sharing {
+            Some(sharing) if bytes.len() > INLINE_CAPACITY => sharing.set_text(bytes, target),
+            _ => target.set_wire(bytes),
+        }
         if !target.is_utf8() {
             self.charge_shared(64 + target.len())?;
         }

@@ -259,3 +259,13 @@ pub(crate) fn quote(input: &[u8]) -> impl fmt::Display {
     let cut = if input.len() > LONGEST { "..." } else { "" };
     format!("{shown:?}{cut}")
 }
+
+/// For `map_err`, on the way out of a field.
+pub(crate) fn within(field: &str) -> impl Fn(Error) -> Error {
+    move |error| error.within(Segment::field(field))
+}
+
+/// For `map_err`, on the way out of an item.
+pub(crate) fn at_index(index: usize) -> impl Fn(Error) -> Error {
+    move |error| error.within(Segment::Index(index))
+}

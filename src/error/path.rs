@@ -4,14 +4,14 @@ use super::quote;
 use crate::Str;
 
 /// The way from an object to one of its values.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Path {
     /// Built while a decoder returns, so the last step comes first.
     innermost_first: Vec<Segment>,
 }
 
 /// One step of a [`Path`].
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Segment {
     Field(Str),
     Index(usize),

@@ -13,8 +13,7 @@ use crate::payload::deserialize::table_of;
 use crate::payload::envelope::{Envelope, Enveloped};
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::{TypeMeta, TypeName};
-use crate::syntax::json::member;
-use crate::syntax::json::scan::{Scanner, Token};
+use crate::syntax::json::text_member;
 use crate::syntax::protobuf::sink::{Encoded, Payload};
 use crate::{Decode, Format, Result};
 
@@ -39,6 +38,11 @@ impl<K: Decode> Decodable for Packed<K> {
 
     fn own_table() -> Option<&'static MessageInfo> {
         K::own_table()
+    }
+
+    #[cfg(feature = "cbor")]
+    fn table_for(named: &TypeMeta) -> Option<&'static MessageInfo> {
+        K::table_for(named)
     }
 }
 
@@ -120,7 +124,7 @@ fn keep(
     cx: &mut Context,
 ) -> Record {
     let Envelope { type_meta, message } = source.open().expect("it has been read");
-    let own_kind = (source.format == Format::Json).then(|| json_kind(message)).flatten();
+    let own_kind = (source.format == Format::Json).then(|| text_member(message, b"kind")).flatten();
     let kinds = [
         table.and_then(|table| table.kind.as_ref()).map_or("", |kind| kind.kind).as_bytes(),
         type_meta.kind.wire_bytes(),
@@ -137,10 +141,4 @@ fn keep(
         skips_managed_fields: cx.skip_managed_fields,
         strings_are_bytes: cx.strings_are_bytes,
     }
-}
-
-fn json_kind(object: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let mut scanner = Scanner::new(member(object, b"kind")?);
-    scanner.peek().ok().filter(|token| *token == Token::String)?;
-    scanner.string().ok()
 }

@@ -3,7 +3,7 @@
 use super::pointers::{Place, Pointers};
 use crate::codec::json::write::{Unwritable, Writer};
 use crate::codec::serde::selection::is_always_set;
-use crate::error::{Result, Segment};
+use crate::error::{Result, Segment, at_index, within};
 use crate::reflect::json_form::{Shown, shown};
 use crate::reflect::{AnyMessage, Ref};
 use crate::schema::{Form, INLINE, Label};
@@ -12,31 +12,29 @@ use crate::syntax::json::text::{write_str, write_string};
 use crate::{RawJson, Str};
 
 pub(super) fn write(message: &dyn AnyMessage, explicit: &Pointers<'_>) -> Result<RawJson> {
-    let mut body = Body { out: Vec::new() };
+    let mut out = Vec::new();
+    let mut body = Body { json: Writer { out: &mut out, unwritable: Unwritable::Refuse } };
     let wanted = Some(explicit.root());
     match message.info().type_name() {
         Some(name) if message.info().form == Form::Object => {
-            body.out.extend_from_slice(br#"{"kind":"#);
-            write_string(&mut body.out, name.kind.as_bytes());
-            body.out.extend_from_slice(br#","apiVersion":"#);
-            write_string(&mut body.out, name.api_version.as_bytes());
+            body.json.type_name(name);
             body.members(message, wanted)?;
-            body.out.push(b'}');
+            body.json.close(0, b'{', b'}');
         }
         _ => body.value(Ref::Message(message), wanted)?,
     }
     explicit.check_reached(message.info().name)?;
-    Ok(RawJson::from_checked(printable(&body.out).as_bytes()))
+    Ok(RawJson::from_checked(printable(&out).as_bytes()))
 }
 
 /// Where a value is among the explicit pointers, if any leads to it.
 type Wanted<'p> = Option<Place<'p>>;
 
-struct Body {
-    out: Vec<u8>,
+struct Body<'o> {
+    json: Writer<'o>,
 }
 
-impl Body {
+impl Body<'_> {
     fn value(&mut self, value: Ref<'_>, wanted: Wanted<'_>) -> Result<()> {
         // The unions of a CRD's schema stand for the schemas that they hold.
         if let Ref::Message(union) = value
@@ -45,7 +43,7 @@ impl Body {
         {
             return self.value(held, wanted);
         }
-        let start = self.out.len();
+        let start = self.json.out.len();
         let brackets = match value {
             Ref::Message(message) if message.info().form == Form::Object => {
                 self.members(message, wanted)?;
@@ -53,10 +51,9 @@ impl Body {
             }
             Ref::List(list) => {
                 for (index, item) in list.items().enumerate() {
-                    self.out.push(b',');
+                    self.json.out.push(b',');
                     let wanted = wanted.and_then(|place| place.item(index));
-                    self.value(item, wanted)
-                        .map_err(|error| error.within(Segment::Index(index)))?;
+                    self.value(item, wanted).map_err(at_index(index))?;
                 }
                 b"[]"
             }
@@ -64,21 +61,17 @@ impl Body {
                 map.try_for_each(&mut |key, value| self.entry(key, value, wanted))?;
                 b"{}"
             }
-            _ => return Writer { out: &mut self.out, unwritable: Unwritable::Refuse }.value(value),
+            _ => return self.json.value(value),
         };
         // Everything was written after a comma, and the first comma becomes the bracket.
-        match self.out.get_mut(start) {
-            Some(comma) => *comma = brackets[0],
-            None => self.out.push(brackets[0]),
-        }
-        self.out.push(brackets[1]);
+        self.json.close(start, brackets[0], brackets[1]);
         Ok(())
     }
 
     fn entry(&mut self, key: &Str, value: Ref<'_>, wanted: Wanted<'_>) -> Result<()> {
-        self.out.push(b',');
-        write_str(&mut self.out, key);
-        self.out.push(b':');
+        self.json.out.push(b',');
+        write_str(self.json.out, key);
+        self.json.out.push(b':');
         let written = self.value(value, wanted.and_then(|place| place.member(key)));
         written.map_err(|error| error.within(Segment::Key(key.clone())))
     }
@@ -96,16 +89,15 @@ impl Body {
             if wanted.is_none() && (set_fields >> index & 1 == 0 || is_managed) {
                 continue;
             }
-            let start = self.out.len();
-            self.out.push(b',');
-            write_string(&mut self.out, field.json_name.as_bytes());
-            self.out.push(b':');
-            let value_start = self.out.len();
-            let written = self.value(value, wanted);
-            written.map_err(|error| error.within(Segment::field(field.json_name)))?;
+            let start = self.json.out.len();
+            self.json.out.push(b',');
+            write_string(self.json.out, field.json_name.as_bytes());
+            self.json.out.push(b':');
+            let value_start = self.json.out.len();
+            self.value(value, wanted).map_err(within(field.json_name))?;
 
             // A message that is not behind an `Option` is set only if something in it is.
-            let is_unset = match (field.label, field.message(), &self.out[value_start..]) {
+            let is_unset = match (field.label, field.message(), &self.json.out[value_start..]) {
                 (Label::Plain, Some(inner), b"{}") => inner.form == Form::Object,
                 (Label::Plain, Some(_), b"null" | b"[]" | b"\"\"") => {
                     !crate::reflect::holds_anything(message, index)
@@ -113,10 +105,10 @@ impl Body {
                 _ => false,
             };
             if is_unset && wanted.is_none() {
-                self.out.truncate(start);
+                self.json.out.truncate(start);
             }
         }
-        self.out.extend_from_slice(message.unknown().json());
+        self.json.out.extend_from_slice(message.unknown().json());
         Ok(())
     }
 }

@@ -31,8 +31,8 @@ use pointers::Pointers;
 pub use sparse::Sparse;
 pub use strategic::{apply_strategic_merge, strategic_merge};
 
-use crate::codec::json::write::{Unwritable, Writer};
-use crate::reflect::{AnyMessage, Ref};
+use crate::codec::json::write::json_of;
+use crate::reflect::Ref;
 use crate::{Message, RawJson, Resource, Result};
 
 /// The body of a server-side apply: the apiVersion, the kind, and the fields that are set.
@@ -119,8 +119,9 @@ pub fn apply_with<T: Resource>(
 /// came as protobuf, since JSON cannot carry them and the server would drop them. To accept that,
 /// call [`Message::discard_unknown_fields`] on `after`.
 pub fn merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
+    let (before, after) = (Ref::Message(before), Ref::Message(after));
     let patch = merge::write(&json_of(before)?, &json_of(after)?, T::table())?;
-    loss::check(Ref::Message(after), patch.as_bytes())?;
+    loss::check(after, patch.as_bytes())?;
     Ok(patch)
 }
 
@@ -151,11 +152,6 @@ pub fn merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 #[cfg(feature = "json-patch")]
 pub fn json_patch<T: Message>(original: &[u8], changed: &T) -> Result<json_patch::Patch> {
     let before: T = crate::json::from_slice(original)?;
-    operations::between(original, &json_of(&before)?, &json_of(changed)?)
-}
-
-fn json_of(message: &dyn AnyMessage) -> Result<Vec<u8>> {
-    let mut out = Vec::new();
-    Writer { out: &mut out, unwritable: Unwritable::Refuse }.message(message, None)?;
-    Ok(out)
+    let (before, changed) = (Ref::Message(&before), Ref::Message(changed));
+    operations::between(original, &json_of(before)?, &json_of(changed)?)
 }

@@ -11,9 +11,8 @@ use json_patch::{
 };
 
 use super::tree::{Members, are_alike, check_depth, members};
-use crate::codec::serde::foreign_json::explain;
-use crate::error::Result;
-use crate::string::replace_bad_bytes;
+use crate::codec::serde::foreign_json;
+use crate::error::{Error, Result};
 use crate::syntax::json::items;
 
 pub(super) fn between(original: &[u8], before: &[u8], after: &[u8]) -> Result<Patch> {
@@ -97,9 +96,7 @@ impl Diff {
     }
 
     fn set(&mut self, exists: bool, json: &[u8]) -> Result<()> {
-        let json = replace_bad_bytes(json);
-        let value = serde_json::from_str(&json);
-        let value = value.map_err(|error| explain(&error, json.as_bytes()).without_place())?;
+        let value = foreign_json::read(json).map_err(Error::without_place)?;
         let path = self.path.clone();
         self.operations.push(match exists {
             true => PatchOperation::Replace(ReplaceOperation { path, value }),

@@ -58,9 +58,7 @@ impl<'a> Envelope<'a> {
         if !self.type_meta.is_status() {
             return Err(self.type_meta.mismatch(expected));
         }
-        let mut status = Status::default();
-        status.merge_body(self.message, cx)?;
-        Err(Error::from_status(status, expected.kind))
+        Err(status_error(self.message, expected.kind, cx))
     }
 }
 
@@ -72,6 +70,15 @@ pub(crate) fn merge_type_meta(
 ) -> Result<()> {
     parts.api_version.map_or(Ok(()), |text| cx.read_text(text, &mut meta.api_version))?;
     parts.kind.map_or(Ok(()), |text| cx.read_text(text, &mut meta.kind))
+}
+
+#[cold]
+pub(super) fn status_error(message: &[u8], expected: &str, cx: &mut Context) -> Error {
+    let mut status = Status::default();
+    match status.merge_body(message, cx) {
+        Ok(()) => Error::from_status(status, expected),
+        Err(error) => error,
+    }
 }
 
 #[cold]

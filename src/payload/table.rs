@@ -31,6 +31,11 @@ impl Decodable for Table {
     fn read_protobuf_item(_: &[u8], _: &TypeMeta, _: &mut Context) -> Result<Table> {
         Err(no_protobuf())
     }
+
+    #[cfg(feature = "cbor")]
+    fn table_for(_: &TypeMeta) -> Option<&'static crate::schema::MessageInfo> {
+        Some(crate::reflect::AnyMessage::info(&Table::default()))
+    }
 }
 
 impl Encode for Table {}

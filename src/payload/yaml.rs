@@ -4,10 +4,10 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
-use crate::codec::json::strict::MOST_PROBLEMS;
-use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
+use crate::codec::json::strict::note;
+use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result};
 use crate::syntax::yaml;
-use crate::syntax::yaml::{Document, Step};
+use crate::syntax::yaml::Document;
 use crate::{Decode, Decoder, Format};
 
 /// The objects of a file with several documents. Blank and null documents are passed over.
@@ -136,18 +136,11 @@ impl<'a> Source<'a> {
 
     #[cold]
     fn place(&self, error: Error) -> Error {
-        let path: Vec<Step<'_>> = error.segments().map(step).collect();
+        let path: Vec<_> = error.segments().collect();
         match self.documents.locate(&path) {
             Some((line, column)) => error.at_line(line, column),
             None => error,
         }
-    }
-}
-
-pub(crate) fn step(segment: &Segment) -> Step<'_> {
-    match segment {
-        Segment::Field(name) | Segment::Key(name) => Step::Key(name),
-        Segment::Index(index) => Step::Index(*index),
     }
 }
 
@@ -168,9 +161,10 @@ pub(crate) fn with_duplicates<T>(
 
 #[cold]
 fn problems(duplicates: &[String], others: &[FieldProblem]) -> Error {
-    let once_each = duplicates.chunk_by(String::eq).map(|same| same[0].clone());
-    let all = once_each.map(FieldProblem::duplicate).chain(others.iter().cloned());
-    Error::from_field_problems(all.take(MOST_PROBLEMS).collect())
+    let mut all = Vec::new();
+    let duplicates = duplicates.iter().cloned().map(FieldProblem::duplicate);
+    duplicates.chain(others.iter().cloned()).for_each(|problem| note(&mut all, problem));
+    Error::from_field_problems(all)
 }
 
 pub(crate) fn write(out: &mut Vec<u8>, object: &dyn super::encoder::Encodable) -> Result<()> {

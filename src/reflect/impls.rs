@@ -149,13 +149,7 @@ impl<T: Value> AnyList for Vec<T> {
     }
 
     fn item_mut(&mut self, index: usize, cx: &mut Context) -> Result<Mut<'_>> {
-        if index == Vec::len(self) {
-            if index == self.capacity() {
-                cx.grow(self, 1)?;
-            }
-            self.push(T::default());
-        }
-        Ok(self[index].view_mut())
+        Ok(if index < Vec::len(self) { &mut self[index] } else { cx.push(self, 1)? }.view_mut())
     }
 
     fn prepare(&mut self, len: usize, cx: &mut Context) -> Result<()> {

@@ -21,6 +21,7 @@ pub(crate) use self::pointer::{Pointer, unboxed};
 use crate::context::Context;
 use crate::error::Result;
 use crate::schema::MessageInfo;
+pub(crate) use crate::schema::indexes;
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 
 /// A message, as the generator implements it. Indexes are those of [`MessageInfo::fields`].
@@ -162,16 +163,6 @@ impl<'a> dyn AnyList + 'a {
     pub(crate) fn items(&self) -> impl Iterator<Item = Ref<'_>> {
         (0..self.len()).map(|index| self.item(index))
     }
-}
-
-/// The indexes of the bits in `mask`, lowest first.
-#[inline]
-pub(crate) fn indexes(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        index
-    })
 }
 
 /// Whether a field is set, looking into a message that is not behind an `Option`.

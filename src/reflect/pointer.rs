@@ -1,17 +1,26 @@
 //! The contents of optional fields.
 
+use std::borrow::{Borrow, BorrowMut};
+
 use super::Described;
 use crate::context::Context;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Result, Str, Time};
 
 /// What an `Option` holds where Go has a pointer: a box for a message, else the value itself.
 #[doc(hidden)]
-pub trait Pointer: Default + 'static {
+pub trait Pointer: BorrowMut<<Self as Pointer>::Target> + Default + 'static {
     type Target;
     const HEAP_SIZE: usize;
 
-    fn target(&self) -> &Self::Target;
-    fn target_mut(&mut self) -> &mut Self::Target;
+    #[inline]
+    fn target(&self) -> &Self::Target {
+        Borrow::borrow(self)
+    }
+
+    #[inline]
+    fn target_mut(&mut self) -> &mut Self::Target {
+        BorrowMut::borrow_mut(self)
+    }
 
     /// The target, which is made if there is none.
     #[inline]
@@ -26,16 +35,6 @@ pub trait Pointer: Default + 'static {
 impl<M: Described> Pointer for Box<M> {
     type Target = M;
     const HEAP_SIZE: usize = size_of::<M>();
-
-    #[inline]
-    fn target(&self) -> &M {
-        self
-    }
-
-    #[inline]
-    fn target_mut(&mut self) -> &mut M {
-        self
-    }
 }
 
 macro_rules! unboxed {
@@ -43,16 +42,6 @@ macro_rules! unboxed {
         impl $crate::reflect::Pointer for $type {
             type Target = Self;
             const HEAP_SIZE: usize = 0;
-
-            #[inline]
-            fn target(&self) -> &Self {
-                self
-            }
-
-            #[inline]
-            fn target_mut(&mut self) -> &mut Self {
-                self
-            }
         }
     )*};
 }

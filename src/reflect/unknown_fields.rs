@@ -85,6 +85,20 @@ impl UnknownFields {
     }
 }
 
+/// Every struct has one, and nearly all are empty: so that test is in line, and the rest is not.
+impl Drop for UnknownFields {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        fn free(stored: Box<Stored>) {
+            drop(stored);
+        }
+        if let Some(stored) = self.0.take() {
+            free(stored);
+        }
+    }
+}
+
 impl PartialEq for UnknownFields {
     #[inline]
     fn eq(&self, other: &UnknownFields) -> bool {

@@ -4,6 +4,8 @@
 
 pub(crate) mod type_meta;
 
+use crate::syntax::json::bits_of;
+
 /// What the schema says of a message.
 pub struct MessageInfo {
     /// The Rust and Go name.
@@ -16,6 +18,9 @@ pub struct MessageInfo {
     /// A row of [`KEY_WIDTH`] bytes for each field, with its `"name":` and then spaces. A row that is
     /// blank or missing leaves the field to be found and written by its `json_name`.
     pub json_keys: &'static [u8],
+    /// The first letter of the name in each row, and then spaces. One search of these finds the few
+    /// rows that a key can be.
+    pub initials: &'static [u8; 64],
     pub kind: Option<KindInfo>,
     /// Whether a server-side apply replaces it whole.
     #[cfg(feature = "schemars")]
@@ -25,14 +30,24 @@ pub struct MessageInfo {
 /// Nearly every key fits in this, and so is compared or copied in one step.
 pub const KEY_WIDTH: usize = 32;
 
-/// Whether the first `len` bytes are the same, without a loop or a call.
+/// Whether the first `len` bytes are the same.
 #[inline(always)]
 fn start_alike(a: &[u8; KEY_WIDTH], b: &[u8; KEY_WIDTH], len: usize) -> bool {
     static MASKS: [[u8; KEY_WIDTH]; 2] = [[0xff; KEY_WIDTH], [0; KEY_WIDTH]];
-    let mask = &MASKS.as_flattened()[KEY_WIDTH - len..][..KEY_WIDTH];
-    let half = |bytes: &[u8], index: usize| u128::from_ne_bytes(bytes.as_chunks().0[index]);
-    let difference = |index| (half(a, index) ^ half(b, index)) & half(mask, index);
+    let mask = &MASKS.as_flattened()[KEY_WIDTH.saturating_sub(len)..];
+    let word = |bytes: &[u8], half: usize| u128::from_le_bytes(bytes.as_chunks().0[half]);
+    let difference = |half: usize| (word(a, half) ^ word(b, half)) & word(mask, half);
     difference(0) | difference(1) == 0
+}
+
+/// The indexes of the bits in `mask`, lowest first.
+#[inline]
+pub(crate) fn indexes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        index
+    })
 }
 
 /// How a message looks in JSON.
@@ -283,14 +298,18 @@ impl MessageInfo {
     /// The index of the field whose [key](Self::json_key) starts `json`, from `first` on.
     #[inline(always)]
     pub fn index_of_key(&self, json: &[u8; KEY_WIDTH], first: usize) -> Option<usize> {
-        let keys = self.json_keys.as_chunks::<KEY_WIDTH>().0;
-        let is_match = |&index: &usize| {
-            let key = &keys[index];
-            key[1..5] == json[1..5]
-                && key[0] == b'"'
-                && start_alike(key, json, self.fields[index].json_name.len() + 3)
+        let is_at = |&index: &usize| {
+            let row = self.json_keys.as_chunks().0.get(index).zip(self.fields.get(index));
+            row.is_some_and(|(row, field)| start_alike(row, json, field.json_name.len() + 3))
         };
-        (first..keys.len()).find(is_match)
+        if json[0] != b'"' {
+            None
+        } else if is_at(&first) {
+            Some(first)
+        } else {
+            indexes(bits_of(self.initials, json[1]) & u64::MAX.unbounded_shl(first as u32))
+                .find(is_at)
+        }
     }
 
     fn has_json_name(&self, json_name: &[u8]) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::syntax::cbor::Boundary;
+use crate::syntax::cbor::head::Out;
 
 /// One member of a map.
 pub(super) struct Member<'a> {
@@ -43,13 +44,9 @@ pub(super) fn members(map: &[u8]) -> Result<Vec<Member<'_>>> {
 }
 
 pub(super) fn write_map(out: &mut Vec<u8>, members: &[Member<'_>]) {
-    let _a_vec_cannot_fail = minicbor::Encoder::new(&mut *out).map(members.len() as u64);
+    Out(out).map(members.len());
     for member in members {
         out.extend_from_slice(member.key);
         out.extend_from_slice(member.value);
     }
-}
-
-pub(super) fn write_array_head(out: &mut Vec<u8>, len: usize) {
-    let _a_vec_cannot_fail = minicbor::Encoder::new(out).array(len as u64);
 }

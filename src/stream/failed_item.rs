@@ -1,8 +1,7 @@
 //! Finds the name of an object that could not be read.
 
 use crate::error::FailedItem;
-use crate::syntax::json::scan::{Scanner, Token};
-use crate::syntax::json::{Entries, member};
+use crate::syntax::json::{at_member, member, text_member};
 use crate::syntax::protobuf::envelope::Parts;
 use crate::syntax::protobuf::wire::{fields, varint};
 use crate::{Format, Str};
@@ -25,7 +24,7 @@ impl FailedItem {
     pub(super) fn read_start(index: usize, format: Format, start: &[u8]) -> FailedItem {
         let metadata = match format {
             Format::Protobuf => first_payload(start).and_then(first_payload),
-            Format::Json => from_member(start, b"metadata"),
+            Format::Json => at_member(start, b"metadata").map(|at| &start[at.position()..]),
             _ => None,
         };
         FailedItem::named_by(index, format, metadata.unwrap_or_default())
@@ -35,7 +34,7 @@ impl FailedItem {
         let text = |number, name: &str| {
             let text = match format {
                 Format::Protobuf => Str::from_wire(payload(metadata, number)?),
-                _ => json_string(member(metadata, name.as_bytes())?)?,
+                _ => Str::from_wire(&text_member(metadata, name.as_bytes())?),
             };
             (!text.is_empty()).then_some(text)
         };
@@ -66,22 +65,6 @@ fn first_payload(message: &[u8]) -> Option<&[u8]> {
     Some(rest.get(..usize::try_from(len).ok()?).unwrap_or(rest))
 }
 
-/// The rest of `object` from the value of the member `name` on.
-fn from_member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
-    let (mut scanner, mut entries) = (Scanner::new(object), Entries::default());
-    scanner.peek().ok().filter(|token| *token == Token::Object)?;
-    while *entries.next_key(&mut scanner).ok()?? != *name {
-        scanner.any_value().ok()?;
-    }
-    Some(&object[scanner.position()..])
-}
-
 fn payload(message: &[u8], number: u32) -> Option<&[u8]> {
     fields(message).flatten().filter(|field| field.number == number).last()?.payload().ok()
-}
-
-fn json_string(value: &[u8]) -> Option<Str> {
-    let mut scanner = Scanner::new(value);
-    scanner.peek().ok().filter(|token| *token == Token::String)?;
-    Some(Str::from_wire(&scanner.string().ok()?))
 }

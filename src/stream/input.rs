@@ -164,7 +164,7 @@ impl Input {
         if let Some(&first) = self.pending().first() {
             return Some(first);
         }
-        let blank = chunk.iter().take_while(|byte| b" \t\r\n".contains(byte)).count();
+        let blank = Scanner::new(chunk).take_whitespace();
         self.skip(chunk, blank);
         chunk.first().copied()
     }

@@ -1,4 +1,5 @@
 mod repr;
+mod serde;
 
 use std::borrow::{Borrow, Cow};
 use std::cmp::Ordering;
@@ -8,8 +9,12 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::str::FromStr;
 
+pub(crate) use repr::INLINE_CAPACITY;
 use repr::Repr;
-pub(crate) use repr::{INLINE_CAPACITY, is_ascii};
+#[cfg(feature = "cbor")]
+pub(crate) use repr::is_ascii;
+
+pub(crate) use self::serde::Text;
 
 /// The string type of the API: immutable, cheap to clone, and free of allocation when short.
 ///
@@ -60,6 +65,18 @@ impl Str {
     #[inline(always)]
     pub(crate) fn set_short_ascii(&mut self, bytes: &[u8]) -> bool {
         self.0.set_short_ascii(bytes)
+    }
+
+    /// Becomes [`Str::from_wire`] of `bytes`.
+    #[inline(always)]
+    pub(crate) fn set_wire(&mut self, bytes: &[u8]) {
+        self.0.set(bytes);
+    }
+
+    /// [`Str::set_short_ascii`] for the first `len` bytes of `block`.
+    #[inline(always)]
+    pub(crate) fn set_start_of_block(&mut self, block: &[u8; 16], len: usize) -> bool {
+        self.0.set_start_of_block(block, len)
     }
 
     /// The text.
@@ -172,7 +189,12 @@ impl PartialOrd for Str {
 impl Ord for Str {
     #[inline]
     fn cmp(&self, other: &Str) -> Ordering {
-        self.wire_bytes().cmp(other.wire_bytes())
+        match (self.as_word(), other.as_word()) {
+            (Some((ours, our_len)), Some((theirs, their_len))) => {
+                (ours.swap_bytes(), our_len).cmp(&(theirs.swap_bytes(), their_len))
+            }
+            _ => self.wire_bytes().cmp(other.wire_bytes()),
+        }
     }
 }
 
@@ -268,6 +290,32 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn is_ordered_as_its_bytes_are() {
+        let ends = ["", "\0", "\0\0", "a", "b", "é"];
+        let texts = [0, 7, 8, 14, 15].map(|len| ends.map(|end| "a".repeat(len) + end)).concat();
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
+            assert_eq!(Str::from(a).cmp(&Str::from(b)), a.cmp(b), "{a:?} {b:?}");
+        }
+    }
+
+    #[test]
+    fn is_set_alike_in_every_way_and_leaves_its_copies() {
+        let block = *b"abcdefghijklmnop";
+        for (len, before) in
+            (0..=16).flat_map(|len| [(len, "short"), (len, "too long to be inline")])
+        {
+            let (copy, expected) = (Str::from(before), Str::from_wire(&block[..len]));
+            let (mut by_block, mut by_bytes) = (copy.clone(), copy.clone());
+            let was_set = by_block.set_start_of_block(&block, len);
+            assert_eq!(was_set, len <= INLINE_CAPACITY && before == "short");
+            assert_eq!(&by_block, if was_set { &expected } else { &copy });
+            by_bytes.set_wire(&block[..len]);
+            assert_eq!((by_bytes, copy.as_str()), (expected, before));
+        }
+        assert!(!Str::new().set_start_of_block(b"a\xffcdefghijklmnop", 2));
     }
 
     #[test]

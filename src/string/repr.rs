@@ -1,7 +1,10 @@
 //! The layout of [`Str`](super::Str).
 //!
-//! The `unsafe` here skips UTF-8 checks that were already made. It rests on one invariant, which
+//! The `unsafe` here skips UTF-8 checks that were already made. That rests on an invariant which
 //! only this file can break: **the first `len` bytes of an [`Inline`] are UTF-8.**
+//!
+//! It also writes, copies and drops a string as whole words, where the compiler would go by its
+//! fields. That rests on **each pointer in a [`Storage`] having the same bits as its clones.**
 #![allow(unsafe_code)]
 
 use std::mem::{self, ManuallyDrop};
@@ -15,7 +18,6 @@ pub(crate) const INLINE_CAPACITY: usize = 15;
 /// `ManuallyDrop` lets [`Drop`] test for the inline case in line, and free out of line.
 pub(super) struct Repr(ManuallyDrop<Storage>);
 
-#[derive(Clone)]
 enum Storage {
     Inline(Inline),
     Shared(ArcStr),
@@ -39,27 +41,16 @@ struct NotUtf8 {
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u8)]
 #[rustfmt::skip]
+#[expect(dead_code, reason = "most are made from their numbers")]
 enum Len { L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15 }
-
-impl Len {
-    #[inline(always)]
-    #[rustfmt::skip]
-    const fn new(len: usize) -> Len {
-        match len & 15 {
-            0 => Len::L0, 1 => Len::L1, 2 => Len::L2, 3 => Len::L3,
-            4 => Len::L4, 5 => Len::L5, 6 => Len::L6, 7 => Len::L7,
-            8 => Len::L8, 9 => Len::L9, 10 => Len::L10, 11 => Len::L11,
-            12 => Len::L12, 13 => Len::L13, 14 => Len::L14, _ => Len::L15,
-        }
-    }
-}
 
 impl Inline {
     /// The caller keeps the invariant: `word` holds `len` bytes of UTF-8, then zeros.
     #[inline(always)]
     const fn new(word: u128, len: usize) -> Inline {
-        let [bytes @ .., _] = word.to_le_bytes();
-        Inline { bytes, len: Len::new(len) }
+        let last = (len & INLINE_CAPACITY) as u128;
+        // SAFETY: the last byte is the `Len`, and any number up to 15 is one.
+        unsafe { mem::transmute((word & (u128::MAX >> 8) | last << 120).to_le_bytes()) }
     }
 
     #[inline(always)]
@@ -69,9 +60,8 @@ impl Inline {
 
     #[inline(always)]
     fn word(&self) -> u128 {
-        let mut bytes = [0; 16];
-        bytes[..INLINE_CAPACITY].copy_from_slice(&self.bytes);
-        u128::from_le_bytes(bytes)
+        // SAFETY: it is 16 bytes, with no padding.
+        u128::from_le_bytes(unsafe { mem::transmute::<Inline, [u8; 16]>(*self) }) & (u128::MAX >> 8)
     }
 }
 
@@ -98,11 +88,15 @@ const fn load(bytes: &[u8]) -> u128 {
 #[inline(always)]
 pub(crate) fn is_ascii(bytes: &[u8]) -> bool {
     let word = |block: &[u8; 16]| u128::from_le_bytes(*block);
-    let all = match bytes.last_chunk() {
+    is_ascii_word(match bytes.last_chunk() {
         Some(last) => bytes.as_chunks().0.iter().fold(word(last), |all, block| all | word(block)),
         None => load(bytes),
-    };
-    (all as u64 | (all >> 64) as u64) & 0x8080_8080_8080_8080 == 0
+    })
+}
+
+#[inline(always)]
+fn is_ascii_word(word: u128) -> bool {
+    (word as u64 | (word >> 64) as u64) & 0x8080_8080_8080_8080 == 0
 }
 
 impl Repr {
@@ -134,13 +128,26 @@ impl Repr {
 
     #[inline(always)]
     pub(super) fn set_short_ascii(&mut self, bytes: &[u8]) -> bool {
-        let (Storage::Inline(inline), ..=INLINE_CAPACITY) = (&mut *self.0, bytes.len()) else {
-            return false;
-        };
-        let word = load(bytes);
-        let is_ascii = (word as u64 | (word >> 64) as u64) & 0x8080_8080_8080_8080 == 0;
+        bytes.len() <= INLINE_CAPACITY && self.set_ascii_word(load(bytes), bytes.len())
+    }
+
+    /// With the bytes after the text at hand, its length needs no branch.
+    #[inline(always)]
+    pub(super) fn set_start_of_block(&mut self, block: &[u8; 16], len: usize) -> bool {
+        static MASKS: [[u8; 16]; 2] = [[0xff; 16], [0; 16]];
+        len <= INLINE_CAPACITY && {
+            let mask = MASKS.as_flattened()[16 - len..].as_chunks().0[0];
+            self.set_ascii_word(u128::from_le_bytes(*block) & u128::from_le_bytes(mask), len)
+        }
+    }
+
+    /// `word` holds `len` bytes, then zeros.
+    #[inline(always)]
+    fn set_ascii_word(&mut self, word: u128, len: usize) -> bool {
+        let Storage::Inline(inline) = &mut *self.0 else { return false };
+        let is_ascii = is_ascii_word(word);
         if is_ascii {
-            *inline = Inline::new(word, bytes.len());
+            *inline = Inline::new(word, len);
         }
         is_ascii
     }
@@ -153,6 +160,23 @@ impl Repr {
         } else {
             Repr::from_other_than_ascii(bytes)
         }
+    }
+
+    /// Writes in place, which spares the wait for a copy of what has just been written.
+    #[inline(always)]
+    pub(super) fn set(&mut self, bytes: &[u8]) {
+        if bytes.len() > INLINE_CAPACITY && self.as_word().is_some() && is_ascii(bytes) {
+            // SAFETY: ASCII is UTF-8.
+            let text = unsafe { str::from_utf8_unchecked(bytes) };
+            self.0 = ManuallyDrop::new(Storage::Shared(ArcStr::from(text)));
+        } else {
+            self.replace(bytes);
+        }
+    }
+
+    #[inline(never)]
+    fn replace(&mut self, bytes: &[u8]) {
+        *self = Repr::from_bytes(bytes);
     }
 
     #[cold]
@@ -206,24 +230,32 @@ impl Repr {
     }
 
     #[inline(never)]
-    fn share(&self) -> Repr {
-        Repr(self.0.clone())
+    fn add_owner(&self) {
+        match &*self.0 {
+            Storage::Inline(_) => {}
+            Storage::Shared(text) => mem::forget(text.clone()),
+            Storage::NotUtf8(text) => mem::forget(text.clone()),
+        }
     }
 
+    /// # Safety
+    ///
+    /// `self` must not be used again.
     #[inline(never)]
-    fn release(&mut self) {
-        let empty = Storage::Inline(Inline::new(0, 0));
-        drop(mem::replace(&mut *self.0, empty));
+    unsafe fn release(&mut self) {
+        // SAFETY: the caller's promise.
+        unsafe { ManuallyDrop::drop(&mut self.0) }
     }
 }
 
 impl Clone for Repr {
     #[inline(always)]
     fn clone(&self) -> Repr {
-        match *self.0 {
-            Storage::Inline(inline) => Repr::wrap(Storage::Inline(inline)),
-            _ => self.share(),
+        if !matches!(*self.0, Storage::Inline(_)) {
+            self.add_owner();
         }
+        // SAFETY: a clone of either pointer has the same bits, and the copy has just been counted.
+        unsafe { std::ptr::read(self) }
     }
 }
 
@@ -231,7 +263,8 @@ impl Drop for Repr {
     #[inline(always)]
     fn drop(&mut self) {
         if !matches!(*self.0, Storage::Inline(_)) {
-            self.release();
+            // SAFETY: this is its last use.
+            unsafe { self.release() }
         }
     }
 }

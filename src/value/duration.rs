@@ -5,7 +5,6 @@ mod tests;
 mod text;
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Duration as StdDuration;
 
 use jiff::SignedDuration;
@@ -123,27 +122,7 @@ impl Duration {
     }
 }
 
-impl fmt::Display for Duration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::with_capacity(32);
-        self.write_text(&mut text);
-        f.pad(&String::from_utf8_lossy(&text))
-    }
-}
-
-impl fmt::Debug for Duration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Duration {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text.as_bytes())
-    }
-}
+text_traits!(Duration);
 
 impl From<Duration> for SignedDuration {
     fn from(duration: Duration) -> Self {

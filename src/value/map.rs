@@ -66,7 +66,10 @@ impl<V> Map<V> {
     /// Returns whether there are no entries.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        match &self.store {
+            Store::Sorted(entries) => entries.is_empty(),
+            store => store.is_empty(),
+        }
     }
 
     /// Returns the value of `key`.
@@ -217,6 +220,10 @@ impl<V> Map<V> {
         match self.store.edit() {
             Layout::Sorted(entries) => {
                 let index = entries.len();
+                // With no way left to grow, the value is made in its place and not copied there.
+                while entries.len() == entries.capacity() {
+                    entries.reserve(1);
+                }
                 entries.push((key, V::default()));
                 (&mut entries[index].1, false)
             }
@@ -240,7 +247,10 @@ impl<V> Map<V> {
     #[inline]
     pub(crate) fn reserve(&mut self, additional: usize) {
         if let Store::Sorted(entries) = &mut self.store {
-            entries.reserve_exact(additional);
+            match entries.capacity() {
+                0 => *entries = Vec::with_capacity(additional),
+                _ => entries.reserve_exact(additional),
+            }
         }
     }
 

@@ -1,5 +1,32 @@
 //! The types that fields are made of.
 
+/// Implements `Display`, `Debug` and `FromStr` by way of a type's `write_text` and `parse`.
+macro_rules! text_traits {
+    ($name:ident) => {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let mut text = Vec::with_capacity(32);
+                self.write_text(&mut text);
+                f.pad(&String::from_utf8_lossy(&text))
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = crate::Error;
+
+            fn from_str(text: &str) -> crate::Result<Self> {
+                Self::parse(text.as_bytes())
+            }
+        }
+    };
+}
+
 mod duration;
 mod int_or_string;
 pub mod map;

@@ -6,7 +6,6 @@ mod rfc3339;
 mod tests;
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::{Duration as StdDuration, SystemTime, UNIX_EPOCH};
 
 use self::rfc3339::Precision;
@@ -225,27 +224,7 @@ macro_rules! point_in_time {
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let mut text = Vec::with_capacity(32);
-                self.write_text(&mut text);
-                f.pad(&String::from_utf8_lossy(&text))
-            }
-        }
-
-        impl fmt::Debug for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Display::fmt(self, f)
-            }
-        }
-
-        impl FromStr for $name {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self, Error> {
-                Self::parse(text.as_bytes())
-            }
-        }
+        text_traits!($name);
 
         impl From<jiff::Timestamp> for $name {
             fn from(timestamp: jiff::Timestamp) -> Self {

@@ -75,6 +75,10 @@ fn every_way_to_nest_20000_deep_is_refused_on_a_small_stack() {
             deep_protobuf(PROPERTY, 20_000),
             deep_protobuf(&[(28, b"")], 20_000),
             deep_protobuf(&[(25, b"")], 20_000),
+            // After `nullable`, whose number is higher, each of these is out of order.
+            deep_protobuf(&[(28, b"\xa8\x02\0")], 20_000),
+            deep_protobuf(&[(25, b"\xa8\x02\0")], 20_000),
+            deep_protobuf(&[PROPERTY[0], (29, b"\xa8\x02\0")], 20_000),
             deep_protobuf(&[(1, b""), (24, b"")], 20_000),
         ];
         for input in inputs {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use kubewire::api::apiextensions::v1::JSONSchemaProps;
 use kubewire::api::core;
-use kubewire::api::meta::v1::{APIResourceList, PartialObjectMetadata};
+use kubewire::api::meta::v1::{APIResourceList, PartialObjectMetadata, WatchEvent};
 use kubewire::api::meta::v1beta1::PartialObjectMetadataList;
 use kubewire::{Decoder, Encoder, ErrorKind, Format, Kind, Object};
 use serde_json::Value;
@@ -68,6 +68,15 @@ fn strict_decoding_does_not_look_inside_a_schema_union() {
 }
 
 #[test]
+fn strict_decoding_knows_no_kind_in_a_watch_event() {
+    let json = br#"{"kind":"WatchEvent","apiVersion":"v1","kind":"WatchEvent","type":"ADDED"}"#;
+    assert_eq!(kubewire::from_slice::<WatchEvent>(json).unwrap().type_, "ADDED");
+    let error = Decoder::new().strict(true).decode::<Object>(json).unwrap_err();
+    let problems = crate::support::problems(&error);
+    assert_eq!(problems, ["unknown field kind", "unknown field apiVersion"]);
+}
+
+#[test]
 fn a_message_goes_on_after_a_packed_number_that_overran() {
     let read = |message: &[u8]| {
         let body = crate::support::envelope::<core::v1::PodPortForwardOptions>(message);
@@ -77,6 +86,14 @@ fn a_message_goes_on_after_a_packed_number_that_overran() {
     };
     assert_eq!(read(b"\x0a\x01\x81\x01\x08\x07").unwrap(), [129, 7]);
     assert_eq!(read(b"\x0a\x02\xff\xfe\x08A").unwrap_err().kind(), ErrorKind::Truncated);
+}
+
+/// Go brings back the `b`, as docs/compatibility.md says.
+#[test]
+fn an_item_that_a_shorter_array_has_cut_off_stays_away() {
+    let json = r#"{"kind":"Pod","apiVersion":"v1",
+        "metadata":{"finalizers":["a","b"],"finalizers":["c"],"finalizers":[null,null]}}"#;
+    assert!(rewritten(json).contains(r#""finalizers":["c",""]"#));
 }
 
 #[test]

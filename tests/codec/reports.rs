@@ -49,6 +49,22 @@ fn a_list_reports_a_hundred_of_its_own_fields() {
     assert_eq!(items.decoder().finish().unwrap().fields_lost_in(Format::Protobuf).len(), 100);
 }
 
+/// The answer for the pod is Go's.
+#[test]
+fn a_repeated_problem_does_not_crowd_out_a_later_one() {
+    let repeats = r#""spec":{"containers":[{"a":1}]},"#.repeat(200);
+    let pod = format!(r#"{{{repeats}"status":{{"a":1}}}}"#);
+    let error = Decoder::new().strict(true).decode::<Pod>(pod.as_bytes()).unwrap_err();
+    let paths = Vec::from_iter(error.field_problems().iter().map(|problem| problem.path()));
+    assert_eq!(paths, ["spec.containers[0].a", "spec", "status.a"]);
+
+    let list = format!(r#"{{{}"b":1,"items":[]}}"#, r#""a":1,"metadata":{"a":1},"#.repeat(200));
+    let items = ListDecoder::<Pod>::new(Format::Json).with_decoder(Decoder::new().strict(true));
+    let error = items.read(list.as_bytes()).next().unwrap().unwrap_err();
+    let paths = Vec::from_iter(error.field_problems().iter().map(|problem| problem.path()));
+    assert_eq!(paths, ["a", "metadata.a", "b"]);
+}
+
 #[test]
 fn a_long_status_is_cut_in_the_message_and_kept_whole() {
     let long = "\u{1b}long".repeat(10_000);

@@ -1,10 +1,10 @@
 //! The short ways through usual input give what the general ones do, up to their edges.
 
-use kubewire::api::core::v1::{ConfigMap, Pod, ResourceQuota};
+use kubewire::api::core::v1::{ConfigMap, Pod, PodList, ResourceQuota};
 use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
-use kubewire::{Decoder, Format, Limits, Resource, Time, json, protobuf};
+use kubewire::{Decoder, ErrorKind, Format, Limits, Resource, Time, json, protobuf};
 
-use crate::support::{assert_same_bytes, envelope, field};
+use crate::support::{assert_same_bytes, capture, envelope, field, split};
 
 fn config_map(len: usize) -> ConfigMap {
     let mut map = ConfigMap::default();
@@ -80,6 +80,60 @@ fn a_map_that_is_known_by_its_bytes_equals_one_that_is_read() {
     assert_sharing_changes_nothing::<ResourceQuota>(&quotas, Limits::new());
 }
 
+/// The same field with one more byte in its key.
+fn with_long_key(field: &[u8]) -> Vec<u8> {
+    let last = field.iter().position(|byte| *byte < 0x80).unwrap();
+    [&field[..last], &[field[last] | 0x80, 0], &field[last + 1..]].concat()
+}
+
+fn assert_any_order_and_spelling<M: prost::Message + Default + PartialEq>(message: &M) {
+    let bytes = message.encode_to_vec();
+    let mut fields = split(&bytes).unwrap();
+    let assert_read = |parts: Vec<Vec<u8>>| {
+        let input = parts.concat();
+        assert!(M::decode(&input[..]).unwrap() == *message, "{}", input.escape_ascii());
+    };
+    for odd in 0..fields.len() {
+        let mut parts = Vec::from_iter(fields.iter().map(|field| field.1.to_vec()));
+        parts[odd] = with_long_key(&parts[odd]);
+        assert_read(parts);
+    }
+    for seed in 0..20 {
+        // The items of one list keep their order.
+        fields
+            .sort_by_key(|field| fastrand::Rng::with_seed(seed << 32 | u64::from(field.0)).u8(..));
+        assert_read(fields.iter().map(|field| field.1.to_vec()).collect());
+    }
+}
+
+#[test]
+fn fields_are_read_in_any_order_and_with_keys_of_any_length() {
+    let pods: PodList = protobuf::from_slice(&capture("pods-500.pb")).unwrap();
+    let pod = pods.iter().max_by_key(|pod| pod.spec.containers.len()).unwrap();
+    assert_any_order_and_spelling(&pod.metadata);
+    assert_any_order_and_spelling(&pod.spec);
+    assert_any_order_and_spelling(&pod.spec.containers[0]);
+    assert_any_order_and_spelling(&pod.status);
+}
+
+#[test]
+fn an_error_in_a_later_item_or_entry_is_placed_at_that_one() {
+    let containers = |bad: Vec<u8>| field(2, &[field(2, &field(1, b"good")), bad].concat());
+    let labels = |bad: Vec<u8>| field(1, &[entry(11, "a", b"good"), bad].concat());
+    let bad_entry = field(11, &[0x0a, 9]);
+    for (message, path, from_end) in [
+        (containers(field(2, &[0x08, 1])), "spec.containers[1].name", 2),
+        (containers(vec![0x10, 1]), "spec.containers[1]", 2),
+        (labels(bad_entry), "metadata.labels", 4),
+    ] {
+        let input = envelope::<Pod>(&message);
+        let error = protobuf::from_slice::<Pod>(&input).unwrap_err();
+        // The envelope ends with two empty fields.
+        let offset = input.len() - 4 - from_end;
+        assert_eq!((error.path().as_deref(), error.offset()), (Some(path), Some(offset)));
+    }
+}
+
 #[test]
 fn times_of_every_length_come_back() {
     for seconds in (0..40).flat_map(|bits| [(1 << bits) - 1, 1 << bits, -(1 << bits)]) {
@@ -112,4 +166,20 @@ fn a_wrong_guess_at_a_length_leaves_no_spare_room() {
     let pod: Pod = json::from_slice(text.as_bytes()).unwrap();
     let room = pod.spec.containers.iter().map(|it| (it.args.len(), it.args.capacity()));
     assert_eq!(Vec::from_iter(room), lengths.map(|len| (len, len)));
+}
+
+#[test]
+fn base64_may_have_escapes_but_no_raw_line_break() {
+    let read = |text: &str| {
+        let json = format!(r#"{{"binaryData":{{"a":"{text}"}},"immutable":true}}"#);
+        let map = json::from_slice::<ConfigMap>(json.as_bytes()).map_err(|error| error.kind())?;
+        assert_eq!(map.immutable, Some(true));
+        Ok(map.binary_data["a"].to_vec())
+    };
+    assert_eq!(read(""), Ok(vec![]));
+    for text in ["/w==", r"\/w==", r"/\r\nw==", r"/w\u003d="] {
+        assert_eq!(read(text), Ok(vec![0xff]), "{text}");
+    }
+    assert_eq!(read("/\nw=="), Err(ErrorKind::Syntax));
+    assert_eq!(read(r#"/w==\""#), Err(ErrorKind::InvalidValue));
 }

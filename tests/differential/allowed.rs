@@ -3,6 +3,7 @@
 //! `fuzz/` shares this file.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use kubewire::{Error, Kind, Object, Quantity};
 
@@ -16,6 +17,8 @@ pub enum Allowed {
     Removed,
     NilOrEmpty,
     MislabelledJson,
+    FieldsV1NoObject,
+    RevivedItem,
     AlmostZeroTime,
     QuantityRespelled,
     #[allow(dead_code, reason = "the fuzz targets do no arithmetic in Go")]
@@ -38,6 +41,44 @@ pub fn with_small_exponents(input: &[u8]) -> Cow<'_, [u8]> {
         }
     }
     changed
+}
+
+/// Valid JSON with spaces for each item that a shorter array under the same key cuts off. Go keeps
+/// such an item in its slice's spare room, and reads a third array over it.
+pub fn without_items_cut_off(json: &[u8]) -> Vec<u8> {
+    let mut blanked = json.to_vec();
+    // For each open object or array: its last key, and where its entries have ended so far.
+    let mut open: Vec<(&[u8], Vec<usize>)> = Vec::new();
+    let mut earlier_arrays = BTreeMap::<Vec<(&[u8], usize)>, Vec<Vec<usize>>>::new();
+    let (mut at, mut last_string) = (0, &json[..0]);
+    while let Some(&byte) = json.get(at) {
+        match (byte, open.last_mut()) {
+            (b'"', _) => {
+                let start = at;
+                at += 1;
+                while json[at] != b'"' {
+                    at += if json[at] == b'\\' { 2 } else { 1 };
+                }
+                last_string = &json[start..at];
+            }
+            (b'{' | b'[', _) => open.push((b"", Vec::new())),
+            (b':', Some((key, ends))) => (*key, *ends) = (last_string, Vec::new()),
+            (b',', Some((_, ends))) => ends.push(at),
+            (b'}', _) => drop(open.pop()),
+            (b']', _) => {
+                let ends = [open.pop().unwrap().1, vec![at]].concat();
+                let path = open.iter().map(|(key, ends)| (*key, ends.len())).collect();
+                let earlier = earlier_arrays.entry(path).or_default();
+                for longer in earlier.iter().filter(|other| other.len() > ends.len()) {
+                    blanked[longer[ends.len() - 1]..longer[longer.len() - 1]].fill(b' ');
+                }
+                earlier.push(ends);
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+    blanked
 }
 
 /// The fault must lie in a field that Go has passed over, because it no longer has it.
@@ -74,8 +115,13 @@ pub fn only_go_knows(ours: &Object) -> Option<Allowed> {
     }
 }
 
-/// Go goes by the content type of an audit event's embedded object, and we by its bytes.
+/// Go goes by the content type of an audit event's embedded object, and we by its bytes. It also
+/// converts the CBOR in a FieldsV1 only if that is a map.
 pub fn only_we_write_json(reason: &str) -> Option<Allowed> {
+    if reason.contains("FieldsV1 cbor invalid: cbor: cannot unmarshal") {
+        let is_no_map = reason.ends_with("into Go value of type map[string]interface {}");
+        return is_no_map.then_some(Allowed::FieldsV1NoObject);
+    }
     reason.ends_with("MarshalJSON on non-json data").then_some(Allowed::MislabelledJson)
 }
 

@@ -161,6 +161,17 @@ impl<'a> Case<'a> {
             let rest = Case { outputs: &[Format::Protobuf], ..*self }.compare(oracle)?;
             return Ok(rest.max(Agreement::Allowed(allowed)));
         }
+        if self.format == Format::Json {
+            let repaired = Case { input: &allowed::without_items_cut_off(self.input), ..*self };
+            if repaired.input != self.input
+                && repaired.read().is_ok_and(|reading| reading.outputs == ours.outputs)
+                && let Ok(without) = repaired.convert_in_go(oracle, false)
+                && without.outputs != theirs.outputs
+            {
+                let rest = repaired.compare_results(ours, &without, oracle)?;
+                return Ok(rest.max(Agreement::Allowed(Allowed::RevivedItem)));
+            }
+        }
         let normalized = self.convert_in_go(oracle, true)?;
         let mut allowed = allowed::normalized(&normalized.normalized);
         let mut object = ours.object.clone();

@@ -1,6 +1,8 @@
 //! The comparison itself: a deliberate difference must not hide another one in the same input.
 
-use kubewire::Format;
+use kubewire::api::core::v1::Pod;
+use kubewire::api::meta::v1::ManagedFieldsEntry;
+use kubewire::{Format, RawJson};
 
 use crate::allowed::Allowed;
 use crate::compare::{Agreement, Case, Target};
@@ -20,11 +22,13 @@ fn oracle_finds_a_fault_beside_each_deliberate_difference() {
         r#"{"a":"#.repeat(300),
         "}".repeat(300)
     );
+    let regrown = r#""finalizers":["a","b"],"finalizers":["c"],"finalizers":[null,null]"#;
     let mut oracle = Oracle::start();
     for (metadata, overhead, agreement) in [
         (r#""name":"a""#, "1e2000000000", Agreement::Equal),
         (r#""clusterName":"a""#, "1", Agreement::Allowed(Allowed::Removed)),
         (r#""clusterName":"""#, "1", Agreement::Allowed(Allowed::Removed)),
+        (regrown, "1", Agreement::Allowed(Allowed::RevivedItem)),
         (&deep, "1", Agreement::Allowed(Allowed::Limit)),
         (r#""name":"a""#, "62.5Ki", Agreement::Allowed(Allowed::QuantityRespelled)),
     ] {
@@ -33,6 +37,22 @@ fn oracle_finds_a_fault_beside_each_deliberate_difference() {
         assert_eq!(case.compare(&mut oracle), Ok(agreement), "{input}");
         let difference = Case { target: faulty, ..case }.compare(&mut oracle).unwrap_err();
         assert!(difference.contains("differs"), "{difference}");
+    }
+}
+
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_excuses_tagged_cbor_in_a_fields_v1_only_if_it_is_no_map() {
+    let mut oracle = Oracle::start();
+    for (cbor, agreement) in [
+        (b"\xc6\x20", Agreement::Allowed(Allowed::FieldsV1NoObject)),
+        (b"\xc6\xa0", Agreement::Equal),
+    ] {
+        let fields_v1 = Some(RawJson::from_wire(cbor).into());
+        let mut pod = Pod::default();
+        pod.metadata.managed_fields.push(ManagedFieldsEntry { fields_v1, ..Default::default() });
+        let input = kubewire::protobuf::to_vec(&pod);
+        assert_eq!(Case::new(Format::Protobuf, &input).compare(&mut oracle), Ok(agreement));
     }
 }
 

@@ -85,8 +85,13 @@ pub fn json(input: &mut Vec<u8>, rng: &mut Rng) {
             rng.choice(alike).map_or(b"null".to_vec(), |text| text.to_vec())
         }
     };
-    let repeated = [b",", &input[key.start..value.start], &new_value].concat();
+    let again = |array: &[u8]| [b",", &input[key.start..value.start], array].concat();
+    let repeated = again(&new_value);
+    let regrown = [again(b"[null]"), again(b"[null,null,null]")].concat();
     match rng.u8(..8) {
+        4 if input.get(value.start) == Some(&b'[') => {
+            replace(input, value.end..value.end, &regrown)
+        }
         0..=2 => replace(input, value, &new_value),
         3 | 4 => replace(input, value.end..value.end, &repeated),
         5 => replace(input, key.start..key.start, &[&repeated[1..], b","].concat()),

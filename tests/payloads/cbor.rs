@@ -2,7 +2,7 @@ use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
+use kubewire::stream::{Event, ListDecoder, WatchDecoder, WatchEncoder};
 use kubewire::{Decoder, Encoder, ErrorKind, Format, Limits, Message, Object, RawJson, Str, cbor};
 
 use crate::json_text;
@@ -112,6 +112,78 @@ fn reads_what_other_encoders_write() {
     }
 }
 
+/// An object of `v1` with one member, whose type no tag can respell.
+fn object_with(kind: &str, member: &[u8]) -> Vec<u8> {
+    let kind = [&[0x60 + kind.len() as u8], kind.as_bytes()].concat();
+    [b"\xa3\x44kind", &kind[..], b"\x4aapiVersion\x62v1", member].concat()
+}
+
+/// The expected JSON is Go's.
+#[test]
+fn tags_21_to_23_go_by_the_type_of_each_field() {
+    #[rustfmt::skip]
+    let cases: [(&str, &[u8], &str); 10] = [
+        ("Secret", b"\x44data\xa1\x41a\xd7\x42\xab\xcd", r#""data":{"a":"q80="}"#),
+        ("Secret", b"\x44data\xa1\x41a\xd5\x42\xab\xcd", r#""data":{"a":"q80="}"#),
+        ("Secret", b"\x44data\xd7\xa1\x41a\x42\xab\xcd", r#""data":{"61":"q80="}"#),
+        ("Pod", b"\x44spec\xd6\xa1\x48hostname\x41a", r#""hostname":"YQ==""#),
+        ("Pod", b"\x44spec\xd6\xa1\x4cnodeSelector\xa1\x41a\x41b", r#""nodeSelector":{"YQ==":"Yg=="}"#),
+        ("Pod", b"\x44spec\xd7\xa1\x48overhead\xa1\x41a\x411", r#""overhead":{"61":"1"}"#),
+        ("Pod", b"\x44spec\xd7\xa1\x47volumes\x81\xa1\x48hostPath\xa1\x44path\x41a", r#""hostPath":{"path":"61"}"#),
+        ("Pod", b"\x46status\xd6\xa1\x49startTime\x542024-05-01T12:00:00Z", r#""startTime":"2024-05-01T12:00:00Z""#),
+        ("Service", b"\x44spec\xd6\xa1\x45ports\x81\xa1\x4atargetPort\x41a", r#""targetPort":"a""#),
+        ("List", b"\x45items\xd6\x82\xa1\x41a\x41b\xd7\xa1\x41a\x41b", r#""items":[{"a":"b"},{"61":"62"}]"#),
+    ];
+    for (kind, member, expected) in cases {
+        let json = json_text(&cbor::from_slice::<Object>(&object_with(kind, member)).unwrap());
+        assert!(json.contains(expected), "{json}");
+    }
+    let pod = [b"\xd6", &object_with("Pod", b"\x44spec\xa1\x48hostname\x41a")[..]].concat();
+    assert!(json_text(&cbor::from_slice::<Object>(&pod).unwrap()).contains(r#""hostname":"YQ==""#));
+}
+
+/// Go skips the key that is no field, as docs/compatibility.md says.
+#[test]
+fn a_key_that_is_the_respelling_of_another_is_refused() {
+    let pod = object_with("Pod", b"\x44spec\xd7\xa2\x42os\xa0\x646f73\x60");
+    let error = cbor::from_slice::<Pod>(&pod).unwrap_err().to_string();
+    assert_eq!(error, "spec.6f73: CBOR must not have a key twice (byte 35)");
+}
+
+#[test]
+fn tags_21_to_23_respell_every_byte_string_that_has_no_type() {
+    let cat = object_with("Cat", b"\x44spec\xd6\xa2\x41a\x41b\x61c\xd7\x42\xab\xcd");
+    let json = json_text(&cbor::from_slice::<Object>(&cat).unwrap());
+    assert!(json.contains(r#""spec":{"YQ==":"Yg==","c":"abcd"}"#), "{json}");
+
+    let secret = object_with("Secret", b"\x44data\xa1\x41a\xd7\x42\xab\xcd");
+    let json = json_text(&cbor::from_slice::<RawExtension>(&secret).unwrap());
+    assert!(json.contains(r#""data":{"a":"abcd"}"#), "{json}");
+}
+
+#[test]
+fn tags_21_to_23_go_by_the_type_in_watches_and_lists() {
+    fn check<T: kubewire::Decode>(json_of: fn(&T) -> String) {
+        let data = b"\x44data\xa1\x41a\xd7\x42\xab\xcd";
+        let secret = object_with("Secret", data);
+        let event = [b"\xa2\x44type\x45ADDED\x46object", &secret[..]].concat();
+        let event = WatchDecoder::<T>::new(Format::Cbor).decode(&mut &event[..]);
+        let Event::Added(added) = event.unwrap().unwrap() else { panic!("another event") };
+        let list = object_with("SecretList", &[b"\x45items\x81\xa1", &data[..]].concat());
+        let item = ListDecoder::<T>::new(Format::Cbor).decode(&mut &list[..]).unwrap().unwrap();
+        for json in [cbor::from_slice(&secret).unwrap(), added, item].iter().map(json_of) {
+            assert!(json.contains(r#""data":{"a":"q80="}"#), "{json}");
+        }
+    }
+    check::<Secret>(json_text);
+    check::<Object>(json_text);
+
+    let list = object_with("SecretList", b"\x48metadata\xd6\xa1\x48continue\x41a");
+    let mut decoder = ListDecoder::<Secret>::new(Format::Cbor);
+    assert!(decoder.decode(&mut &list[..]).is_none());
+    assert_eq!(decoder.finish().unwrap().metadata.continue_, "YQ==");
+}
+
 #[test]
 fn refuses_what_the_dialect_lacks() {
     for (hex, message) in [
@@ -212,4 +284,10 @@ fn limits_hold() {
     let containers =
         [b"\xa1\x44spec\xa1\x4acontainers\x9f", &[0xa0; 300_000][..], b"\xff"].concat();
     assert!(refusal(Limits::new(), &containers).contains("decoded memory limit"));
+}
+
+#[test]
+fn a_quantity_may_have_any_white_space_around_it() {
+    let pod = b"\xa1\x44spec\xa1\x48overhead\xa1\x43cpu\x44\x0b2k\n";
+    assert_eq!(cbor::from_slice::<Pod>(pod).unwrap().spec.overhead["cpu"].as_str(), "2k");
 }

@@ -66,14 +66,18 @@ impl Reply {
         Ok(chunk)
     }
 
-    pub(crate) async fn bytes(mut self) -> kube::Result<Bytes> {
+    pub(crate) async fn chunks(mut self) -> kube::Result<Vec<Bytes>> {
         let mut chunks = Vec::new();
         while let Some(chunk) = self.chunk_to_keep().await? {
             chunks.push(chunk);
         }
-        Ok(match &chunks[..] {
+        Ok(chunks)
+    }
+
+    pub(crate) async fn bytes(self) -> kube::Result<Bytes> {
+        Ok(match &self.chunks().await?[..] {
             [whole] => whole.clone(),
-            _ => chunks.concat().into(),
+            chunks => chunks.concat().into(),
         })
     }
 }

@@ -6,6 +6,8 @@ use crate::api::meta::v1::{ObjectMeta, OwnerReference};
 #[cfg(feature = "core")]
 use crate::error::quote;
 #[cfg(feature = "core")]
+use crate::schema::type_meta::split_api_version;
+#[cfg(feature = "core")]
 use crate::{Error, HasMetadata, Result, Str};
 
 impl ObjectMeta {
@@ -49,11 +51,10 @@ impl ObjectMeta {
     pub fn set_controller(&mut self, owner: impl Into<ObjectReference>) -> Result<()> {
         let ObjectReference { api_version, kind, namespace, name, uid, .. } = owner.into();
         check_namespaces(&namespace, &self.namespace)?;
-        let group = group_of(&api_version);
+        let group = split_api_version(&api_version).map(|(group, _)| group);
         let is_owner = |other: &OwnerReference| {
             (&other.kind, &other.name) == (&kind, &name)
-                && group.is_some()
-                && group_of(&other.api_version) == group
+                && split_api_version(&other.api_version).is_some_and(|(its, _)| Some(its) == group)
         };
 
         let owners = &mut self.owner_references;
@@ -97,13 +98,6 @@ fn check_namespaces(of_owner: &Str, of_object: &Str) -> Result<()> {
         "an owner in the namespace {} cannot own an object that {place}",
         quote(of_owner.wire_bytes()),
     )))
-}
-
-/// `None` if this is not an apiVersion.
-#[cfg(feature = "core")]
-fn group_of(api_version: &str) -> Option<&str> {
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    (!version.contains('/')).then_some(group)
 }
 
 /// The reference to an object as it is now, such as an Event needs.

@@ -15,10 +15,13 @@ const LARGEST_ESTIMATE: usize = 64 << 20;
 
 impl<T: Listable> LongList for List<T> {
     fn append_with_length(&self, out: &mut Vec<u8>) {
-        // The shortest of a few items, so that one huge item cannot inflate the estimate.
+        // The median of a few items. One huge item would inflate a mean, and with too little room
+        // the whole list is copied.
         let sample = self.items.iter().step_by(self.items.len().div_ceil(8).max(1));
-        let estimate = sample.map(Payload::len).min().unwrap_or(0).saturating_mul(self.items.len());
-        let estimate = estimate.min(LARGEST_ESTIMATE);
+        let mut lengths = Vec::from_iter(sample.map(Payload::len));
+        lengths.sort_unstable();
+        let median = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
+        let estimate = median.saturating_mul(self.items.len()).min(LARGEST_ESTIMATE);
         out.reserve(estimate + estimate / 2);
 
         let length_start = out.len();

@@ -3,13 +3,10 @@ mod long;
 use self::long::LONG;
 use super::message::message;
 use super::meta::v1::ListMeta;
-use crate::codec::protobuf::{Fields, LongList, Wire};
-use crate::context::Context;
-use crate::error::Result;
+use crate::codec::protobuf::{Fields, LongList, Source, Wire};
 use crate::reflect::{Mut, Ref, Reflect, Value};
 use crate::schema::MessageInfo;
 use crate::syntax::protobuf::sink::Sink;
-use crate::syntax::protobuf::wire::Field;
 use crate::{Resource, UnknownFields};
 
 /// The list kind of `T`. Each has an alias: `PodList` is `List<Pod>`.
@@ -85,12 +82,9 @@ impl<T: Listable> Reflect for List<T> {
 
 impl<T: Listable> Fields for List<T> {
     #[inline]
-    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Option<Result<()>> {
-        Some(match field.number {
-            1 => Wire::merge(&mut self.metadata, field, cx),
-            2 => Wire::merge(&mut self.items, field, cx),
-            _ => return None,
-        })
+    fn merge_known<S: Source>(&mut self, input: &mut S) {
+        input.field(1, &mut self.metadata);
+        input.field(2, &mut self.items);
     }
 
     #[inline]

@@ -28,8 +28,8 @@ impl Lengths {
         Lengths([0; SLOTS])
     }
 
-    pub(super) fn guess(&self, slot: Slot) -> usize {
-        self.0[slot.0 % SLOTS].into()
+    pub(super) fn guess(&self, slot: Slot) -> Option<usize> {
+        Some(self.0[slot.0 % SLOTS].into()).filter(|&len| len > 0)
     }
 
     pub(super) fn note(&mut self, slot: Slot, len: usize) {

@@ -5,13 +5,19 @@ use std::collections::BTreeSet;
 use crate::error::{Error, FieldProblem, Path, Result, Segment};
 
 /// As many as the apiserver reports.
-pub(crate) const MOST_PROBLEMS: usize = 100;
+const MOST_PROBLEMS: usize = 100;
 
 /// What has been found so far. Paths grow at the front as the decoder leaves each value.
 #[derive(Default)]
-pub(crate) struct Findings(Vec<(Problem, Path)>);
+pub(crate) struct Findings(Vec<Finding>);
 
-type Problem = fn(String) -> FieldProblem;
+#[derive(Default, PartialEq)]
+struct Finding {
+    is_duplicate: bool,
+    /// That of the object or array at which the path starts.
+    level: usize,
+    path: Path,
+}
 
 impl Findings {
     #[inline(always)]
@@ -19,36 +25,44 @@ impl Findings {
         self.0.len()
     }
 
+    #[cold]
     pub(crate) fn unknown(&mut self) {
-        self.add(FieldProblem::unknown);
+        self.0.push(Finding::default());
     }
 
+    #[cold]
     pub(crate) fn duplicate(&mut self) {
-        self.add(FieldProblem::duplicate);
+        self.0.push(Finding { is_duplicate: true, ..Finding::default() });
     }
 
+    /// Takes what was found in a value up to the `level` of its holder. As in Go, a repeat does not
+    /// count towards the most.
     #[cold]
-    fn add(&mut self, problem: Problem) {
-        if self.0.len() < MOST_PROBLEMS {
-            self.0.push((problem, Path::default()));
-        }
-    }
-
-    #[cold]
-    pub(crate) fn prepend_since(&mut self, len: usize, segment: &Segment) {
-        for (_, path) in &mut self.0[len..] {
-            path.prepend(segment.clone());
+    pub(crate) fn prepend_since(&mut self, len: usize, segment: &Segment, level: usize) {
+        let start = len - self.0[..len].iter().rev().take_while(|it| it.level == level).count();
+        for mut finding in self.0.split_off(len) {
+            finding.level = level;
+            finding.path.prepend(segment.clone());
+            if self.0.len() - start < MOST_PROBLEMS && !self.0[start..len].contains(&finding) {
+                self.0.push(finding);
+            }
         }
     }
 
     pub(crate) fn into_result(self) -> Result<()> {
         let mut problems = Vec::new();
-        for problem in self.0.into_iter().map(|(problem, path)| problem(path.to_string())) {
-            if !problems.contains(&problem) {
-                problems.push(problem);
-            }
+        for Finding { is_duplicate, path, .. } in self.0 {
+            let new = if is_duplicate { FieldProblem::duplicate } else { FieldProblem::unknown };
+            note(&mut problems, new(path.to_string()));
         }
         if problems.is_empty() { Ok(()) } else { Err(Error::from_field_problems(problems)) }
+    }
+}
+
+/// Adds a problem, unless it is a repeat or there are enough.
+pub(crate) fn note(problems: &mut Vec<FieldProblem>, problem: FieldProblem) {
+    if problems.len() < MOST_PROBLEMS && !problems.contains(&problem) {
+        problems.push(problem);
     }
 }
 

@@ -37,8 +37,16 @@ pub(crate) fn to_vec(message: &dyn AnyMessage) -> Vec<u8> {
     out
 }
 
+/// The JSON of one value, in which a message does not say what it is.
+pub(crate) fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    Writer { out: &mut out, unwritable: Unwritable::Refuse }.value(value)?;
+    Ok(out)
+}
+
 impl Writer<'_> {
     /// `name` is written in front, for an object that says what it is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn message(
         &mut self,
         message: &dyn AnyMessage,
@@ -46,27 +54,36 @@ impl Writer<'_> {
     ) -> Result<()> {
         let info = message.info();
         if info.form != Form::Object {
-            match json_form::shown(message) {
-                Shown::Object => {}
-                Shown::Field(field, value) => return self.field(field, value),
-                Shown::Text(text) => return self.value(Ref::String(&text)),
-            }
+            return self.other_form(message);
         }
         // Every member is written after a comma, and the first comma becomes the brace.
         let start = self.out.len();
         if let Some(name) = name {
-            self.out.extend_from_slice(br#","kind":"#);
-            write_string(self.out, name.kind.as_bytes());
-            self.out.extend_from_slice(br#","apiVersion":"#);
-            write_string(self.out, name.api_version.as_bytes());
+            self.type_name(name);
         }
         self.members(message, info)?;
         self.close(start, b'{', b'}');
         Ok(())
     }
 
+    #[inline(never)]
+    fn other_form(&mut self, message: &dyn AnyMessage) -> Result<()> {
+        match json_form::shown(message) {
+            Shown::Object => self.message(message, None),
+            Shown::Field(field, value) => self.field(field, value),
+            Shown::Text(text) => self.value(Ref::String(&text)),
+        }
+    }
+
+    pub(crate) fn type_name(&mut self, name: TypeName<'_>) {
+        self.out.extend_from_slice(br#","kind":"#);
+        write_string(self.out, name.kind.as_bytes());
+        self.out.extend_from_slice(br#","apiVersion":"#);
+        write_string(self.out, name.api_version.as_bytes());
+    }
+
     #[inline(always)]
-    fn close(&mut self, start: usize, open: u8, close: u8) {
+    pub(crate) fn close(&mut self, start: usize, open: u8, close: u8) {
         match self.out.get_mut(start) {
             Some(comma) => *comma = open,
             None => self.out.push(open),
@@ -96,10 +113,9 @@ impl Writer<'_> {
     #[inline(always)]
     fn key(&mut self, name: &str, padded: Option<&[u8; KEY_WIDTH]>) {
         let Some(padded) = padded else { return self.long_key(name) };
-        let mut after_comma = [b','; 1 + KEY_WIDTH];
-        after_comma[1..].copy_from_slice(padded);
         let end = self.out.len() + name.len() + br#","":"#.len();
-        self.out.extend_from_slice(&after_comma);
+        self.out.push(b',');
+        self.out.extend_from_slice(padded);
         self.out.truncate(end);
     }
 
@@ -115,6 +131,7 @@ impl Writer<'_> {
         match value {
             Ref::String(text) => write_str(self.out, text),
             Ref::Message(message) => self.message(message, None)?,
+            Ref::Int64(value) => write_int(self.out, value),
             _ if json_form::is_null(field, value) => self.null(),
             Ref::List(list) => self.list(list, field.item_naming())?,
             _ => self.value(value)?,
@@ -160,9 +177,10 @@ impl Writer<'_> {
 
     fn list(&mut self, list: &dyn AnyList, naming: Naming) -> Result<()> {
         let start = self.out.len();
-        for (index, item) in list.items().enumerate() {
+        // An iterator would copy each item, and wait for the stores that have just made it.
+        for index in 0..list.len() {
             self.out.push(b',');
-            let written = match item {
+            let written = match list.item(index) {
                 Ref::Message(item) if naming != Naming::Unnamed => {
                     self.message(item, item.info().type_name_by(naming))
                 }
@@ -171,7 +189,7 @@ impl Writer<'_> {
                     write_str(self.out, text);
                     Ok(())
                 }
-                _ => self.value(item),
+                item => self.value(item),
             };
             written.map_err(|error| error.within(Segment::Index(index)))?;
         }
@@ -185,7 +203,11 @@ impl Writer<'_> {
             self.out.push(b',');
             write_str(self.out, key);
             self.out.push(b':');
-            self.value(value).map_err(|error| error.within(Segment::Key(key.clone())))
+            let written = match value {
+                Ref::Message(message) => self.message(message, None),
+                _ => self.value(value),
+            };
+            written.map_err(|error| error.within(Segment::Key(key.clone())))
         })?;
         self.close(start, b'{', b'}');
         Ok(())
@@ -208,6 +230,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn raw(&mut self, json: &RawJson) -> Result<()> {
         if json.is_empty() {
             self.null();

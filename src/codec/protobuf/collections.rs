@@ -6,10 +6,12 @@ use crate::error::{Result, Segment};
 use crate::reflect::Pointer;
 use crate::syntax::protobuf::sink::Sink;
 use crate::syntax::protobuf::wire;
-use crate::syntax::protobuf::wire::{Field, Key, LEN, VARINT};
+use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
 use crate::{Map, Str};
 
 impl<P: Pointer<Target: Wire>> Wire for Option<P> {
+    const WIRE_TYPE: u8 = P::Target::WIRE_TYPE;
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         P::fill(self, cx)?.merge(field, cx)
@@ -25,10 +27,28 @@ impl<P: Pointer<Target: Wire>> Wire for Option<P> {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    const WIRE_TYPE: u8 = T::WIRE_TYPE;
+
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
-        let (key, value, tail) = field.into_parts();
-        merge_list(self, key, value, tail, cx)
+        if const { T::WIRE_TYPE == VARINT } && field.wire_type == LEN {
+            merge_packed(self, field, cx)
+        } else {
+            push(self, field, cx)
+        }
+    }
+
+    #[inline(never)]
+    fn merge_leading<'a>(
+        &mut self,
+        number: u32,
+        mut input: &'a [u8],
+        cx: &mut Context,
+    ) -> Result<&'a [u8]> {
+        while let Some((field, rest)) = wire::leading_field(number, T::WIRE_TYPE, input) {
+            push(self, field, cx).map_err(|error| error.at(cx.offset_of(input)))?;
+            input = rest;
+        }
+        Ok(input)
     }
 
     #[inline]
@@ -42,31 +62,14 @@ impl<T: Wire> Wire for Vec<T> {
     }
 }
 
-#[inline(never)]
-fn merge_list<T: Wire>(
-    list: &mut Vec<T>,
-    key: Key,
-    value: u64,
-    tail: &[u8],
-    cx: &mut Context,
-) -> Result<()> {
-    let field = Field::from_parts(key, value, tail);
-    if T::is_skipped(cx) {
-        field.payload().map(drop)
-    } else if const { T::WIRE_TYPE == VARINT } && field.wire_type == LEN {
-        merge_packed(list, field, cx)
-    } else {
-        push(list, field, cx)
-    }
-}
-
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn push<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) -> Result<()> {
-    let index = list.len();
-    if index == list.capacity() {
-        cx.grow(list, field.run_length())?;
+    if T::is_skipped(cx) {
+        return field.payload().map(drop);
     }
-    match list.push_mut(T::default()).merge(field, cx) {
+    let index = list.len();
+    let wanted = if index == list.capacity() { field.run_length() } else { 1 };
+    match cx.push(list, wanted)?.merge(field, cx) {
         Ok(()) => Ok(()),
         Err(error) => Err(error.within(Segment::Index(index))),
     }
@@ -90,13 +93,42 @@ fn merge_packed<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) 
 }
 
 impl<V: Wire> Wire for Map<V> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(never)]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
-        if cx.entries_read_ahead > 0 {
-            cx.entries_read_ahead -= 1;
-            return Ok(());
+        let len = field.expect(LEN)? as usize;
+        if self.is_empty() {
+            cx.reserve_entries(self, field.run_length())?;
         }
-        merge_entry(self, field.number, field.expect(LEN)? as usize, field.tail, cx)
+        let (key_bytes, value) = split_entry(field.tail, len, &mut |value| check::<V>(value, cx))?;
+        let mut key = Str::new();
+        cx.read_text(key_bytes, &mut key)?;
+        let target = cx.new_entry(self, key)?;
+        if let Some(Err(error)) = value.map(|value| target.merge(value, cx)) {
+            return Err(error.within(Segment::Key(Str::from_wire(key_bytes))));
+        }
+        if cx.shares() && field.ends_run() {
+            cx.share_map(self);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn merge_leading<'a>(
+        &mut self,
+        number: u32,
+        mut input: &'a [u8],
+        cx: &mut Context,
+    ) -> Result<&'a [u8]> {
+        while let Some((field, rest)) = wire::leading_field(number, LEN, input) {
+            if self.is_empty()
+                && let Some(after_entries) = flat_map::read(self, field, cx)
+            {
+                return Ok(after_entries);
+            }
+            self.merge(field, cx).map_err(|error| error.at(cx.offset_of(input)))?;
+            input = rest;
+        }
+        Ok(input)
     }
 
     #[inline]
@@ -111,35 +143,6 @@ fn put_entries<V: Wire, S: Sink>(map: &Map<V>, number: u32, mut out: S) -> S {
         out = out.nested(number, |out| key.put(1, value.put_item(2, out)));
     }
     out
-}
-
-#[inline(never)]
-fn merge_entry<V: Wire>(
-    map: &mut Map<V>,
-    number: u32,
-    len: usize,
-    tail: &[u8],
-    cx: &mut Context,
-) -> Result<()> {
-    let field = Field::delimited(number, len, tail);
-    if map.is_empty() {
-        if let Some(later_entries) = flat_map::read(map, field, cx) {
-            cx.entries_read_ahead = later_entries;
-            return Ok(());
-        }
-        cx.reserve_entries(map, field.run_length())?;
-    }
-    let (key_bytes, value) = split_entry(tail, len, &mut |value| check::<V>(value, cx))?;
-    let mut key = Str::new();
-    cx.read_text(key_bytes, &mut key)?;
-    let target = cx.new_entry(map, key)?;
-    if let Some(Err(error)) = value.map(|value| target.merge(value, cx)) {
-        return Err(error.within(Segment::Key(Str::from_wire(key_bytes))));
-    }
-    if cx.shares() && field.ends_run() {
-        cx.share_map(map);
-    }
-    Ok(())
 }
 
 #[cold]

@@ -10,21 +10,21 @@ use crate::context::{Context, FlatValue};
 use crate::syntax::protobuf::wire::{self, Field};
 use crate::{Map, Quantity, Str};
 
-/// Fills an empty map from `first` and the entries right after it, and gives how many those are.
+/// Fills an empty map from `first` and the entries right after it, and gives what follows them.
 /// `None` leaves anything unusual, errors included, to be read entry by entry.
 #[inline]
-pub(super) fn read(map: &mut dyn Any, first: Field<'_>, cx: &mut Context) -> Option<usize> {
+pub(super) fn read<'a>(map: &mut dyn Any, first: Field<'a>, cx: &mut Context) -> Option<&'a [u8]> {
     match map.downcast_mut() {
         Some(map) => read_run::<Str>(map, first, cx),
         None => read_run::<Quantity>(map.downcast_mut()?, first, cx),
     }
 }
 
-fn read_run<V: Wire + FlatValue>(
+fn read_run<'a, V: Wire + FlatValue>(
     map: &mut Map<V>,
-    first: Field<'_>,
+    first: Field<'a>,
     cx: &mut Context,
-) -> Option<usize> {
+) -> Option<&'a [u8]> {
     let (count, run) = first.run();
     let first_len = first.value as usize;
     *map = cx.map_of_run(run, first_len, count, |cx| {
@@ -40,7 +40,7 @@ fn read_run<V: Wire + FlatValue>(
             (entry, rest) = (next.payload().ok()?, after);
         }
     })?;
-    Some(count - 1)
+    Some(&first.tail[run.len()..])
 }
 
 /// A key and then a value, which together fill the entry.

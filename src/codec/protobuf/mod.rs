@@ -4,7 +4,10 @@ pub(crate) mod collections;
 mod flat_map;
 pub(crate) mod prost;
 pub(crate) mod scalars;
+mod source;
 
+pub(crate) use self::source::Source;
+use self::source::{InOrder, OneField};
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result, Segment};
 use crate::reflect::Described;
@@ -16,9 +19,9 @@ use crate::syntax::protobuf::wire::{Field, LEN, VARINT};
 
 /// A message's own fields, as the generator implements them.
 pub trait Fields: Described {
-    /// `None` if the message has no field of that number.
+    /// Offers the fields by rising number.
     #[doc(hidden)]
-    fn merge_known(&mut self, field: Field<'_>, cx: &mut Context) -> Option<Result<()>>;
+    fn merge_known<S: Source>(&mut self, input: &mut S);
     /// Puts the fields by falling number.
     #[doc(hidden)]
     fn put_known<S: Sink>(&self, out: S) -> S;
@@ -54,12 +57,27 @@ pub trait Body: Default + 'static {
 /// A type that a field can have.
 #[doc(hidden)]
 pub trait Wire: Default + 'static {
-    /// Lists of varints may come packed.
+    /// That which Go writes. Lists of varints may also come packed.
     const WIRE_TYPE: u8 = LEN;
 
-    /// An optimised build inlines this, so that `field` stays in registers.
+    /// For a single value, an optimised build inlines this, so that `field` stays in registers.
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()>;
     fn put<S: Sink>(&self, number: u32, out: S) -> S;
+
+    /// Merges fields of this number from the start of `input`, and gives what follows them. It may
+    /// leave any of them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn merge_leading<'a>(
+        &mut self,
+        number: u32,
+        input: &'a [u8],
+        cx: &mut Context,
+    ) -> Result<&'a [u8]> {
+        match wire::leading_field(number, Self::WIRE_TYPE, input) {
+            Some((field, rest)) => self.merge(field, cx).map(|()| rest),
+            None => Ok(input),
+        }
+    }
 
     /// As an item of a list or a map, which is written even where a field would be left out.
     #[inline(always)]
@@ -84,17 +102,13 @@ impl<M: Fields> Body for M {
     fn merge_body(&mut self, mut input: &[u8], cx: &mut Context) -> Result<()> {
         cx.enter()?;
         while !input.is_empty() {
-            let (field, rest) = match wire::next_field(input) {
-                Ok(next) => next,
-                Err(error) => return Err(locate(error, M::table(), input, cx)),
-            };
-            let merged = match self.merge_known(field, cx) {
-                Some(merged) => merged,
-                None => keep_unknown(self.unknown_fields_mut(), input, cx),
-            };
-            input = match merged {
-                Ok(()) => rest,
-                Err(error) => &rest[recover(error, M::table(), input, cx)?..],
+            let mut failure = None;
+            let mut fields = InOrder { input, cx, failure: &mut failure };
+            self.merge_known(&mut fields);
+            input = match (fields.input, failure) {
+                (_, Some((error, at))) => return Err(name_field(error, M::table(), at, cx)),
+                ([], None) => break,
+                (rest, None) => merge_first(self, rest, cx)?,
             };
         }
         cx.leave();
@@ -108,6 +122,26 @@ impl<M: Fields> Body for M {
             out = put_unknown(unknown, out);
         }
         self.put_known(out)
+    }
+}
+
+/// Merges the first field of `input`, whatever it is, and gives what follows it.
+#[cold]
+#[inline(never)]
+fn merge_first<'a, M: Fields>(
+    message: &mut M,
+    input: &'a [u8],
+    cx: &mut Context,
+) -> Result<&'a [u8]> {
+    let (field, rest) = match wire::any_field(input) {
+        Ok(next) => next,
+        Err(error) => return Err(locate(error, M::table(), input, cx)),
+    };
+    let mut source = OneField { field, cx, merged: None };
+    message.merge_known(&mut source);
+    match source.merged.unwrap_or_else(|| keep_unknown(message.unknown_fields_mut(), input, cx)) {
+        Ok(()) => Ok(rest),
+        Err(error) => Ok(&rest[recover(error, M::table(), input, cx)?..]),
     }
 }
 

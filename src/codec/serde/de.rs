@@ -3,7 +3,6 @@
 //! Objects, lists, maps and plain strings are filled as they come. Everything else goes to the JSON
 //! reader as text, so that its rules have one home.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -18,6 +17,7 @@ use crate::reflect::json_form::member_mut;
 use crate::reflect::{AnyMessage, Mut, Value};
 use crate::schema::Form;
 use crate::schema::type_meta::TypeMeta;
+use crate::string::Text;
 use crate::syntax::json::scan::Token;
 use crate::syntax::json::text::{write_float, write_string};
 use crate::{Format, Limits, RawJson, Str};
@@ -314,39 +314,4 @@ fn read_rest_of_name<'de, A: MapAccess<'de>>(
         }
     }
     Ok(())
-}
-
-/// A string or a key, borrowed where the input allows.
-pub(super) struct Text<'de>(pub(super) Cow<'de, [u8]>);
-
-impl<'de> Deserialize<'de> for Text<'de> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Text<'de>, D::Error> {
-        input.deserialize_string(TextVisitor).map(Text)
-    }
-}
-
-struct TextVisitor;
-
-impl<'de> Visitor<'de> for TextVisitor {
-    type Value = Cow<'de, [u8]>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string")
-    }
-
-    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(text.as_bytes().into())
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        self.visit_bytes(text.as_bytes())
-    }
-
-    fn visit_string<E: de::Error>(self, text: String) -> Result<Self::Value, E> {
-        Ok(text.into_bytes().into())
-    }
-
-    fn visit_bytes<E: de::Error>(self, text: &[u8]) -> Result<Self::Value, E> {
-        Ok(text.to_vec().into())
-    }
 }

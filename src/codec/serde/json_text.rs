@@ -7,10 +7,10 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::{Error as _, SerializeMap, SerializeSeq};
 use serde::{Deserializer, Serialize, Serializer};
 
-use super::de::Text;
 use crate::Limits;
 use crate::codec::json::write::not_json;
 use crate::context::Context;
+use crate::string::Text;
 use crate::string::replace_bad_bytes;
 use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};

@@ -12,9 +12,7 @@ mod raw_json;
 pub(crate) mod selection;
 pub(crate) mod ser;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
+use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Time};
 
 macro_rules! impl_serde {
     ($(<$T:ident: $bound:path>)? for $type:ty) => {
@@ -39,18 +37,6 @@ impl_serde!(for MicroTime);
 impl_serde!(for Quantity);
 impl_serde!(for RawJson);
 impl_serde!(for Time);
-
-impl Serialize for Str {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for Str {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Str, D::Error> {
-        de::Text::deserialize(input).map(|text| Str::from_wire(&text.0))
-    }
-}
 
 /// The name of a type, without its module and its parameters.
 pub(crate) fn short_name<T: ?Sized>() -> &'static str {

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::json_text::FromJson;
 use super::selection::Selection;
-use crate::codec::json::write::{Unwritable, Writer, neither_int_nor_string, not_json};
+use crate::codec::json::write::{json_of, neither_int_nor_string, not_json};
 use crate::reflect::json_form::Shown;
 use crate::reflect::{AnyMessage, Ref, Value, json_form};
 use crate::schema::FieldInfo;
@@ -124,9 +124,7 @@ pub(crate) fn serialize_double<S: Serializer>(value: f64, out: S) -> Result<S::O
 }
 
 fn serialize_as_json<S: Serializer>(value: Ref<'_>, out: S) -> Result<S::Ok, S::Error> {
-    let mut json = Vec::new();
-    let mut writer = Writer { out: &mut json, unwritable: Unwritable::Refuse };
-    writer.value(value).map_err(S::Error::custom)?;
+    let json = json_of(value).map_err(S::Error::custom)?;
     out.serialize_str(&replace_bad_bytes(&json))
 }
 

@@ -66,12 +66,7 @@ impl<'a> Check<'a> {
     /// Passes over this key, if it comes next.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn key(&mut self, number: u32, wire_type: u8) -> bool {
-        let key = number << 3 | u32::from(wire_type);
-        let rest = match key {
-            ..0x80 => self.rest.strip_prefix(&[key as u8]),
-            _ => self.rest.strip_prefix(&[key as u8 | 0x80, (key >> 7) as u8]),
-        };
-        rest.map(|rest| self.rest = rest).is_some()
+        wire::after_key(number, wire_type, self.rest).map(|rest| self.rest = rest).is_some()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::lists::{self, List};
 use super::node::{Members, Node};
 use super::{DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive};
-use crate::error::{Error, ErrorKind, Result, Segment, quote};
+use crate::error::{Error, ErrorKind, Result, quote, within};
 use crate::schema::{FieldInfo, Form, INLINE, Label, MessageInfo, Strategy};
 use crate::syntax::json::scan::Token;
 
@@ -214,8 +214,4 @@ fn field_of(table: Table, name: &str) -> Result<&'static FieldInfo> {
 /// The message that the field or its items are.
 pub(super) fn table_of(field: &FieldInfo) -> Table {
     field.message().filter(|info| info.form == Form::Object && field.label != Label::Mapped)
-}
-
-fn within(name: &str) -> impl Fn(Error) -> Error {
-    move |error| error.within(Segment::field(name))
 }

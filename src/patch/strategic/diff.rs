@@ -8,7 +8,7 @@ use super::{
     DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive, json_of, lost, no_merge_key,
 };
 use crate::Str;
-use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::error::{Error, ErrorKind, Result, Segment, at_index, within};
 use crate::patch::tree::are_alike;
 use crate::reflect::json_form::{for_each_member, is_null};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
@@ -55,8 +55,7 @@ fn members(patch: &mut Patch, before: &dyn AnyMessage, after: &dyn AnyMessage) -
             }
             (old, new) => {
                 let is_shown = shown.map(|mask| mask >> index & 1 == 1);
-                let compared = member(patch, field, [old, new], is_shown);
-                compared.map_err(|error| error.within(Segment::field(field.json_name)))?;
+                member(patch, field, [old, new], is_shown).map_err(within(field.json_name))?;
             }
         }
     }
@@ -101,7 +100,7 @@ fn unknown_members(patch: &mut Patch, before: &[u8], after: &[u8]) -> Result<()>
             continue;
         }
         let key = String::from_utf8_lossy(key);
-        let place = |error: Error| error.within(Segment::field(&key));
+        let place = within(&key);
         if matches!((old.first(), new.first()), (Some(b'{'), Some(b'{')) | (Some(b'['), Some(b'[')))
         {
             let message = "this unknown field changed, and the schema does not say how it merges";
@@ -173,7 +172,7 @@ fn keyed_list(
             Some(old) => changed_item(field, merge_key, old, item),
             None => whole(Ref::Message(item.message)).map(Some),
         };
-        changes.extend(change.map_err(|error| error.within(Segment::Index(index)))?);
+        changes.extend(change.map_err(at_index(index))?);
     }
     for item in unmatched.values() {
         changes

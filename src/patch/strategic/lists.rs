@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::apply::{self, Table, Verb};
 use super::node::Node;
 use super::{PATCH, no_merge_key};
-use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::error::{Error, ErrorKind, Result, at_index, within};
 use crate::schema::{FieldInfo, Strategy};
 use crate::syntax::json::scan::Token;
 
@@ -168,7 +168,7 @@ impl List {
         if value.is_null() {
             return Ok(Key::Other(value.to_vec()));
         }
-        scalar_key(value).map_err(|error| error.within(Segment::field(merge_key)))
+        scalar_key(value).map_err(within(merge_key))
     }
 
     fn keys(&self, items: &[Node<'_>]) -> Result<Vec<Key>> {
@@ -242,8 +242,4 @@ fn scalar_key(value: &Node<'_>) -> Result<Key> {
         Token::Number | Token::Bool => Ok(Key::Other(value.to_vec())),
         other => Err(other.unexpected("a string, a number or a boolean")),
     }
-}
-
-fn at_index(index: usize) -> impl Fn(Error) -> Error {
-    move |error| error.within(Segment::Index(index))
 }

@@ -8,7 +8,7 @@ mod values;
 
 use node::Node;
 
-use crate::codec::json::write::{Unwritable, Writer};
+use crate::codec::json::write::json_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reflect::{AnyMessage, Ref, unknown};
 use crate::syntax::json::scan::whole_value;
@@ -49,16 +49,16 @@ const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 /// whole, and the server then puts those items next to each other. The format cannot set a
 /// member of a map or of raw JSON to `null`, so the server may leave such a member out.
 ///
+/// # Errors
+///
+/// It is an error if the patch could not say what `after` holds:
+///
 /// - An item of a changed list lacks its merge key.
 /// - A key of a map or of raw JSON would be read as a directive, such as `$patch`.
 /// - An [unknown field](crate::UnknownFields) that came as JSON holds a list or an object that
 ///   changed.
 /// - The server would drop unknown fields that came as protobuf. To accept that, call
 ///   [`Message::discard_unknown_fields`] on `after`.
-///
-/// # Errors
-///
-/// It is an error if the patch could not say what `after` holds:
 pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
     let patch = diff::message(before, after, None)?.unwrap_or_else(|| Node::object([]));
     Ok(RawJson::from_checked(&patch.to_vec()))
@@ -96,12 +96,6 @@ fn patched_json(object: &dyn AnyMessage, patch: &[u8]) -> Result<Vec<u8>> {
     check_nothing_is_lost(object)?;
     let json = json_of(Ref::Message(object))?;
     Ok(apply::document(Node::from_text(&json), patch, object.info())?.to_vec())
-}
-
-fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
-    let mut out = Vec::new();
-    Writer { out: &mut out, unwritable: Unwritable::Refuse }.value(value)?;
-    Ok(out)
 }
 
 fn is_directive(key: &str) -> bool {

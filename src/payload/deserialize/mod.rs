@@ -8,12 +8,11 @@ mod members;
 use serde::Deserialize;
 
 use self::deserializer::NodeDeserializer;
-use super::envelope::Envelope;
+use super::envelope::{Envelope, status_error};
 use super::serde::is_status_type;
 use crate::Format;
-use crate::api::meta::v1::{Status, info};
+use crate::api::meta::v1::info;
 use crate::api::with_every_kind;
-use crate::codec::protobuf::Body;
 use crate::codec::reader::{Node, Reader};
 use crate::codec::serde::short_name;
 use crate::context::Context;
@@ -91,13 +90,4 @@ fn naming_of(type_meta: &TypeMeta) -> Naming {
 
 fn fill<'de, T: Deserialize<'de>>(node: Node<'de>, reader: &mut Reader<'de, '_>) -> Result<T> {
     T::deserialize(NodeDeserializer { reader, node }).map_err(|fault| fault.0)
-}
-
-#[cold]
-fn status_error(message: &[u8], expected: &str, cx: &mut Context) -> Error {
-    let mut status = Status::default();
-    match status.merge_body(message, cx) {
-        Ok(()) => Error::from_status(status, expected),
-        Err(error) => error,
-    }
 }

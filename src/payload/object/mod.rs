@@ -52,6 +52,7 @@ pub struct Object {
     may_have_unknown_fields: bool,
 }
 
+#[derive(Clone)]
 pub(crate) enum Content {
     Typed(Box<dyn AnyKind>),
     /// A whole protobuf payload, or compact JSON.
@@ -179,19 +180,6 @@ impl Hash for Object {
     }
 }
 
-impl Clone for Content {
-    fn clone(&self) -> Content {
-        match self {
-            Content::Typed(typed) => Content::Typed(typed.clone_boxed()),
-            Content::Opaque { format, bytes, metadata } => Content::Opaque {
-                format: *format,
-                bytes: bytes.clone(),
-                metadata: metadata.clone(),
-            },
-        }
-    }
-}
-
 impl PartialEq for Content {
     fn eq(&self, other: &Content) -> bool {
         match (self, other) {
@@ -203,8 +191,6 @@ impl PartialEq for Content {
         }
     }
 }
-
-impl Eq for Content {}
 
 /// An unknown kind shows only its metadata, since nothing says which of its fields are secret.
 impl fmt::Debug for Object {

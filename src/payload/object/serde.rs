@@ -38,10 +38,7 @@ impl Object {
 impl Serialize for Object {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let json = match self.typed().filter(|_| Selection::current() != Selection::LikeGo) {
-            Some(typed) => {
-                let name = TypeName { api_version: self.api_version(), kind: self.kind() };
-                RawJson::from_value(&Named(typed, name))
-            }
+            Some(typed) => RawJson::from_value(&Named(typed, self.type_name())),
             None => RawExtension::from_object(self).map(|object| object.raw),
         };
         json.map_err(S::Error::custom)?.serialize(serializer)

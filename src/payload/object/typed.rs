@@ -31,6 +31,12 @@ impl<R: Resource> AnyKind for R {
     }
 }
 
+impl Clone for Box<dyn AnyKind> {
+    fn clone(&self) -> Self {
+        (**self).clone_boxed()
+    }
+}
+
 pub(super) fn new_boxed<R: Resource>() -> Box<dyn AnyKind> {
     Box::new(R::default())
 }

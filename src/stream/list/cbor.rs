@@ -1,12 +1,15 @@
 //! Walks the outer map of a CBOR list.
 
-use super::Reading;
 use super::fields::{Fields, items_twice};
+use super::{Reading, failed};
+use crate::api::meta::v1::Status;
+use crate::codec::cbor_shape::Shape;
 use crate::error::{Error, ErrorKind, Result, limits};
-use crate::stream::FailedItem;
+use crate::payload::cbor::{self, Holder};
+use crate::reflect::AnyMessage;
 use crate::stream::input::{Input, Piece};
 use crate::syntax::cbor::head::{self, Head};
-use crate::syntax::cbor::{BREAK, to_json};
+use crate::syntax::cbor::{BREAK, convert, to_json};
 use crate::{Decode, Format};
 
 const SELF_DESCRIBED: u64 = 55799;
@@ -138,18 +141,19 @@ impl Place {
 
     fn fields(&self, reading: &mut Reading) -> Result<Fields> {
         let map = [&[OPEN_MAP], &*self.outline, &[BREAK]].concat();
-        let json = to_json(&map, &reading.decoder.cx.limits).map_err(Error::without_place)?;
+        // A Status has the metadata of a list, and may stand in its place.
+        let shape = Shape::of_message(Status::default().info());
+        let json =
+            convert(&map, &reading.decoder.cx.limits, shape).map_err(Error::without_place)?.json;
         reading.of_cbor(|reading| Fields::of_outline(&json, reading))
     }
 }
 
 impl Reading {
     pub(super) fn cbor_item<T: Decode>(&mut self, piece: Piece<'_>, index: usize) -> Result<T> {
-        let json = to_json(piece.bytes, &self.decoder.cx.limits).map_err(|error| {
-            let failed =
-                FailedItem { is_in_list: true, ..FailedItem::read(index, Format::Json, b"") };
-            piece.blame(error, piece.bytes, failed)
-        })?;
+        let holder = Holder::List(&self.item_type);
+        let json = cbor::to_json(piece.bytes, holder, T::table_for, &self.decoder.cx)
+            .map_err(|error| piece.blame(error, piece.bytes, failed(index, Format::Json, b"")))?;
         self.of_cbor(|reading| reading.converted_item(&json, piece.start, index))
     }
 

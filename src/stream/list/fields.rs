@@ -4,7 +4,7 @@ use super::Reading;
 use super::head::Spelling;
 use crate::api::meta::v1::Status;
 use crate::codec::json::read::{read, read_value};
-use crate::codec::json::strict::MOST_PROBLEMS;
+use crate::codec::json::strict::note;
 use crate::codec::json::type_meta::TypeKey;
 use crate::error::{Error, ErrorKind, FieldProblem, Path, Result, Segment};
 use crate::reflect::Mut;
@@ -76,7 +76,6 @@ impl Fields {
         let key = self.key.wire_bytes();
         reading.begin_field(key.len() + value.len(), value)?;
         let (head, cx) = (&mut reading.head, &mut reading.decoder.cx);
-        let room = MOST_PROBLEMS - self.problems.len();
         match (TypeKey::of(key), key) {
             (Some(TypeKey::Kind), _) => read_value(value, Mut::String(&mut head.kind), cx),
             (Some(TypeKey::ApiVersion), _) => {
@@ -84,9 +83,12 @@ impl Fields {
             }
             (_, b"metadata") => {
                 let (_, mut findings) = read(value, &mut head.metadata, cx)?;
-                findings.prepend_since(0, &Segment::field("metadata"));
+                findings.prepend_since(0, &Segment::field("metadata"), 0);
                 if let Err(error) = findings.into_result() {
-                    self.problems.extend(error.field_problems().iter().take(room).cloned());
+                    error
+                        .field_problems()
+                        .iter()
+                        .for_each(|it| note(&mut self.problems, it.clone()));
                 }
                 Ok(())
             }
@@ -95,10 +97,10 @@ impl Fields {
             _ => {
                 let checked = Scanner::new(value).value(cx.depth_left(), &|| cx.too_deep());
                 head.unknown_fields.push_json(key, checked.and_then(|_| whole_value(value))?);
-                if cx.strict && room > 0 {
+                if cx.strict {
                     let mut path = Path::default();
                     path.prepend(Segment::Field(self.key.clone()));
-                    self.problems.push(FieldProblem::unknown(path.to_string()));
+                    note(&mut self.problems, FieldProblem::unknown(path.to_string()));
                 }
                 Ok(())
             }

@@ -1,9 +1,12 @@
 //! Walks the outer object of a JSON list.
+//!
+//! A chunk may end anywhere, so this remembers which of the scanner's steps comes next. Whether a
+//! token may stand there is for that step to say.
 
 use super::Reading;
 use super::fields::Fields;
 use crate::Str;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::stream::input::{Input, Piece};
 use crate::syntax::json::scan::{Scanner, whole_value};
 
@@ -30,18 +33,30 @@ enum Next {
 }
 
 impl Next {
-    #[cold]
-    fn unmet(self) -> Error {
-        let expected = match self {
-            Next::Open => "`{` to start a list",
-            Next::FirstKey | Next::Key => "a key in double quotes",
-            Next::Colon => "`:`",
-            Next::Value | Next::FirstItem | Next::Item => "a value",
-            Next::AfterValue => "`,` or `}`",
-            Next::AfterItem => "`,` or `]`",
-            Next::Nothing => "the end of the input after the list",
-        };
-        Error::new(ErrorKind::Syntax, format_args!("bad JSON: expected {expected}"))
+    /// What follows `token` if that is punctuation, or `None` if it starts a key or a value.
+    fn after(self, token: u8, is_items: bool) -> Result<Option<Next>> {
+        let mut scanner = Scanner::new(std::slice::from_ref(&token));
+        Ok(Some(match (self, token) {
+            (Next::Open, b'{') => Next::FirstKey,
+            (Next::Open, _) => return Err(scanner.expected("`{` to start a list")),
+            (Next::Value, b'[') if is_items => Next::FirstItem,
+            (Next::FirstKey, b'}') | (Next::AfterValue, _) => match scanner.more(true)? {
+                true => Next::Key,
+                false => Next::Nothing,
+            },
+            (Next::FirstItem, b']') | (Next::AfterItem, _) => match scanner.more(false)? {
+                true => Next::Item,
+                false => Next::AfterValue,
+            },
+            (Next::Colon, _) => scanner.colon().map(|()| Next::Value)?,
+            (Next::Nothing, _) => {
+                return Err(scanner.expected("the end of the input after the list"));
+            }
+            (Next::FirstKey | Next::Key, _) => return scanner.before_key().map(|()| None),
+            (Next::Value | Next::FirstItem | Next::Item, _) => {
+                return scanner.peek().map(|_| None);
+            }
+        }))
     }
 }
 
@@ -58,39 +73,26 @@ impl Place {
         reading: &mut Reading,
     ) -> Result<Option<Piece<'a>>> {
         let Some(token) = input.next_token(chunk) else { return Ok(None) };
-        let starts_value = matches!(token, b'{' | b'[' | b'"' | b'-' | b'0'..=b'9' | b'a'..=b'z');
         let here = input.position;
-        self.next = match (self.next, token) {
-            (Next::Open, b'{') => Next::FirstKey,
-            (Next::Colon, b':') => Next::Value,
-            (Next::AfterValue, b',') => Next::Key,
-            (Next::AfterItem, b',') => Next::Item,
-            (Next::FirstItem | Next::AfterItem, b']') => Next::AfterValue,
-            (Next::Value, b'[') if self.fields.key == "items" => {
-                self.fields.start_items(reading).map_err(|error| here.mark(error))?;
-                Next::FirstItem
+        let found = self.next.after(token, self.fields.key == "items");
+        if let Some(next) = found.map_err(|error| here.mark(error))? {
+            match next {
+                Next::FirstItem => self.fields.start_items(reading).map_err(|it| here.mark(it))?,
+                Next::Nothing => self.fields.end(reading)?,
+                _ => {}
             }
-            (Next::FirstKey | Next::AfterValue, b'}') => {
-                self.fields.end(reading)?;
-                Next::Nothing
-            }
-            (Next::FirstKey | Next::Key, b'"')
-            | (Next::Value | Next::FirstItem | Next::Item, _)
-                if starts_value =>
-            {
-                let Some(piece) = input.json_value(chunk, token) else { return Ok(None) };
-                if !matches!(self.next, Next::FirstItem | Next::Item) {
-                    piece.whole()?;
-                }
-                if !b"{[\"".contains(&token) && whole_value(piece.bytes).is_err() {
-                    return Err(here.mark(self.next.unmet()));
-                }
-                return self.take(piece, reading).map_err(|error| piece.place(error, piece.bytes));
-            }
-            (next, _) => return Err(here.mark(next.unmet())),
-        };
-        input.skip(chunk, 1);
-        Ok(None)
+            self.next = next;
+            input.skip(chunk, 1);
+            return Ok(None);
+        }
+        let Some(piece) = input.json_value(chunk, token) else { return Ok(None) };
+        if !matches!(self.next, Next::FirstItem | Next::Item) {
+            piece.whole()?;
+        }
+        if !b"{[\"".contains(&token) && whole_value(piece.bytes).is_err() {
+            return Err(here.mark(Scanner::new(&[token]).expected("a value")));
+        }
+        self.take(piece, reading).map_err(|error| piece.place(error, piece.bytes))
     }
 
     fn take<'a>(&mut self, piece: Piece<'a>, reading: &mut Reading) -> Result<Option<Piece<'a>>> {

@@ -338,14 +338,8 @@ impl Reading {
         index: usize,
     ) -> Result<T> {
         let cx = &mut self.decoder.cx;
-        cx.begin(json).and_then(|()| T::read_json_item(json, &self.item_type, cx)).map_err(
-            |error| {
-                start.mark(error).of_item(FailedItem {
-                    is_in_list: true,
-                    ..FailedItem::read(index, Format::Json, json)
-                })
-            },
-        )
+        let item = cx.begin(json).and_then(|()| T::read_json_item(json, &self.item_type, cx));
+        item.map_err(|error| start.mark(error).of_item(failed(index, Format::Json, json)))
     }
 
     fn plain_item<T: Decode>(
@@ -374,11 +368,12 @@ impl Reading {
             cx.begin(item)?;
             T::read_json_item(item, &self.item_type, cx)
         };
-        read(cx).map_err(|error| {
-            let failed = FailedItem::read(index, item_format, item);
-            piece.blame(error, item, FailedItem { is_in_list: true, ..failed })
-        })
+        read(cx).map_err(|error| piece.blame(error, item, failed(index, item_format, item)))
     }
+}
+
+fn failed(index: usize, format: Format, item: &[u8]) -> FailedItem {
+    FailedItem { is_in_list: true, ..FailedItem::read(index, format, item) }
 }
 
 impl<T> fmt::Debug for ListDecoder<T> {

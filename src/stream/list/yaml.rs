@@ -1,10 +1,10 @@
 //! Takes the parts of a YAML list.
 
 use super::fields::{Fields, items_twice};
-use super::{List, Reading};
+use super::{List, Reading, failed};
 use crate::Format;
-use crate::error::{Error, ErrorKind, FailedItem, Result};
-use crate::payload::yaml::{check_is_one_object, step, with_duplicates};
+use crate::error::{Error, ErrorKind, Result};
+use crate::payload::yaml::{check_is_one_object, with_duplicates};
 use crate::stream::input::{Input, Piece, Position};
 use crate::syntax::yaml::list::{self, Item, Part};
 
@@ -58,7 +58,7 @@ impl Place {
             }
             Some(Part::Item(Err(error))) => {
                 reading.count += 1;
-                return Err(error.of_item(failed(reading.count - 1, b"")));
+                return Err(error.of_item(failed(reading.count - 1, Format::Json, b"")));
             }
             Some(Part::End(outline)) => {
                 check_is_one_object(&outline)?;
@@ -91,13 +91,9 @@ impl List {
         let super::Place::Yaml(place) = &self.place else { return item.map(Some) };
         let Some(Item { json, duplicate_keys, .. }) = &place.item else { return item.map(Some) };
         with_duplicates(item, duplicate_keys, &self.reading.decoder).map(Some).map_err(|error| {
-            let found = place.parts.locate(&error.segments().map(step).collect::<Vec<_>>());
+            let found = place.parts.locate(&error.segments().collect::<Vec<_>>());
             let (line, column) = found.unwrap_or((1, 1));
-            error.without_place().at_line(line, column).of_item(failed(index, json))
+            error.without_place().at_line(line, column).of_item(failed(index, Format::Json, json))
         })
     }
-}
-
-fn failed(index: usize, json: &[u8]) -> FailedItem {
-    FailedItem { is_in_list: true, ..FailedItem::read(index, Format::Json, json) }
 }

@@ -23,12 +23,20 @@ pub(super) struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// Takes apart JSON that looks as if an apiserver wrote it. The object is not checked.
+    /// Takes apart JSON that has its type first, as an apiserver's does. All the rest is taken for
+    /// the object, which is not checked.
     pub(super) fn usual(json: &'a [u8]) -> Option<Frame<'a>> {
-        let rest = json.strip_prefix(br#"{"type":""#)?.strip_suffix(b"}")?;
-        let (event_type, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'"')?);
-        let object = rest.strip_prefix(br#"","object":"#).filter(|json| json.starts_with(b"{"))?;
-        Some(Frame { event_type: event_type.into(), object, is_protobuf: false, is_split: true })
+        let (mut scanner, mut entries) = (Scanner::new(json), Entries::default());
+        let mut next_is = |scanner: &mut Scanner<'a>, key: &[u8], token| {
+            (*entries.next_key(scanner).ok()?? == *key && scanner.peek().ok()? == token)
+                .then_some(())
+        };
+        scanner.peek().ok().filter(|token| *token == Token::Object)?;
+        next_is(&mut scanner, b"type", Token::String)?;
+        let event_type = scanner.string().ok()?;
+        next_is(&mut scanner, b"object", Token::Object)?;
+        let object = json[scanner.position()..].strip_suffix(b"}")?;
+        Some(Frame { event_type, object, is_protobuf: false, is_split: true })
     }
 
     /// The format of the object.

@@ -134,8 +134,8 @@ impl Events {
     }
 }
 
-/// Reads an event in the apiserver's own spelling without first looking for its end: if the object
-/// decodes, it was one whole value.
+/// Reads an event whose `type` comes first without looking for its end: if the object decodes, it
+/// was one whole value.
 fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Event<T>> {
     Frame::usual(line.strip_suffix(b"\n")?)?.read(decoder).ok()
 }
@@ -143,12 +143,14 @@ fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Even
 /// Reads an event as the JSON that it stands for. Errors in that point to the start of the event.
 #[cfg(feature = "cbor")]
 fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -> Result<Event<T>> {
+    use crate::payload::cbor::{Holder, reading_converted, to_json};
+
     let mut frame = Frame::default();
-    let json = crate::syntax::cbor::to_json(piece.bytes, &decoder.cx.limits)
+    let json = to_json(piece.bytes, Holder::Event, T::table_for, &decoder.cx)
         .map_err(|error| piece.blame(error, piece.bytes, frame.failed(index)))?;
-    let event = frame.split(Format::Json, &json).and_then(|()| {
-        crate::payload::cbor::reading_converted(decoder, |decoder| frame.read(decoder))
-    });
+    let event = frame
+        .split(Format::Json, &json)
+        .and_then(|()| reading_converted(decoder, |decoder| frame.read(decoder)));
     event.map_err(|error| {
         frame::bare_status(&json)
             .unwrap_or_else(|| piece.start.mark(error).of_item(frame.failed(index)))

@@ -15,6 +15,17 @@ use crate::syntax::json::text::{not_finite, write_float, write_int, write_string
 
 /// The JSON of the item that is all of `input`. Its strings keep the bytes that are not UTF-8.
 pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
+    convert(input, limits, Untyped).map(|converted| converted.json)
+}
+
+pub(crate) struct Converted {
+    pub(crate) json: Vec<u8>,
+    /// Whether another guide could give other JSON. That takes a tag which Go never writes.
+    pub(crate) depends_on_guide: bool,
+}
+
+/// [`to_json`], for the type that `guide` stands for.
+pub(crate) fn convert(input: &[u8], limits: &Limits, guide: impl Guide) -> Result<Converted> {
     limits.check_input_size(input.len())?;
     let mut converter = Converter {
         input,
@@ -22,13 +33,14 @@ pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
         out: Vec::with_capacity(input.len()),
         depth_limit: limits.depth(),
         memory_limit: limits.memory(input.len()),
+        depends_on_guide: false,
     };
-    converter.value(0, Spelling::AsIs)?;
+    converter.value(0, Spelling::AsIs, guide)?;
     if converter.position < input.len() {
         let message = "bad CBOR: expected the end of the input after the item";
         return Err(Error::new(ErrorKind::Syntax, message).at(converter.position));
     }
-    Ok(converter.out)
+    Ok(Converted { json: converter.out, depends_on_guide: converter.depends_on_guide })
 }
 
 /// The JSON of a raw holder's bytes, if they are CBOR: a map, a tagged item, or null.
@@ -39,9 +51,40 @@ pub(crate) fn raw_to_json(raw: &[u8]) -> Option<Result<Vec<u8>>> {
     })
 }
 
-/// How JSON is to show the byte strings at any depth under a tag.
+/// What the type that an item is read into makes of tags 21 to 23.
+pub(crate) trait Guide: Copy {
+    /// The spelling in the item, from that of its holder and that of its own tags.
+    fn spelling(self, outer: Spelling, own: Spelling) -> Spelling;
+    /// Whether its keys name fields. The spelling of their map does not reach those.
+    fn has_field_names(self) -> bool;
+    fn member(self, key: &[u8]) -> Self;
+    fn item(self) -> Self;
+}
+
 #[derive(Clone, Copy)]
-enum Spelling {
+pub(crate) struct Untyped;
+
+impl Guide for Untyped {
+    fn spelling(self, outer: Spelling, own: Spelling) -> Spelling {
+        own.or(outer)
+    }
+
+    fn has_field_names(self) -> bool {
+        false
+    }
+
+    fn member(self, _: &[u8]) -> Self {
+        self
+    }
+
+    fn item(self) -> Self {
+        self
+    }
+}
+
+/// How JSON is to show the byte strings at any depth under a tag.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spelling {
     AsIs,
     Base64Url,
     Base64,
@@ -49,6 +92,10 @@ enum Spelling {
 }
 
 impl Spelling {
+    pub(crate) fn or(self, outer: Spelling) -> Spelling {
+        if self == Spelling::AsIs { outer } else { self }
+    }
+
     fn apply(self, bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
         let text = match self {
             Spelling::AsIs => return bytes,
@@ -68,6 +115,7 @@ struct Converter<'a> {
     out: Vec<u8>,
     depth_limit: usize,
     memory_limit: usize,
+    depends_on_guide: bool,
 }
 
 /// A map's member: its key, where that is in the input, and its JSON from the start of the map.
@@ -78,19 +126,24 @@ struct Member<'a> {
 }
 
 impl<'a> Converter<'a> {
-    fn value(&mut self, depth: usize, mut spelling: Spelling) -> Result<()> {
-        let start = self.position;
-        let converted = match self.untagged(&mut spelling)? {
+    fn value(&mut self, depth: usize, outer: Spelling, guide: impl Guide) -> Result<()> {
+        let (start, mut own) = (self.position, Spelling::AsIs);
+        let head = self.untagged(&mut own)?;
+        if own != Spelling::AsIs && !matches!((own, head), (Spelling::Base64, Head::Bytes(_))) {
+            self.depends_on_guide = true;
+        }
+        let spelling = guide.spelling(outer, own);
+        let converted = match head {
             Head::Array(_) | Head::Map(_) if depth == self.depth_limit => {
                 Err(limits::too_deep(self.depth_limit))
             }
-            Head::Array(len) => self.array(len, depth + 1, spelling),
+            Head::Array(len) => self.array(len, depth + 1, spelling, guide),
             // About half of the values in managedFields.
             Head::Map(Some(0)) => {
                 self.out.extend_from_slice(b"{}");
                 Ok(())
             }
-            Head::Map(len) => self.map(len, depth + 1, spelling),
+            Head::Map(len) => self.map(len, depth + 1, spelling, guide),
             head => self.scalar(head, spelling),
         };
         converted.and_then(|()| self.check_memory(0)).map_err(|error| error.at(start))
@@ -191,27 +244,42 @@ impl<'a> Converter<'a> {
         Ok(!is_end)
     }
 
-    fn array(&mut self, len: Option<u64>, depth: usize, spelling: Spelling) -> Result<()> {
+    fn array(
+        &mut self,
+        len: Option<u64>,
+        depth: usize,
+        spelling: Spelling,
+        guide: impl Guide,
+    ) -> Result<()> {
         self.out.push(b'[');
         let mut index = 0;
         while self.has_more(len, index)? {
             if index > 0 {
                 self.out.push(b',');
             }
-            self.value(depth, spelling).map_err(|error| error.within(Segment::Index(index)))?;
+            self.value(depth, spelling, guide.item())
+                .map_err(|error| error.within(Segment::Index(index)))?;
             index += 1;
         }
         self.out.push(b']');
         Ok(())
     }
 
-    fn map(&mut self, len: Option<u64>, depth: usize, spelling: Spelling) -> Result<()> {
+    fn map(
+        &mut self,
+        len: Option<u64>,
+        depth: usize,
+        spelling: Spelling,
+        guide: impl Guide,
+    ) -> Result<()> {
+        let of_keys = if guide.has_field_names() { Spelling::AsIs } else { spelling };
         let start = self.out.len();
         let mut members = Vec::with_capacity(len.unwrap_or(0).min(16) as usize);
         while self.has_more(len, members.len())? {
             let (offset, json_start) = (self.position, self.out.len() - start);
-            let key = self.key(spelling).map_err(|error| error.at(offset))?;
-            self.value(depth, spelling).map_err(|error| error.within(segment(&key)))?;
+            let key = self.key(of_keys).map_err(|error| error.at(offset))?;
+            self.value(depth, spelling, guide.member(&key))
+                .map_err(|error| error.within(segment(&key)))?;
             members.push(Member { key, offset, json: json_start..self.out.len() - start });
             self.check_memory(members.len())?;
         }

@@ -31,11 +31,14 @@ pub(crate) fn encode(bytes: &[u8]) -> String {
     ENGINE.encode(bytes)
 }
 
+/// Accepts nothing but the alphabet and its padding.
+pub(crate) fn decode_line(text: &[u8]) -> Option<Vec<u8>> {
+    ENGINE.decode(text).ok()
+}
+
 pub(crate) fn decode(text: &[u8]) -> Result<Vec<u8>> {
-    ENGINE.decode(text).or_else(|_| {
-        let is_line_break = |byte: &u8| matches!(byte, b'\r' | b'\n');
-        let joined: Vec<u8> = text.iter().copied().filter(|byte| !is_line_break(byte)).collect();
-        // The library's message quotes the offending byte, which may be part of a secret.
-        ENGINE.decode(joined).map_err(|_| Error::invalid_value("not padded standard base64"))
-    })
+    let joined = || Vec::from_iter(text.iter().copied().filter(|byte| !b"\r\n".contains(byte)));
+    let bytes = decode_line(text).or_else(|| decode_line(&joined()));
+    // The library's message quotes the offending byte, which may be part of a secret.
+    bytes.ok_or_else(|| Error::invalid_value("not padded standard base64"))
 }

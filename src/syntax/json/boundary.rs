@@ -1,5 +1,7 @@
 //! Finds where a JSON value ends, across chunks. It counts brackets and checks nothing.
 
+use super::special::bits_of;
+
 const BLOCK: usize = 64;
 
 /// The search for the end of one value. Each byte is looked at once.
@@ -56,14 +58,12 @@ impl ValueEnd {
     #[inline]
     fn find_in_block(&mut self, block: &[u8; BLOCK]) -> Option<usize> {
         let mut escaped = u64::from(std::mem::take(&mut self.after_backslash));
-        if block.iter().fold(0, |found, &byte| found | u8::from(byte == b'\\')) != 0 {
-            let mut backslashes = bits_of(block, b'\\') & !escaped;
-            while backslashes != 0 {
-                let first = backslashes & backslashes.wrapping_neg();
-                self.after_backslash = first == 1 << 63;
-                escaped |= first << 1;
-                backslashes &= !(first | first << 1);
-            }
+        let mut backslashes = bits_of(block, b'\\') & !escaped;
+        while backslashes != 0 {
+            let first = backslashes & backslashes.wrapping_neg();
+            self.after_backslash = first == 1 << 63;
+            escaped |= first << 1;
+            backslashes &= !(first | first << 1);
         }
         let mut in_string = (bits_of(block, b'"') & !escaped) ^ u64::from(self.in_string);
         for shift in [1, 2, 4, 8, 16, 32] {
@@ -83,17 +83,4 @@ impl ValueEnd {
         }
         None
     }
-}
-
-/// A bit for each byte that is `wanted`. The comparison compiles to vector instructions, and the
-/// multiplication gathers the low bits of eight bytes.
-#[inline(always)]
-fn bits_of(block: &[u8; BLOCK], wanted: u8) -> u64 {
-    let mut equal = [0; BLOCK];
-    for (equal, &byte) in equal.iter_mut().zip(block) {
-        *equal = u8::from(byte == wanted);
-    }
-    equal.as_chunks().0.iter().rev().fold(0, |bits, word| {
-        bits << 8 | u64::from_le_bytes(*word).wrapping_mul(0x0102_0408_1020_4080) >> 56
-    })
 }

@@ -14,11 +14,6 @@ pub(crate) struct Entries {
     pub(crate) start: usize,
 }
 
-pub(crate) enum Key<'a, T> {
-    Known(T),
-    Other(Cow<'a, [u8]>),
-}
-
 impl Entries {
     #[inline(always)]
     fn step(&mut self, scanner: &mut Scanner<'_>, is_object: bool) -> Result<bool> {
@@ -36,20 +31,23 @@ impl Entries {
         if self.step(scanner, true)? { scanner.key().map(Some) } else { Ok(None) }
     }
 
-    /// [`Entries::next_key`], but a key that `recognise` knows by its first `N` bytes is not scanned.
+    /// Takes the next key without scanning it, if the text is compact there and `recognise` knows
+    /// the key by its first `N` bytes.
     #[inline(always)]
-    pub(crate) fn next_known_key<'a, const N: usize, T>(
+    pub(crate) fn compact_key<const N: usize, T>(
         &mut self,
-        scanner: &mut Scanner<'a>,
+        scanner: &mut Scanner<'_>,
         recognise: impl FnOnce(&[u8; N]) -> Option<(usize, T)>,
-    ) -> Result<Option<Key<'a, T>>> {
-        if !self.step(scanner, true)? {
-            return Ok(None);
-        }
-        Ok(Some(match scanner.known_key(recognise) {
-            Some(found) => Key::Known(found),
-            None => Key::Other(scanner.key()?),
-        }))
+    ) -> Option<T> {
+        let found = scanner.known_key(&[if self.count == 0 { b'{' } else { b',' }], recognise)?;
+        self.count += 1;
+        Some(found)
+    }
+
+    /// Goes on to the next member, whose key the caller then takes, and says whether there is one.
+    #[inline(always)]
+    pub(crate) fn next_member(&mut self, scanner: &mut Scanner<'_>) -> Result<bool> {
+        self.step(scanner, true)
     }
 
     #[inline(always)]
@@ -71,9 +69,25 @@ pub(crate) fn members(json: &[u8]) -> Option<impl Iterator<Item = Result<Member<
     }))
 }
 
-/// The value of the first member called `name`, if `object` is sound as far as that.
+/// A scanner at the value of the first member called `name`, if `object` is sound as far as that.
+pub(crate) fn at_member<'a>(object: &'a [u8], name: &[u8]) -> Option<Scanner<'a>> {
+    let (mut scanner, mut entries) = (Scanner::new(object), Entries::default());
+    scanner.peek().ok().filter(|token| *token == Token::Object)?;
+    while *entries.next_key(&mut scanner).ok()?? != *name {
+        scanner.any_value().ok()?;
+    }
+    Some(scanner)
+}
+
+/// That value.
 pub(crate) fn member<'a>(object: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
-    members(object)?.map_while(Result::ok).find(|(key, _)| **key == *name).map(|(_, value)| value)
+    at_member(object, name)?.any_value().ok()
+}
+
+/// Its text, if it is a string.
+pub(crate) fn text_member<'a>(object: &'a [u8], name: &[u8]) -> Option<Cow<'a, [u8]>> {
+    let mut scanner = at_member(object, name)?;
+    (scanner.peek().ok()? == Token::String).then(|| scanner.string().ok())?
 }
 
 /// The items of `json`, if it is an array.

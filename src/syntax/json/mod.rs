@@ -12,5 +12,5 @@ mod special;
 mod string;
 pub(crate) mod text;
 
-pub(crate) use entries::{Entries, Key, items, member, members};
-pub(crate) use string::append_unescaped;
+pub(crate) use entries::{Entries, at_member, items, member, members, text_member};
+pub(crate) use special::bits_of;

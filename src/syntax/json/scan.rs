@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::field_set::field_set_len;
 use super::nesting::Nesting;
-use super::string::{plain_len, unescape, unescape_bytes};
+use super::number::eight_digits;
 use crate::error::{Error, ErrorKind, Result, limits};
 
 /// Go's limit, for text that is checked without recursion and outside any decoder.
@@ -20,6 +20,24 @@ pub(crate) enum Token {
     Array,
     Object,
 }
+
+/// The value that each byte starts.
+static TOKENS: [Option<Token>; 256] = {
+    let (mut tokens, mut byte) = ([None; 256], 0);
+    while byte < 256 {
+        tokens[byte] = match byte as u8 {
+            b'"' => Some(Token::String),
+            b'{' => Some(Token::Object),
+            b'[' => Some(Token::Array),
+            b'-' | b'0'..=b'9' => Some(Token::Number),
+            b't' | b'f' => Some(Token::Bool),
+            b'n' => Some(Token::Null),
+            _ => None,
+        };
+        byte += 1;
+    }
+    tokens
+};
 
 impl Token {
     #[cold]
@@ -39,11 +57,11 @@ impl Token {
 /// A position in JSON text. Errors carry their offset, and never quote the text.
 #[derive(Clone)]
 pub(crate) struct Scanner<'a> {
-    input: &'a [u8],
-    position: usize,
+    pub(super) input: &'a [u8],
+    pub(super) position: usize,
     saw_whitespace: bool,
     tries_field_sets: bool,
-    keeps_bad_bytes: bool,
+    pub(super) keeps_bad_bytes: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -94,18 +112,27 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Takes the whitespace that is next, and gives its length.
+    #[inline]
+    pub(crate) fn take_whitespace(&mut self) -> usize {
+        let start = self.position;
+        self.peek_byte();
+        self.position - start
+    }
+
     /// The type of the next value. Each reader of a value expects this to have been called.
     #[inline(always)]
     pub(crate) fn peek(&mut self) -> Result<Token> {
-        Ok(match self.peek_byte() {
-            Some(b'"') => Token::String,
-            Some(b'{') => Token::Object,
-            Some(b'[') => Token::Array,
-            Some(b'-' | b'0'..=b'9') => Token::Number,
-            Some(b't' | b'f') => Token::Bool,
-            Some(b'n') => Token::Null,
-            _ => return Err(self.expected("a value")),
-        })
+        match self.input.get(self.position).and_then(|&byte| TOKENS[usize::from(byte)]) {
+            Some(token) => Ok(token),
+            None => self.peek_past_whitespace(),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_past_whitespace(&mut self) -> Result<Token> {
+        let token = self.skip_whitespace().and_then(|byte| TOKENS[usize::from(byte)]);
+        token.ok_or_else(|| self.expected("a value"))
     }
 
     /// Fails unless only whitespace is left.
@@ -169,8 +196,9 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn natural_number<T: TryFrom<i64>>(&mut self) -> Option<T> {
         let next: &[u8; 18] = self.input.get(self.position..)?.first_chunk()?;
-        let mut value = 0;
-        for (len, &byte) in next.iter().enumerate() {
+        let (mut value, start) = eight_digits(next.as_chunks().0[0]).map_or((0, 0), |it| (it, 8));
+        for len in start..next.len() {
+            let byte = next[len];
             if !byte.is_ascii_digit() {
                 let is_whole = len > 0 && !matches!(byte, b'.' | b'e' | b'E');
                 let value = T::try_from(value)
@@ -200,62 +228,6 @@ impl<'a> Scanner<'a> {
         if count == 0 { Err(self.expected("a digit")) } else { Ok(()) }
     }
 
-    /// The text of a string. Lone surrogates become U+FFFD, as do bad bytes unless they are kept.
-    #[inline(always)]
-    pub(crate) fn string(&mut self) -> Result<Cow<'a, [u8]>> {
-        match self.quoted()? {
-            (text, true) => Ok(Cow::Borrowed(text)),
-            (text, false) => Ok(self.unescape(text)),
-        }
-    }
-
-    pub(crate) fn unescape(&self, content: &'a [u8]) -> Cow<'a, [u8]> {
-        if self.keeps_bad_bytes { unescape_bytes(content) } else { unescape(content) }
-    }
-
-    /// What stands between a string's quotes, and whether that is ASCII without escapes.
-    #[inline(always)]
-    pub(crate) fn quoted(&mut self) -> Result<(&'a [u8], bool)> {
-        let start = self.position + 1;
-        let end = start + plain_len(&self.input[start..]);
-        if self.input.get(end) == Some(&b'"') {
-            self.position = end + 1;
-            return Ok((&self.input[start..end], true));
-        }
-        self.position = end;
-        self.finish_string()?;
-        Ok((&self.input[start..self.position - 1], false))
-    }
-
-    #[inline(never)]
-    fn finish_string(&mut self) -> Result<()> {
-        loop {
-            match self.input[self.position..] {
-                [b'"', ..] => {
-                    self.position += 1;
-                    return Ok(());
-                }
-                [0x80..=0xff, ..] => self.position += 1,
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => {
-                    self.position += 2;
-                }
-                [b'\\', b'u', ref rest @ ..] => {
-                    let digits = rest.iter().take(4).take_while(|b| b.is_ascii_hexdigit()).count();
-                    self.position += 2 + digits;
-                    if digits < 4 {
-                        return Err(self.expected(r"four hex digits after `\u`"));
-                    }
-                }
-                [b'\\', ..] => {
-                    self.position += 1;
-                    return Err(self.expected(r"a valid escape after `\`"));
-                }
-                _ => return Err(self.expected("`\"`, or an escape for this control character")),
-            }
-            self.position += plain_len(&self.input[self.position..]);
-        }
-    }
-
     /// Takes the bracket that opens an object or an array, and says whether an entry follows.
     #[inline(always)]
     pub(super) fn open(&mut self, is_object: bool) -> bool {
@@ -265,7 +237,7 @@ impl<'a> Scanner<'a> {
 
     /// After an entry, whether another follows.
     #[inline(always)]
-    pub(super) fn more(&mut self, is_object: bool) -> Result<bool> {
+    pub(crate) fn more(&mut self, is_object: bool) -> Result<bool> {
         let more = match (self.peek_byte(), is_object) {
             (Some(b','), _) => true,
             (Some(b'}'), true) | (Some(b']'), false) => false,
@@ -275,35 +247,45 @@ impl<'a> Scanner<'a> {
         Ok(more)
     }
 
-    /// Takes a key and its colon if `recognise` finds them at the start of the next `N` bytes. It
-    /// gives their length, and whatever it has found.
+    /// Takes `before`, a key and its colon, if `recognise` finds those two at the start of the `N`
+    /// bytes after `before`. It gives their length, and whatever it has found.
     #[inline(always)]
-    pub(super) fn known_key<const N: usize, T>(
+    pub(crate) fn known_key<const N: usize, T>(
         &mut self,
+        before: &[u8],
         recognise: impl FnOnce(&[u8; N]) -> Option<(usize, T)>,
     ) -> Option<T> {
-        self.peek_byte();
-        let (len, found) = recognise(self.input.get(self.position..)?.first_chunk()?)?;
-        self.position += len;
+        let json = self.input.get(self.position..)?.strip_prefix(before)?;
+        let (len, found) = recognise(json.first_chunk()?)?;
+        self.position += before.len() + len;
         Some(found)
     }
 
     /// A member's name, and the colon after it.
     #[inline(always)]
-    pub(super) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
-        match self.quoted_key()? {
-            (text, true) => Ok(Cow::Borrowed(text)),
-            (text, false) => Ok(self.unescape(text)),
+    pub(crate) fn key(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.key_by(Scanner::string)
+    }
+
+    #[inline(always)]
+    fn key_by<T>(&mut self, string: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.before_key()?;
+        let key = string(self)?;
+        self.colon().map(|()| key)
+    }
+
+    /// Fails unless a key is next.
+    #[inline(always)]
+    pub(crate) fn before_key(&mut self) -> Result<()> {
+        match self.peek_byte() {
+            Some(b'"') => Ok(()),
+            _ => Err(self.expected("a key in double quotes")),
         }
     }
 
     #[inline(always)]
-    fn quoted_key(&mut self) -> Result<(&'a [u8], bool)> {
-        if self.peek_byte() != Some(b'"') {
-            return Err(self.expected("a key in double quotes"));
-        }
-        let key = self.quoted()?;
-        if self.take(b':') { Ok(key) } else { Err(self.expected("`:`")) }
+    pub(crate) fn colon(&mut self) -> Result<()> {
+        if self.take(b':') { Ok(()) } else { Err(self.expected("`:`")) }
     }
 
     /// Checks the next value and gives its text. It may nest `depth` levels, or else the error is
@@ -338,7 +320,7 @@ impl<'a> Scanner<'a> {
                 }
             }
             if open.in_object() {
-                self.quoted_key()?;
+                self.key_by(Scanner::quoted)?;
             }
         }
     }
@@ -368,7 +350,7 @@ impl<'a> Scanner<'a> {
     }
 
     #[cold]
-    fn expected(&self, what: &str) -> Error {
+    pub(crate) fn expected(&self, what: &str) -> Error {
         let error = match self.input.get(self.position..) {
             _ if self.input.is_empty() => Error::new(ErrorKind::Truncated, "the input is empty"),
             Some([0xef, 0xbb, 0xbf, ..]) => {

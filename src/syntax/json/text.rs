@@ -9,17 +9,17 @@ use super::scan::{GO_DEPTH_LIMIT, Scanner};
 use super::special::Special;
 use crate::Str;
 use crate::error::{Error, Result};
+use crate::string::replace_bad_bytes;
 
 /// Go also escapes what HTML gives a meaning to.
 pub(super) struct NeedsEscape;
 
 impl Special for NeedsEscape {
-    const BYTES: &[u8] = b"\"\\<>&";
+    const BYTES: &[(u8, u8)] = &[(b'&', b'&' ^ b'"'), (b'>', b'>' ^ b'<'), (b'\\', 0)];
 }
 
 /// Writes a string with its quotes. Each byte that is not UTF-8 becomes U+FFFD.
 pub(crate) fn write_string(out: &mut Vec<u8>, text: &[u8]) {
-    out.reserve(text.len() + 2);
     out.push(b'"');
     write_content(out, text);
     out.push(b'"');
@@ -39,15 +39,28 @@ pub(crate) fn write_string_of_bytes(out: &mut Vec<u8>, text: &[u8]) {
     out.push(b'"');
 }
 
+/// Writes text that starts with a special byte.
+#[inline(never)]
+fn write_from_special(out: &mut Vec<u8>, mut text: &[u8]) {
+    while !text.is_empty() {
+        text = &text[write_special(out, text)..];
+        text = write_plain(out, text);
+    }
+}
+
+/// Writes the start of `text` that stands for itself, and gives the rest.
 #[inline(always)]
-fn write_content(out: &mut Vec<u8>, mut text: &[u8]) {
-    loop {
-        let (plain, rest) = text.split_at(NeedsEscape::span(text));
-        out.extend_from_slice(plain);
-        if rest.is_empty() {
-            return;
-        }
-        text = &rest[write_special(out, rest)..];
+fn write_plain<'t>(out: &mut Vec<u8>, text: &'t [u8]) -> &'t [u8] {
+    let (plain, rest) = text.split_at(NeedsEscape::span(text));
+    out.extend_from_slice(plain);
+    rest
+}
+
+#[inline(always)]
+fn write_content(out: &mut Vec<u8>, text: &[u8]) {
+    let rest = write_plain(out, text);
+    if !rest.is_empty() {
+        write_from_special(out, rest);
     }
 }
 
@@ -57,16 +70,17 @@ pub(crate) fn write_str(out: &mut Vec<u8>, text: &Str) {
     if let Some((word, len)) = text.as_word() {
         // The zeros after the text are special, so the first such byte is at its end or before.
         if NeedsEscape::find_in(&word.to_le_bytes()) == Some(len) {
-            let end = out.len() + 1 + len;
-            out.extend_from_slice(&(word << 8 | u128::from(b'"')).to_le_bytes());
-            out.truncate(end);
-            return out.push(b'"');
+            let (mut quoted, end) = ([b'"'; 17], out.len() + len + 2);
+            quoted[1..].copy_from_slice(&word.to_le_bytes());
+            out.extend_from_slice(&quoted);
+            out[end - 1] = b'"';
+            return out.truncate(end);
         }
     }
     write_string(out, text.wire_bytes());
 }
 
-/// Writes the character at the start of `text`, and gives its length.
+/// Writes one or more special characters from the start of `text`, and gives their length.
 fn write_special(out: &mut Vec<u8>, text: &[u8]) -> usize {
     let short = match text[0] {
         byte @ (b'"' | b'\\') => byte,
@@ -86,21 +100,14 @@ fn write_special(out: &mut Vec<u8>, text: &[u8]) -> usize {
 }
 
 fn write_non_ascii(out: &mut Vec<u8>, text: &[u8]) -> usize {
-    let first_chunk = text[..text.len().min(4)].utf8_chunks().next();
-    match first_chunk.and_then(|chunk| chunk.valid().chars().next()) {
-        Some(separator @ ('\u{2028}' | '\u{2029}')) => {
-            write_escape(out, separator as u16);
-            separator.len_utf8()
-        }
-        Some(character) => {
-            out.extend_from_slice(&text[..character.len_utf8()]);
-            character.len_utf8()
-        }
-        None => {
-            out.extend_from_slice("\u{fffd}".as_bytes());
-            1
-        }
+    if let [0xe2, 0x80, last @ (0xa8 | 0xa9), ..] = text {
+        write_escape(out, 0x2028 + u16::from(last & 1));
+        return 3;
     }
+    // It stops where one of those two separators could start.
+    let len = 1 + text[1..].iter().take_while(|&&byte| byte >= 0x80 && byte != 0xe2).count();
+    out.extend_from_slice(replace_bad_bytes(&text[..len]).as_bytes());
+    len
 }
 
 fn write_escape(out: &mut Vec<u8>, unit: u16) {
@@ -144,7 +151,11 @@ pub(crate) fn shortest_scientific<F: Copy + FromStr + LowerExp + PartialEq>(valu
 
 /// Checks that `json` is one value, and writes it as [`write_compact`] does.
 pub(crate) fn write_checked(out: &mut Vec<u8>, json: &[u8]) -> Result<()> {
-    if field_set_len(json, GO_DEPTH_LIMIT) == Some(json.len()) {
+    let is_as_go_writes_it = match json {
+        [b'"', text @ .., b'"'] => NeedsEscape::span(text) == text.len(),
+        _ => field_set_len(json, GO_DEPTH_LIMIT) == Some(json.len()),
+    };
+    if is_as_go_writes_it {
         out.extend_from_slice(json);
         return Ok(());
     }
@@ -201,9 +212,7 @@ pub(crate) fn write_indented(out: &mut Vec<u8>, mut json: &[u8], mut depth: usiz
     };
     while !json.is_empty() {
         let len = match json {
-            [b'"', ..] => {
-                Scanner::new(json).quoted().map_or(json.len(), |(text, _)| text.len() + 2)
-            }
+            [b'"', ..] => Scanner::new(json).quoted().map_or(json.len(), |text| text.len() + 2),
             [b'{', b'}', ..] | [b'[', b']', ..] => 2,
             _ => 1,
         };
@@ -229,4 +238,25 @@ pub(crate) fn write_indented(out: &mut Vec<u8>, mut json: &[u8], mut depth: usiz
 #[cold]
 pub(crate) fn not_finite(value: f64) -> Error {
     Error::invalid_value(format_args!("JSON has no number {value}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_is_not_ascii_is_written_and_read_back() {
+        for (text, json) in [
+            ("é€日\u{2028}€\u{2029}\u{2027}<😀".as_bytes(), "é€日\\u2028€\\u2029\u{2027}\\u003c😀"),
+            (
+                b"\xc3\xa9\xff\xe2\x80\xe2\x80\xa8\xf0\x9f\n",
+                "é\u{fffd}\u{fffd}\u{fffd}\\u2028\u{fffd}\u{fffd}\\n",
+            ),
+        ] {
+            let mut out = Vec::new();
+            write_string(&mut out, text);
+            assert_eq!(str::from_utf8(&out).unwrap(), format!("\"{json}\""));
+            assert_eq!(*Scanner::new(&out).string().unwrap(), *replace_bad_bytes(text).as_bytes());
+        }
+    }
 }

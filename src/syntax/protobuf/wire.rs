@@ -22,26 +22,11 @@ pub struct Field<'a> {
     pub(crate) tail: &'a [u8],
 }
 
-/// A field's number and wire type.
-#[derive(Clone, Copy)]
-pub(crate) struct Key([u32; 2]);
-
 impl<'a> Field<'a> {
     /// A length-delimited field with the first `len` bytes of `tail`.
     #[inline]
     pub(crate) fn delimited(number: u32, len: usize, tail: &'a [u8]) -> Field<'a> {
         Field { number, wire_type: LEN, value: len as u64, tail }
-    }
-
-    /// The parts of a field fit in registers, where the whole would go through memory.
-    #[inline(always)]
-    pub(crate) fn into_parts(self) -> (Key, u64, &'a [u8]) {
-        (Key([self.number, self.wire_type.into()]), self.value, self.tail)
-    }
-
-    #[inline(always)]
-    pub(crate) fn from_parts(Key([number, wire_type]): Key, value: u64, tail: &'a [u8]) -> Self {
-        Field { number, wire_type: wire_type as u8, value, tail }
     }
 
     #[inline(always)]
@@ -154,6 +139,35 @@ pub(crate) fn next_field(input: &[u8]) -> Result<(Field<'_>, &[u8])> {
     Ok((Field { number, wire_type, value, tail }, rest))
 }
 
+/// What follows this key, if it starts `input` as Go spells it and has at most two bytes.
+#[inline(always)]
+pub(crate) fn after_key(number: u32, wire_type: u8, input: &[u8]) -> Option<&[u8]> {
+    let low = (number << 3) as u8 | wire_type;
+    match *input {
+        [first, ref rest @ ..] if number < 1 << 4 => (first == low).then_some(rest),
+        [first, second, ref rest @ ..] if number < 1 << 11 => {
+            ([first, second] == [low | 0x80, (number >> 4) as u8]).then_some(rest)
+        }
+        _ => None,
+    }
+}
+
+/// [`next_field`], if that is sound, has this [key](after_key), and is a varint or has a length.
+#[inline(always)]
+pub(crate) fn leading_field(
+    number: u32,
+    wire_type: u8,
+    input: &[u8],
+) -> Option<(Field<'_>, &[u8])> {
+    let (value, tail) = try_varint(after_key(number, wire_type, input)?)?;
+    let rest = match wire_type {
+        LEN if value <= tail.len() as u64 => &tail[value as usize..],
+        VARINT => tail,
+        _ => return None,
+    };
+    Some((Field { number, wire_type, value, tail }, rest))
+}
+
 /// Nearly every field has a key of one or two bytes, and a length or a number of one.
 #[inline(always)]
 fn small_field(input: &[u8]) -> Option<(Field<'_>, &[u8])> {
@@ -174,7 +188,7 @@ fn small_field(input: &[u8]) -> Option<(Field<'_>, &[u8])> {
 }
 
 #[inline(never)]
-fn any_field(input: &[u8]) -> Result<(Field<'_>, &[u8])> {
+pub(crate) fn any_field(input: &[u8]) -> Result<(Field<'_>, &[u8])> {
     let (key, input) = varint(input)?;
     let (number, wire_type) = (number_of(key) as u32, key as u8 & 7);
     let (value, tail, rest) = match wire_type {
@@ -218,20 +232,16 @@ pub(crate) fn fields(mut input: &[u8]) -> impl Iterator<Item = Result<Field<'_>>
 #[inline(never)]
 fn rare_value(wire_type: u8, input: &[u8]) -> Result<(u64, &[u8])> {
     match wire_type {
-        FIXED64 => {
-            let (bytes, rest) =
-                input.split_first_chunk().ok_or_else(|| cut_short(8, input.len()))?;
-            Ok((u64::from_le_bytes(*bytes), rest))
-        }
-        FIXED32 => {
-            let (bytes, rest) =
-                input.split_first_chunk().ok_or_else(|| cut_short(4, input.len()))?;
-            Ok((u32::from_le_bytes(*bytes).into(), rest))
-        }
+        FIXED64 => fixed(input).map(|(bytes, rest)| (u64::from_le_bytes(*bytes), rest)),
+        FIXED32 => fixed(input).map(|(bytes, rest)| (u32::from_le_bytes(*bytes).into(), rest)),
         START_GROUP => Ok((0, skip_group(input)?)),
         END_GROUP => Err(syntax("the end of a group that did not start")),
         _ => Err(syntax(format_args!("{wire_type} is not a wire type"))),
     }
+}
+
+fn fixed<const N: usize>(input: &[u8]) -> Result<(&[u8; N], &[u8])> {
+    input.split_first_chunk().ok_or_else(|| cut_short(N as u64, input.len()))
 }
 
 /// Go matches the starts and ends of groups by counting, whatever their numbers.

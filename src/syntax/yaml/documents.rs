@@ -6,7 +6,8 @@ use super::budget::Budget;
 use super::compose::compose;
 use super::fault::Fault;
 use super::source::{Chunk, Splitter, whole_text};
-use super::tree::{Step, Tree};
+use super::tree::Tree;
+use crate::error::Segment;
 use crate::{Error, ErrorKind, Limits};
 
 #[derive(Debug)]
@@ -60,7 +61,7 @@ impl Documents<'_> {
     ///
     /// A field that is not there gives its nearest parent. This parses the document again, so that
     /// reading keeps no positions for the sake of an error that seldom comes.
-    pub(crate) fn locate(&self, path: &[Step<'_>]) -> Option<(usize, usize)> {
+    pub(crate) fn locate(&self, path: &[&Segment]) -> Option<(usize, usize)> {
         let (mut splitter, mut budget) = self.before_last.clone()?;
         let chunk = splitter.next(&self.text)?.ok()?;
         let tree = compose(chunk.text, &mut budget).ok()??;

@@ -7,9 +7,9 @@ use super::cut::{Cut, Cutter};
 use super::documents::Document;
 use super::fault::Fault;
 use super::source::Chunk;
-use super::tree::{Link, Step, Tree, Value};
+use super::tree::{Link, Tree, Value};
 use crate::Limits;
-use crate::error::{Error, ErrorKind, Result, limits};
+use crate::error::{Error, ErrorKind, Result, Segment, limits};
 
 /// Go lets text in quotes or brackets go on at any indentation. Each such line costs a parse.
 const MOST_UNINDENTED_LINES: usize = 100;
@@ -142,9 +142,10 @@ impl List {
     }
 
     /// The line and column of the field at `path` in the item that was last given.
-    pub(crate) fn locate(&self, path: &[Step<'_>]) -> Option<(usize, usize)> {
+    pub(crate) fn locate(&self, path: &[&Segment]) -> Option<(usize, usize)> {
         let (tree, given) = self.sequence.as_ref()?;
-        let path = [&[Step::Index(given.checked_sub(1)?)], path].concat();
+        let item = Segment::Index(given.checked_sub(1)?);
+        let path = [&[&item], path].concat();
         Some(self.cutter.item_chunk().position(tree.offset_of(&path)))
     }
 

@@ -29,4 +29,3 @@ mod tree;
 pub(crate) use documents::{Document, Documents, documents};
 pub(crate) use emit::{from_json, item_from_json};
 pub use encoding::to_utf8;
-pub(crate) use tree::Step;

@@ -82,10 +82,7 @@ pub(super) fn spell_float<F: Copy + FromStr + Into<f64> + LowerExp + PartialEq>(
     if !(-4..6).contains(&exponent) {
         return format!("{mantissa}e{exponent:+03}");
     }
-    let decimals = (count_digits(mantissa) as i32 - 1 - exponent).max(0) as usize;
+    let digits = mantissa.bytes().filter(u8::is_ascii_digit).count();
+    let decimals = (digits as i32 - 1 - exponent).max(0) as usize;
     format!("{:.decimals$}", value.into())
-}
-
-fn count_digits(scientific: &str) -> usize {
-    scientific.bytes().take_while(|&byte| byte != b'e').filter(u8::is_ascii_digit).count()
 }

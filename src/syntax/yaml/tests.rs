@@ -1,6 +1,7 @@
 //! The answers in the tables are those of Go: kubectl's reader and `JSONToYAML`.
 
 use super::*;
+use crate::error::Segment;
 use crate::{Error, ErrorKind, Limits};
 
 const READ: &[(&str, &[&str])] = &[
@@ -158,7 +159,8 @@ fn reports_duplicate_keys() {
 fn locates_a_field_or_its_nearest_parent() {
     let mut documents = documents(b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n", &Limits::new());
     assert_eq!(documents.nth(1).unwrap().unwrap().line, 4);
-    let find = |key| documents.locate(&[Step::Key("a"), Step::Index(1), Step::Key(key)]);
+    let find =
+        |key| documents.locate(&[&Segment::field("a"), &Segment::Index(1), &Segment::field(key)]);
     assert_eq!(find("c"), Some((7, 3)));
     assert_eq!(find("missing"), Some((6, 3)));
 }

@@ -18,13 +18,8 @@ pub(super) fn is_timestamp(text: &str) -> bool {
 fn skip_date(text: &str) -> Option<&str> {
     let (year, rest) = field(text, 4..=4, 0..=9999)?;
     let (month, rest) = field(rest.strip_prefix('-')?, 1..=2, 1..=12)?;
-    let days = match month {
-        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    };
-    Some(field(rest.strip_prefix('-')?, 1..=2, 1..=days)?.1)
+    let (day, rest) = field(rest.strip_prefix('-')?, 1..=2, 1..=31)?;
+    jiff::civil::Date::new(year as i16, month as i8, day as i8).is_ok().then_some(rest)
 }
 
 fn skip_clock(text: &str) -> Option<&str> {

@@ -5,14 +5,8 @@ use std::sync::Arc;
 use super::fault::Fault;
 use super::number::Number;
 use super::scalar::Scalar;
+use crate::error::Segment;
 use crate::syntax::json::text::{write_float, write_string};
-
-/// One step of a field path.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
-}
 
 /// A use of a value. An alias is a second link to the same value, never a copy.
 #[derive(Clone, Copy)]
@@ -51,12 +45,12 @@ impl Tree {
     }
 
     /// The offset of the field at `path`, or of its nearest parent that exists.
-    pub(super) fn offset_of(&self, path: &[Step<'_>]) -> usize {
+    pub(super) fn offset_of(&self, path: &[&Segment]) -> usize {
         let mut link = self.root;
         for step in path {
             let child = match (&self.values[link.value], step) {
-                (Value::Sequence(items), Step::Index(index)) => items.get(*index).copied(),
-                (Value::Mapping(entries), Step::Key(key)) => entries
+                (Value::Sequence(items), Segment::Index(index)) => items.get(*index).copied(),
+                (Value::Mapping(entries), Segment::Field(key) | Segment::Key(key)) => entries
                     .iter()
                     .find(|entry| entry.key.as_deref() == Some(key.as_bytes()))
                     .map(|entry| entry.link),

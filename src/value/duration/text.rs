@@ -134,8 +134,5 @@ fn write_decimal(nanos: u64, mut unit: u64, out: &mut Vec<u8>) {
 }
 
 fn write_whole(number: u64, out: &mut Vec<u8>) {
-    if number >= 10 {
-        write_whole(number / 10, out);
-    }
-    out.push(b'0' + (number % 10) as u8);
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }

@@ -51,6 +51,15 @@ impl<V> Store<V> {
         }
     }
 
+    /// Out of line, since most of the maps that are asked are empty and sorted.
+    #[cold]
+    pub(super) fn is_empty(&self) -> bool {
+        match self.view() {
+            Layout::Sorted(entries) => entries.is_empty(),
+            Layout::Tree(tree) => tree.is_empty(),
+        }
+    }
+
     #[inline]
     pub(super) fn edit(&mut self) -> Layout<&mut Entries<V>, &mut Tree<V>> {
         match self {

@@ -108,22 +108,13 @@ impl<K: Into<Str>, T: Into<V>, V, S> From<HashMap<K, T, S>> for Map<V> {
 
 impl<V: Into<T>, T> From<Map<V>> for BTreeMap<String, T> {
     fn from(map: Map<V>) -> Self {
-        map.into_owned_entries().collect()
+        map.into_iter().map(|(key, value)| (String::from(key), value.into())).collect()
     }
 }
 
 impl<V: Into<T>, T, S: BuildHasher + Default> From<Map<V>> for HashMap<String, T, S> {
     fn from(map: Map<V>) -> Self {
-        map.into_owned_entries().collect()
-    }
-}
-
-impl<V> Map<V> {
-    fn into_owned_entries<T>(self) -> impl Iterator<Item = (String, T)>
-    where
-        V: Into<T>,
-    {
-        self.into_iter().map(|(key, value)| (key.as_str().to_owned(), value.into()))
+        map.into_iter().map(|(key, value)| (String::from(key), value.into())).collect()
     }
 }
 

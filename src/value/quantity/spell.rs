@@ -69,20 +69,16 @@ fn power_of_ten(exponent: i64, notation: QuantityFormat) -> Suffix {
 }
 
 fn assemble(count: impl Display, suffix: Suffix, format: QuantityFormat) -> Quantity {
-    let text = match (format, suffix) {
+    let hidden = match (format, suffix) {
         (
             QuantityFormat::BinarySi,
             Suffix::Decimal(_) | Suffix::Exponent(_) | Suffix::Binary(0),
-        ) => to_str(format_args!("{count}{suffix}{HIDDEN_BINARY}")),
-        (QuantityFormat::DecimalSi, Suffix::Exponent(_)) => {
-            to_str(format_args!("{count}{suffix}{HIDDEN_DECIMAL}"))
-        }
-        (QuantityFormat::DecimalExponent, Suffix::Decimal(_)) => {
-            to_str(format_args!("{count}{suffix}{HIDDEN_EXPONENT}"))
-        }
-        _ => to_str(format_args!("{count}{suffix}")),
+        ) => HIDDEN_BINARY,
+        (QuantityFormat::DecimalSi, Suffix::Exponent(_)) => HIDDEN_DECIMAL,
+        (QuantityFormat::DecimalExponent, Suffix::Decimal(_)) => HIDDEN_EXPONENT,
+        _ => return Quantity { text: to_str(format_args!("{count}{suffix}")) },
     };
-    Quantity { text }
+    Quantity { text: to_str(format_args!("{count}{suffix}{hidden}")) }
 }
 
 /// Formats short text without allocating.

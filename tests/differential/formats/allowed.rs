@@ -1,183 +1,281 @@
-//! The deliberate differences in YAML and CBOR, which `docs/compatibility.md` lists.
+//! The deliberate differences in YAML and CBOR, which `docs/compatibility.md` lists. Each excuses only
+//! itself: most rules repair the input where it has the difference, and that is compared again.
 
-use kubewire::{Decoder, Error, ErrorKind, Format, Object};
+use ciborium::Value;
+use kubewire::api::runtime::RawExtension;
+use kubewire::{Error, ErrorKind, Object};
 use memchr::memmem;
-use serde_json::{Map, Value};
 
+use super::cbor::{ask_go_typed, ask_go_untyped};
+use super::cbor_items::{Item, NULL, Place, SELF_DESCRIBED, to_cbor};
 use crate::allowed::Allowed;
-use crate::compare::Agreement;
+use crate::compare::{Agreement, Verdict};
+use crate::oracle::Oracle;
 
-/// The first of `rules` that is met.
-fn first_of<const N: usize>(rules: [(&'static str, bool); N]) -> Option<Agreement> {
-    let (name, _) = rules.into_iter().find(|(_, is_met)| *is_met)?;
-    Some(Agreement::Allowed(Allowed::InFormat(name)))
+/// An input with one difference taken out.
+pub struct Repair {
+    pub name: &'static str,
+    pub input: Vec<u8>,
 }
 
-fn has(text: &[u8], part: &[u8]) -> bool {
-    memmem::find(text, part).is_some()
+impl Repair {
+    /// Allows the difference if `compare` finds no other.
+    pub fn judge(&self, compare: impl FnOnce(&[u8]) -> Verdict) -> Verdict {
+        let rest = compare(&self.input).map_err(|rest| format!("beside {}: {rest}", self.name))?;
+        Ok(rest.max(Agreement::Allowed(Allowed::InFormat(self.name))))
+    }
+}
+
+fn repair(name: &'static str, input: Vec<u8>) -> Option<Repair> {
+    Some(Repair { name, input })
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| byte == b'\n').collect()
 }
 
-/// `json` without what Go cannot write as YAML, if it has any. The rest must still be written alike.
-pub fn without_what_go_spoils(json: &[u8]) -> Option<(Agreement, String)> {
-    let json = std::str::from_utf8(json).unwrap();
+/// `json` without what Go cannot write as YAML.
+pub fn without_what_go_spoils(json: &[u8]) -> Repair {
     let is_spoiled = |character| matches!(character, '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}');
-    let changed = json
+    let changed = std::str::from_utf8(json)
+        .unwrap()
         .replace(is_spoiled, "spoiled")
         .replace(r#""\u003c\u003c":"#, r#""merge":"#)
         .replace(r#"\u2028""#, r#"\u2028.""#)
         .replace(r#"\u2029""#, r#"\u2029.""#);
-    first_of([("text that Go spoils", changed != json)]).zip(Some(changed))
+    Repair { name: "text that Go spoils", input: changed.into() }
 }
 
+/// The same lines with the same meaning, where only keys with a digit or beyond ASCII have moved.
 pub fn yaml_order(ours: &[u8], theirs: &[u8]) -> Option<Agreement> {
-    first_of([("the order of odd keys", has_odd_keys_moved(ours, theirs))])
+    let all_but_their_order = |yaml: &[u8]| {
+        let (mut fixed, mut movable, mut odd_indent) = (Vec::new(), Vec::new(), None);
+        for line in lines(yaml) {
+            // The dash of an item stays on its first line, whichever key that now has.
+            let indent = line.iter().take_while(|byte| b" -:".contains(byte)).count();
+            let text = &line[indent..];
+            let key = &text[..memmem::find(text, b": ").unwrap_or(text.len())];
+            let is_odd = key.iter().any(|byte| !byte.is_ascii() || byte.is_ascii_digit());
+            odd_indent = odd_indent.filter(|&odd| indent > odd || line.is_empty());
+            odd_indent = odd_indent.or(is_odd.then_some(indent));
+            if odd_indent.is_some() { &mut movable } else { &mut fixed }
+                .push((indent, text.to_vec()));
+        }
+        movable.sort_unstable();
+        (fixed, movable, kubewire::yaml::from_slice(yaml).map(super::as_json).ok())
+    };
+    let is_met = ours != theirs && all_but_their_order(ours) == all_but_their_order(theirs);
+    is_met.then_some(Agreement::Allowed(Allowed::InFormat("the order of odd keys")))
 }
 
-/// The same lines in another order, from a key with a digit or beyond ASCII.
-fn has_odd_keys_moved(ours: &[u8], theirs: &[u8]) -> bool {
-    // The dash of an item stays on its first line, whichever key that now has.
-    let without_dashes = |line: &[u8]| {
-        let indent = line.iter().take_while(|byte| b" -".contains(byte)).count();
-        [&vec![b' '; indent], &line[indent..]].concat()
-    };
-    let [mut ours, mut theirs]: [Vec<Vec<u8>>; 2] =
-        [ours, theirs].map(|text| lines(text).into_iter().map(without_dashes).collect());
-    let is_odd = |line: &[u8]| {
-        let key = &line[..memmem::find(line, b": ").unwrap_or(line.len())];
-        key.iter().any(|byte| !byte.is_ascii() || byte.is_ascii_digit())
-    };
-    let first = ours.iter().zip(&theirs).find(|(a, b)| a != b);
-    let starts_at_odd_key = first.is_some_and(|(a, b)| is_odd(a) || is_odd(b));
-    ours.sort_unstable();
-    theirs.sort_unstable();
-    starts_at_odd_key && ours == theirs
-}
-
-/// `go_reads_alike` says whether Go makes of another input what it makes of this one.
+/// Takes out what only we refuse. `go_reads_alike` says whether Go makes of another input what it
+/// makes of this one.
 pub fn yaml_refused(
     input: &[u8],
     error: &Error,
-    go_reads_alike: impl FnOnce(&[u8]) -> bool,
-) -> Option<Agreement> {
-    let (number, _) = error.line_and_column().filter(|_| error.kind() == ErrorKind::Syntax)?;
-    let mut lines = lines(input);
-    let line = std::mem::replace(lines.get_mut(number - 1)?, b"other: text");
-    let is_bad_character = ["invalid UTF-8", "control character"]
-        .iter()
-        .any(|cause| error.to_string().contains(cause));
-    let is_odd_tag = |word: &[u8]| word.contains(&b'!') && word.iter().any(|b| b",[]".contains(b));
-    first_of([
-        ("a tag with a flow indicator", line.split(|&byte| byte == b' ').any(is_odd_tag)),
-        ("a bad character after the end", is_bad_character && go_reads_alike(&lines.join(&b'\n'))),
-        ("objects without a separator", error.to_string().contains("`---` between objects")),
-        ("more after an empty root", line.starts_with(b"[]") || line.starts_with(b"{}")),
-    ])
+    mut go_reads_alike: impl FnMut(&[u8]) -> bool,
+) -> Option<Repair> {
+    let (number, _) = error.line_and_column()?;
+    let lines = lines(input);
+    let line = *lines.get(number - 1)?;
+    let start: usize = lines[..number - 1].iter().map(|line| line.len() + 1).sum();
+    let we_say = |cause| error.to_string().contains(cause);
+    if we_say("`kind` twice") {
+        let with_kind = (0..lines.len()).filter(|&at| memmem::find(lines[at], b"kind").is_some());
+        let mut others = with_kind.map(|at| [&lines[..at], &lines[at + 1..]].concat().join(&b'\n'));
+        return repair("objects without a separator", others.find(|it| go_reads_alike(it))?);
+    }
+    let name = if we_say("`---` between objects") {
+        "objects without a separator"
+    } else if we_say("invalid UTF-8") || we_say("control character") {
+        "a bad character after the end"
+    } else if line.starts_with(b"[]") || line.starts_with(b"{}") {
+        "more after an empty root"
+    } else {
+        let is_indicator_in_tag = |&at: &usize| {
+            let mut word = line[..at].iter().rev().take_while(|&&byte| byte != b' ');
+            b",[]".contains(&line[at]) && word.any(|&byte| byte == b'!')
+        };
+        let is_syntax = error.kind() == ErrorKind::Syntax;
+        let at = start + (0..line.len()).find(is_indicator_in_tag).filter(|_| is_syntax)?;
+        return repair(
+            "a tag with a flow indicator",
+            [&input[..at], b"x", &input[at + 1..]].concat(),
+        );
+    };
+    // Go has stopped somewhere in this line, so the rest of the document can go.
+    let end = memmem::find(&input[start..], b"\n---").map_or(input.len(), |len| start + len + 1);
+    let mut cuts = (0..line.len()).map(|kept| {
+        let line_end: &[u8] = if kept > 0 { b"\n" } else { b"" };
+        [&input[..start + kept], line_end, &input[end..]].concat()
+    });
+    repair(name, cuts.find(|other| go_reads_alike(other))?)
 }
 
-/// Go looks for a byte order mark at the start of its buffer, wherever in the text that is.
-/// `agrees` says whether both sides read another input alike.
-pub fn yaml_mark(input: &[u8], agrees: impl FnOnce(&[u8]) -> bool) -> Option<Agreement> {
-    let mut unmarked = input.to_vec();
-    memmem::find_iter(input, "\u{feff}").for_each(|at| unmarked[at + 2] -= 1);
-    first_of([("U+FEFF inside a document", unmarked != input && agrees(&unmarked))])
+/// Go looks for a byte order mark at the start of its buffer, wherever in the text that is. The
+/// character before it in Unicode is plain text to both sides.
+pub fn without_marks(text: &[u8]) -> Repair {
+    let mut input = text.to_vec();
+    let marks = memmem::find_iter(text, "\u{feff}");
+    marks.filter(|&at| !text[..at].ends_with(b"\n---\n")).for_each(|at| input[at + 2] -= 1);
+    Repair { name: "U+FEFF inside a document", input }
 }
 
-/// Go takes the bytes of a FieldsV1 that is no object for those of the other format.
-pub fn odd_fields_v1(json: &[u8]) -> Option<Agreement> {
-    const KEY: &[u8] = br#""fieldsV1":"#;
-    let is_odd = |at: usize| !matches!(json[at + KEY.len()], b'{' | b'n');
-    first_of([("a FieldsV1 that is no object", memmem::find_iter(json, KEY).any(is_odd))])
+/// Go takes the bytes of a FieldsV1 that is no object for those of the other format. This puts each
+/// into an object, where both sides convert it.
+pub fn with_fields_v1_in_objects(cbor: &[u8]) -> Repair {
+    let mut input = cbor.to_vec();
+    let root = Item::at(cbor, 0);
+    for place in root.iter().flat_map(Item::places).rev() {
+        let Place { item, path, .. } = &place;
+        let is_fields_v1 =
+            matches!(&path[..], [.., a, b] if a == "managedFields" && b == "fieldsV1");
+        let is_value = place.holder.is_map() && !place.is_key();
+        if is_fields_v1 && is_value && !item.is_map() && item.untagged != NULL {
+            input.splice(item.range.start..item.range.start, *b"\xa1\x40");
+        }
+    }
+    Repair { name: "a FieldsV1 that is no object", input }
 }
 
-/// For CBOR that we read as `json`, which Go reads as we do.
-pub fn cbor_as_json(input: &[u8], json: &[u8], difference: &str) -> Option<Agreement> {
+/// Takes out an item that only we refuse, in any object.
+pub fn refused_in_any(place: &Place) -> Option<Repair> {
+    let is_string = matches!(place.item.untagged[0] >> 5, 2 | 3);
+    if is_string || !place.is_key() {
+        return None;
+    }
+    repair("a key that is no string", place.without_member())
+}
+
+/// Takes out an item that only we refuse, in a known kind.
+pub fn refused_in_typed(place: &Place, oracle: &mut Oracle) -> Option<Repair> {
+    let (item, input) = (place.item, place.item.input);
+    let error = kubewire::cbor::from_slice::<RawExtension>(input).err()?;
+    if error.offset() != Some(item.range.start) {
+        return None;
+    }
+    // A key that is bad, or there twice, makes its map the bad value.
+    let value = if place.is_key() { place.holder } else { item };
+    if ask_go_untyped(oracle, value.bytes()).is_some() {
+        return None;
+    }
+    let theirs = ask_go_typed(oracle, input);
+    let mut if_go_reads_alike = |name, other: &[u8]| {
+        repair(name, value.replaced(other)).filter(|it| ask_go_typed(oracle, &it.input) == theirs)
+    };
+    match if_go_reads_alike("a bad value that Go skips", &to_cbor("?")) {
+        None if value.bytes() == b"\xf7" => if_go_reads_alike("undefined for a pointer", NULL),
+        skipped => skipped,
+    }
+}
+
+/// Respells an item of any object as what we take it to mean.
+pub fn respelled_in_any(Place { item, .. }: &Place) -> Option<Repair> {
+    let [.., 0 | 1] = item.tags[..] else { return None };
+    repair("a time tag", item.replaced(item.untagged))
+}
+
+/// Respells an item of a known kind as what we take it to mean.
+pub fn respelled_in_typed(place: &Place, difference: &str, oracle: &mut Oracle) -> Option<Repair> {
     let go_says =
         |reason: &str| difference.starts_with("only Go refuses") && difference.contains(reason);
-    let go_minds_type = |cbor_type: &str, go_type: &str| {
-        go_says(&format!("cannot unmarshal {cbor_type} into"))
-            && go_says(&format!(" type {go_type}"))
-    };
-    let is_type_key_in_other_case = |key: &String| {
-        ["kind", "apiVersion"].iter().any(|name| key != name && key.eq_ignore_ascii_case(name))
-    };
-    let root: Map<String, Value> = serde_json::from_slice(json).unwrap_or_default();
-    let is_number_for_text = ["positive integer", "negative integer", "primitives"]
-        .iter()
-        .any(|number| go_minds_type(number, "string"));
-    let is_other_base = input.windows(2).any(|pair| matches!(pair, [0xd5 | 0xd7, 0x40..=0x5f]));
-    let is_tagged_null = [&b"\xd6\xf6"[..], b"\xd8\x64\xf6", b"\xd9\xd9\xf7\xf6"]
-        .iter()
-        .any(|null| has(input, null));
-    first_of([
-        ("a tag on a field name", go_says("map key is of type tag")),
-        ("a whole float for an integer", go_minds_type("primitives", "int")),
-        ("a text string for bytes", go_minds_type("UTF-8 text string", "[]uint8")),
-        ("a number for a Quantity", is_number_for_text),
-        (
-            "bytes with tag 21 or 23",
-            is_other_base && difference.contains("not padded standard base64"),
-        ),
-        (
-            "an unknown field in a schema's union",
-            go_says("found unknown field") && has_unknown_field_in_union(json),
-        ),
-        ("a tag on null", is_tagged_null),
-        ("null in a map", difference.contains("differs") && has_null_in_map(json)),
-        ("null for an IntOrString", difference.contains("differs") && has_null_int_or_string(json)),
-        ("kind or apiVersion in another case", root.keys().any(is_type_key_in_other_case)),
-    ])
-    .or_else(|| odd_fields_v1(json))
-    .or_else(|| cbor_untyped(input, difference))
+    if place.is_key() {
+        return respelled_key(place, go_says, oracle);
+    }
+    let item = place.item;
+    let respelled = |name, other: &[u8]| repair(name, item.replaced(other));
+    if item.untagged == NULL {
+        if !item.tags.is_empty() {
+            return respelled("a tag on null", NULL);
+        }
+        return match difference.contains("differs").then(|| field_of(item))? {
+            Field::IntOrString => respelled("null for an IntOrString", &to_cbor(0)),
+            Field::String if is_in_typed_map(place) => respelled("null in a map", &to_cbor("")),
+            Field::Integer if is_in_typed_map(place) => respelled("null in a map", &to_cbor(0)),
+            _ => None,
+        };
+    }
+    if item.tags.iter().any(|&tag| tag != SELF_DESCRIBED) && is_union(item) {
+        return respelled("a tag on a schema's union", item.untagged);
+    }
+    let value = item.scalar().filter(|value| go_says("cannot unmarshal") && !value.is_bytes())?;
+    match (value, field_of(item)) {
+        (Value::Float(number), Field::Integer | Field::IntOrString) if number.fract() == 0.0 => {
+            let digits: i64 = number.to_string().parse().ok()?;
+            respelled("a whole float for an integer", &to_cbor(digits))
+        }
+        (Value::Text(text), Field::Bytes) => {
+            respelled("a text string for bytes", &to_cbor(text.as_bytes()))
+        }
+        (Value::Integer(_) | Value::Float(_), Field::Quantity) => {
+            respelled("a number for a Quantity", &to_cbor(ask_go_untyped(oracle, item.untagged)?))
+        }
+        _ => None,
+    }
+}
+
+fn respelled_key(
+    place @ Place { item, path, .. }: &Place,
+    go_says: impl Fn(&str) -> bool,
+    oracle: &mut Oracle,
+) -> Option<Repair> {
+    if go_says("key is of type tag") && !item.tags.is_empty() && !is_in_typed_map(place) {
+        let name: String = serde_json::from_str(&ask_go_untyped(oracle, item.bytes())?).ok()?;
+        return repair("a tag on a field name", item.replaced(&to_cbor(name)));
+    }
+    if go_says("found unknown field") && is_in_union(path) {
+        let count = |input: &[u8]| Some(read(input)?.unknown_field_paths().len());
+        let without = place.without_member();
+        let is_unknown = count(&without)? < count(item.input)?;
+        return repair("an unknown field in a schema's union", without).filter(|_| is_unknown);
+    }
+    let [key] = &path[..] else { return None };
+    let is_in_other_case = |name: &&str| key != name && key.eq_ignore_ascii_case(name);
+    let name = ["kind", "apiVersion"].into_iter().find(is_in_other_case)?;
+    repair("kind or apiVersion in another case", item.replaced(&to_cbor(name)))
 }
 
 /// The parts of a CRD's schema that take either of two shapes are always strict in Go's CBOR.
-fn has_unknown_field_in_union(json: &[u8]) -> bool {
-    const UNIONS: [&str; 4] =
-        [".items", ".additionalItems", ".additionalProperties", ".dependencies"];
-    let paths = kubewire::from_slice(json).map(|object: Object| object.unknown_field_paths());
-    paths.unwrap_or_default().iter().any(|path| {
-        let in_schema = path.split_once(".openAPIV3Schema").map_or("", |(_, rest)| rest);
-        UNIONS.iter().any(|union| in_schema.contains(union))
-    })
+fn is_in_union(path: &[String]) -> bool {
+    const UNIONS: [&str; 4] = ["items", "additionalItems", "additionalProperties", "dependencies"];
+    let mut in_schema = path[..path.len() - 1].iter().skip_while(|key| *key != "openAPIV3Schema");
+    in_schema.any(|key| UNIONS.contains(&key.as_str()))
 }
 
-/// Go gives such an entry the value of the one before. Only in a map is any key a known one.
-fn has_null_in_map(json: &[u8]) -> bool {
-    memmem::find_iter(json, b"\":null").any(|end_of_key| {
-        let renamed = [&json[..end_of_key], b"?", &json[end_of_key..]].concat();
-        let object = Decoder::new().strict(true).decode::<Object>(&renamed);
-        // Raw JSON takes any key too, and keeps its text in protobuf.
-        object.is_ok_and(|object| !has(&super::encode(Format::Protobuf, &object), b"?\":null"))
-    })
+/// Only a union takes both a boolean and a schema, and yet no bad schema.
+fn is_union(item: &Item) -> bool {
+    let others: [&[u8]; 3] = [b"\xf5", b"\xa0", b"\xa1\x44type\x01"];
+    others.map(|other| read(&item.replaced(other)).is_some()) == [true, true, false]
 }
 
-/// Go reads it as the empty string. No other field takes a number and any string, but no boolean.
-fn has_null_int_or_string(json: &[u8]) -> bool {
-    memmem::find_iter(json, b":null").any(|colon| {
-        let takes = |value: &[u8]| {
-            let changed = [&json[..=colon], value, &json[colon + ":null".len()..]].concat();
-            kubewire::json::from_slice::<Object>(&changed).is_ok()
-        };
-        takes(b"0") && takes(b"\"\"") && !takes(b"true")
-    })
+#[derive(PartialEq)]
+enum Field {
+    Integer,
+    IntOrString,
+    Quantity,
+    String,
+    Bytes,
+    Other,
 }
 
-/// For CBOR that stands for no JSON. Go does not look into the fields that it skips.
-pub fn cbor_unconverted(difference: &str, go_refuses_untyped: bool) -> Option<Agreement> {
-    first_of([("a bad value in an unknown field", go_refuses_untyped)])
-        .or_else(|| cbor_untyped(b"", difference))
+/// Tells the type of an item's field by what else we take in its place.
+fn field_of(item: &Item) -> Field {
+    let others = [to_cbor(1), to_cbor(0.5), to_cbor("1"), to_cbor("YQ==")];
+    match others.map(|other| read(&item.replaced(&other)).is_some()) {
+        [true, false, false, false] => Field::Integer,
+        [true, false, true, true] => Field::IntOrString,
+        [true, true, true, false] => Field::Quantity,
+        [false, false, true, true] => Field::String,
+        [false, false, false, true] => Field::Bytes,
+        _ => Field::Other,
+    }
 }
 
-pub fn cbor_untyped(input: &[u8], difference: &str) -> Option<Agreement> {
-    let is_epoch_time = |pair: &[u8]| matches!(pair, [0xc1, ..0x40 | 0xf9..=0xfb]);
-    let is_time = input.windows(2).any(is_epoch_time) || has(input, b"\xc0\x74");
-    let is_of_values = difference.contains("differs") || difference.contains("time");
-    first_of([
-        ("a key that is no string", difference.contains("a key must be a string")),
-        ("a time tag", is_time && is_of_values),
-    ])
+/// A struct or raw JSON takes any value under a new key, and a map only those of its type.
+fn is_in_typed_map(Place { holder, path, .. }: &Place) -> bool {
+    path.len() > 1 && holder.is_map() && read(&holder.replaced(b"\xa1\x41?\x81\x80")).is_none()
+}
+
+fn read(input: &[u8]) -> Option<Object> {
+    kubewire::cbor::from_slice(input).ok()
 }

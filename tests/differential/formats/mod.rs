@@ -2,6 +2,8 @@
 
 mod allowed;
 mod cbor;
+mod cbor_items;
+mod excuses;
 mod yaml;
 
 use fastrand::Rng;

@@ -3,7 +3,7 @@ use fastrand::Rng;
 use kubewire::Format;
 use kubewire::api::runtime::RawExtension;
 use kubewire::yaml::Documents;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{allowed, as_json, encode, for_every_kind, small_object, splice_in};
 use crate::compare::{Agreement, Case, Verdict, same_bytes};
@@ -35,7 +35,7 @@ fn oracle_agrees_on_yaml_of_every_kind() {
 }
 
 /// `ours` is our YAML for `json`.
-fn compare_written(oracle: &mut Oracle, json: &[u8], ours: &[u8]) -> Verdict {
+pub fn compare_written(oracle: &mut Oracle, json: &[u8], ours: &[u8]) -> Verdict {
     let reply = oracle.ask(&json!({"op": "json_to_yaml", "input": to_base64(json)}));
     let compared = reply.and_then(|reply| oracle::bytes_of(&reply)).and_then(|theirs| {
         same_bytes(Format::Yaml, ours, &theirs)
@@ -43,10 +43,24 @@ fn compare_written(oracle: &mut Oracle, json: &[u8], ours: &[u8]) -> Verdict {
             .or_else(|difference| allowed::yaml_order(ours, &theirs).ok_or(difference))
     });
     compared.or_else(|difference| {
-        let (allowed, json) = allowed::without_what_go_spoils(json).ok_or(difference)?;
-        let rest: RawExtension = kubewire::json::from_slice(json.as_bytes()).unwrap();
-        compare_written(oracle, json.as_bytes(), &encode(Format::Yaml, &rest)).map(|_| allowed)
+        let repair = allowed::without_what_go_spoils(json);
+        if repair.input == json {
+            return Err(difference);
+        }
+        repair.judge(|json| {
+            let rest: RawExtension = kubewire::json::from_slice(json).unwrap();
+            let rest = encode(Format::Yaml, &rest);
+            if meaning_unspoiled(ours)? != meaning_unspoiled(&rest)? {
+                return Err("our YAML differs in more".to_owned());
+            }
+            compare_written(oracle, json, &rest)
+        })
     })
+}
+
+fn meaning_unspoiled(yaml: &[u8]) -> Result<Value, String> {
+    let json = kubewire::yaml::from_slice(yaml).map(as_json).map_err(|error| error.to_string())?;
+    Ok(serde_json::from_slice(&allowed::without_what_go_spoils(&json).input).unwrap())
 }
 
 /// A typed read is that of the JSON, which has its own runs, so this compares the JSON itself.
@@ -61,10 +75,7 @@ fn oracle_agrees_on_mutated_yaml() {
         }
         // Without the comment, kubectl would take a first `{` for JSON.
         input.splice(..0, *b"#\n");
-        let verdict = compare_read(&mut run.oracle, &input).or_else(|difference| {
-            let agrees = |other: &[u8]| compare_read(&mut run.oracle, other).is_ok();
-            allowed::yaml_mark(&input, agrees).ok_or(difference)
-        });
+        let verdict = compare_read(&mut run.oracle, &input, read);
         run.record(&input, verdict);
     }
     run.finish(Shares { least_equal: 19, most_allowed: 3 });
@@ -79,24 +90,41 @@ fn mutate_yaml(input: &mut Vec<u8>, rng: &mut Rng) {
     splice_in(input, PIECES, &places, rng);
 }
 
-fn compare_read(oracle: &mut Oracle, input: &[u8]) -> Verdict {
-    let ours: kubewire::Result<Vec<RawExtension>> = Documents::new(input).collect();
+/// The JSON of each document, one on a line.
+pub fn read(input: &[u8]) -> kubewire::Result<Vec<u8>> {
+    let documents = Documents::new(input).map(|document| document.map(as_json));
+    Ok(documents.collect::<kubewire::Result<Vec<_>>>()?.join(&b'\n'))
+}
+
+pub fn compare_read(
+    oracle: &mut Oracle,
+    input: &[u8],
+    read: fn(&[u8]) -> kubewire::Result<Vec<u8>>,
+) -> Verdict {
     let mut ask =
         |input: &[u8]| oracle.ask(&json!({"op": "yaml_documents", "input": to_base64(input)}));
-    match (ours, ask(input)) {
+    let verdict = match (read(input), ask(input)) {
         (Err(_), Err(_)) => Ok(Agreement::BothRefuse),
         (Ok(_), Err(reason)) => Err(format!("only Go refuses: {reason}")),
         (Err(error), reply @ Ok(_)) => {
-            allowed::yaml_refused(input, &error, |other| ask(other) == reply)
-                .ok_or_else(|| format!("only we refuse: {error}"))
+            match allowed::yaml_refused(input, &error, |other| ask(other) == reply) {
+                Some(repair) => repair.judge(|repaired| compare_read(oracle, repaired, read)),
+                None => Err(format!("only we refuse: {error}")),
+            }
         }
         (Ok(ours), Ok(reply)) => {
-            let decode = |text: &serde_json::Value| BASE64_STANDARD.decode(text.as_str().unwrap());
+            let decode = |text: &Value| BASE64_STANDARD.decode(text.as_str().unwrap());
             let theirs = reply["documents"].as_array().unwrap().iter().flat_map(decode);
-            let ours: Vec<Vec<u8>> = ours.into_iter().map(as_json).collect();
             let theirs: Vec<Vec<u8>> = theirs.collect();
-            let compared = same_bytes(Format::Json, &ours.join(&b'\n'), &theirs.join(&b'\n'));
-            compared.map(|()| Agreement::Equal)
+            same_bytes(Format::Json, &ours, &theirs.join(&b'\n')).map(|()| Agreement::Equal)
         }
-    }
+    };
+    verdict.or_else(|difference| {
+        let repair = allowed::without_marks(input);
+        let unmarked = |input| read(input).ok().map(|json| allowed::without_marks(&json).input);
+        if repair.input == input || unmarked(input) != unmarked(&repair.input) {
+            return Err(difference);
+        }
+        repair.judge(|repaired| compare_read(oracle, repaired, read))
+    })
 }

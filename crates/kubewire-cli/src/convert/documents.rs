@@ -1,17 +1,19 @@
 //! Objects and events, which are converted whole.
 
-use kubewire::api::core::v1::List;
+use kubewire::api::core::v1;
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{Event, WatchEncoder};
 use kubewire::{Encoder, Format, Message, Object, RawJson};
 
 use super::Converter;
 use crate::failure::{Failure, Result};
+use crate::read::{Consumer, List};
+use crate::source::Source;
 use crate::split::MAGIC;
 
-impl Converter {
-    pub(super) fn write_object(&mut self, mut object: Object, from: Format) -> Result {
-        if let Some(list) = object.downcast_mut::<List>() {
+impl Consumer for Converter {
+    fn object(&mut self, mut object: Object, from: Format) -> Result {
+        if let Some(list) = object.downcast_mut::<v1::List>() {
             list.items.iter_mut().try_for_each(|item| self.open_mixed_item(item))?;
         }
         self.check_object(&object, from)?;
@@ -25,21 +27,7 @@ impl Converter {
         self.output.flush_if_full()
     }
 
-    /// An item of a `v1` List can be protobuf, which no other format can hold as it is.
-    pub(super) fn open_mixed_item(&mut self, item: &mut RawExtension) -> Result {
-        if self.task.format != Format::Protobuf && item.raw.as_bytes().starts_with(MAGIC) {
-            let object: Object = kubewire::protobuf::from_slice(item.raw.as_bytes())
-                .map_err(|error| Failure::input(format_args!("in an item of the List: {error}")))?;
-            self.check_object(&object, Format::Protobuf)?;
-            let json = Encoder::new(Format::Json).to_vec(&object)?;
-            self.check_strings(&object, Format::Json, &json)?;
-            item.raw = RawJson::from_wire(&json);
-        }
-        self.flaws.check_kind_of_json(item.raw.as_bytes(), &self.report);
-        Ok(())
-    }
-
-    pub(super) fn write_event(&mut self, event: &Event<Object>, from: Format) -> Result {
+    fn event(&mut self, event: &Event<Object>, from: Format) -> Result {
         let object = match event {
             Event::Bookmark(bookmark) => bookmark.object(),
             Event::Error(status) => {
@@ -64,6 +52,31 @@ impl Converter {
         if self.task.format == Format::Yaml {
             self.end_document();
         }
+        Ok(())
+    }
+
+    fn list(&mut self, source: &mut Source, list: &List) -> Result {
+        self.write_list(source, list)
+    }
+
+    /// YAML's sorted keys can put any of the list's fields in front of the items.
+    fn needs_whole_head(&self) -> bool {
+        self.task.format == Format::Yaml
+    }
+}
+
+impl Converter {
+    /// An item of a `v1` List can be protobuf, which no other format can hold as it is.
+    pub(super) fn open_mixed_item(&mut self, item: &mut RawExtension) -> Result {
+        if self.task.format != Format::Protobuf && item.raw.as_bytes().starts_with(MAGIC) {
+            let object: Object = kubewire::protobuf::from_slice(item.raw.as_bytes())
+                .map_err(|error| Failure::input(format_args!("in an item of the List: {error}")))?;
+            self.check_object(&object, Format::Protobuf)?;
+            let json = Encoder::new(Format::Json).to_vec(&object)?;
+            self.check_strings(&object, Format::Json, &json)?;
+            item.raw = RawJson::from_wire(&json);
+        }
+        self.flaws.check_kind_of_json(item.raw.as_bytes(), &self.report);
         Ok(())
     }
 }

@@ -6,14 +6,12 @@ mod losses;
 
 use std::path::PathBuf;
 
-use kubewire::stream::Event;
-use kubewire::{Encoder, Format, Object};
+use kubewire::{Encoder, Format};
 
 use crate::failure::{Failure, Result, tell};
 use crate::format::FormatName;
 use crate::output::Output;
-use crate::read::{Consumer, Inputs, List, Reader};
-use crate::source::Source;
+use crate::read::{Inputs, Reader};
 
 /// Convert objects, lists and watches from any format to another
 ///
@@ -67,25 +65,6 @@ pub fn run(options: &Options) -> Result {
     let read = converter.files(&options.inputs).and_then(|()| converter.end_line_on_terminal());
     converter.report.outcome(read)?;
     converter.finish()
-}
-
-impl Consumer for Converter {
-    fn object(&mut self, object: Object, from: Format) -> Result {
-        self.write_object(object, from)
-    }
-
-    fn event(&mut self, event: &Event<Object>, from: Format) -> Result {
-        self.write_event(event, from)
-    }
-
-    fn list(&mut self, source: &mut Source, list: &List) -> Result {
-        self.write_list(source, list)
-    }
-
-    /// YAML's sorted keys can put any of the list's fields in front of the items.
-    fn needs_whole_head(&self) -> bool {
-        self.task.format == Format::Yaml
-    }
 }
 
 impl Converter {

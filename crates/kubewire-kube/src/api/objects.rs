@@ -104,12 +104,8 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
 
     async fn page(&self, params: &ListParams) -> Result<Page<F::Decoded>> {
         let request = self.endpoint.request(|urls| urls.list(params))?;
-        let mut reply = self.endpoint.send(Verb::List, request).await?;
-        let mut chunks = VecDeque::new();
-        while let Some(chunk) = reply.chunk_to_keep().await? {
-            chunks.push_back(chunk);
-        }
-        Ok(self.to_page(reply.format, chunks))
+        let reply = self.endpoint.send(Verb::List, request).await?;
+        Ok(self.to_page(reply.format, reply.chunks().await?.into()))
     }
 
     /// Lists all objects, fetching a page when the one before is used up. A page has the limit of

@@ -59,17 +59,14 @@ impl Pause {
     }
 }
 
-fn cause(error: &Error) -> Option<&kube::Error> {
-    match error {
-        Error::InitialListFailed(cause)
-        | Error::WatchStartFailed(cause)
-        | Error::WatchFailed(cause) => Some(cause),
-        _ => None,
-    }
-}
-
 fn is_unanswered(error: &Error) -> bool {
-    matches!(cause(error), Some(kube::Error::Service(_) | kube::Error::HyperError(_)))
+    let (Error::InitialListFailed(cause)
+    | Error::WatchStartFailed(cause)
+    | Error::WatchFailed(cause)) = error
+    else {
+        return false;
+    };
+    matches!(cause, kube::Error::Service(_) | kube::Error::HyperError(_))
 }
 
 /// Whether a watch was too far behind to resume.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Labels, Operator, Requirement, Selector, names};
 use crate::api::meta::v1::{LabelSelector, LabelSelectorOperator, LabelSelectorRequirement};
-use crate::error::{Error, Result, Segment, quote};
+use crate::error::{Error, Result, Segment, at_index, quote, within};
 
 impl LabelSelector {
     /// Returns whether an object with these labels is selected. An empty selector selects every
@@ -75,14 +75,6 @@ fn expression(item: &LabelSelectorRequirement) -> Result<Requirement> {
         values.map(|(index, value)| names::value(value).map_err(at_index(index))).collect()
     };
     Ok(Requirement { key, operator, values: values.map_err(within("values"))? })
-}
-
-fn within(field: &str) -> impl Fn(Error) -> Error {
-    move |error| error.within(Segment::field(field))
-}
-
-fn at_index(index: usize) -> impl Fn(Error) -> Error {
-    move |error| error.within(Segment::Index(index))
 }
 
 /// Reads the text of a [`Selector`], but for `>` and `<`, which this struct has no way to say.

@@ -3,7 +3,8 @@ use crate::Str;
 use crate::error::Result;
 use crate::payload::encoder::Encodable;
 use crate::schema::type_meta::TypeMeta;
-use crate::stream::cbor::{Member, members, write_array_head, write_map};
+use crate::stream::cbor::{Member, members, write_map};
+use crate::syntax::cbor::head::Out;
 use crate::syntax::format::CBOR_PREFIX;
 
 impl ListEncoder {
@@ -14,7 +15,7 @@ impl ListEncoder {
         let (before, after) = empty.split_at(items.map_or(0, |items| items.value_offset));
         let mut start = [CBOR_PREFIX, before].concat();
         if self.count > 0 {
-            write_array_head(&mut start, self.count);
+            Out(&mut start).array(self.count);
         }
         // An empty array and null each take one byte.
         Ok((start, after[usize::from(self.count > 0)..].to_vec()))

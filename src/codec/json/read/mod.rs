@@ -1,24 +1,24 @@
 //! Reads JSON into messages, by the rules of Go's decoder.
 
+mod scalars;
+
 use std::borrow::Cow;
 
-use bytes::Bytes;
-
+pub(crate) use self::scalars::{expectation, set_null};
 use super::lengths::{Lengths, Slot};
 use super::strict::{Findings, SeenKeys};
 use super::type_meta::TypeKey;
+use crate::Str;
 use crate::context::Context;
-use crate::error::{Result, Segment};
+use crate::error::{Error, Result, Segment};
 use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
 use crate::schema::type_meta::TypeMeta;
 use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, PAST};
-use crate::string::{is_ascii, replace_bad_bytes};
-use crate::syntax::json::number::{double, integer, unsigned_byte};
+use crate::string::replace_bad_bytes;
+use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::write_compact;
-use crate::syntax::json::{Entries, Key, append_unescaped, base64};
-use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
@@ -29,6 +29,8 @@ pub(crate) struct Reader<'a, 'c> {
     slot: Slot,
     /// Room that each string with escapes uses in turn.
     unescaped: Vec<u8>,
+    /// Whether an option makes each member take the long way.
+    has_options: bool,
 }
 
 /// Reads one value, which must be all of `input`, and gives the apiVersion and kind that it names.
@@ -40,8 +42,9 @@ pub(crate) fn read(
 ) -> Result<(TypeMeta, Findings)> {
     let mut reader = Reader::new(input, cx);
     let mut type_meta = TypeMeta::default();
-    if message.info().form == Form::Object && reader.scanner.peek()? == Token::Object {
-        reader.object(message, Some(&mut type_meta))?;
+    let info = message.info();
+    if info.form == Form::Object && reader.scanner.peek()? == Token::Object {
+        reader.object(message, info, Some(&mut type_meta))?;
     } else {
         reader.value(Mut::Message(message))?;
     }
@@ -61,7 +64,8 @@ impl<'a, 'c> Reader<'a, 'c> {
     fn new(input: &'a [u8], cx: &'c mut Context) -> Self {
         let scanner = Scanner::new(input).keep_bad_bytes(cx.strings_are_bytes);
         let (lengths, slot) = (Lengths::new(), Slot::default());
-        Reader { scanner, cx, findings: Findings::default(), lengths, slot, unescaped: Vec::new() }
+        let (findings, has_options) = (Findings::default(), cx.strict || cx.skip_managed_fields);
+        Reader { scanner, cx, findings, lengths, slot, unescaped: Vec::new(), has_options }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -71,28 +75,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         let read = match (target, token) {
             (Mut::String(target), Token::String) => self.text(target),
             (Mut::Message(message), _) => self.message(message, token),
+            (Mut::List(list), Token::Array) => self.list(list),
+            (Mut::Map(map), Token::Object) => self.map(map),
+            (Mut::Int64(target), Token::Number) => self.int64(target),
             (target, _) => self.other_value(target, token),
         };
         read.map_err(|error| error.at(start))
-    }
-
-    #[inline]
-    fn text(&mut self, target: &mut Str) -> Result<()> {
-        match self.scanner.quoted()? {
-            (text, true) => self.cx.read_text(text, target),
-            (content, false) => self.escaped_text(content, target),
-        }
-    }
-
-    #[inline(never)]
-    fn escaped_text(&mut self, content: &'a [u8], target: &mut Str) -> Result<()> {
-        if !is_ascii(content) {
-            return self.cx.read_text(&self.scanner.unescape(content), target);
-        }
-        self.unescaped.clear();
-        self.unescaped.reserve(content.len());
-        append_unescaped(&mut self.unescaped, content);
-        self.cx.read_text(&self.unescaped, target)
     }
 
     fn other_value(&mut self, target: Mut<'_>, token: Token) -> Result<()> {
@@ -109,59 +97,18 @@ impl<'a, 'c> Reader<'a, 'c> {
         }
     }
 
-    #[inline(never)]
-    fn scalar(&mut self, target: Mut<'_>, token: Token) -> Result<()> {
-        match (target, token) {
-            (Mut::String(target), Token::String) => self.text(target)?,
-            (Mut::Bool(target), Token::Bool) => *target = self.scanner.bool()?,
-            (Mut::Int32(target), Token::Number) => *target = self.integer()?,
-            (Mut::Int64(target), Token::Number) => *target = self.integer()?,
-            (Mut::Double(target), Token::Number) => *target = double(self.scanner.number()?)?,
-            (Mut::Bytes(target), Token::String) => {
-                let text = self.scanner.string()?;
-                self.cx.charge(text.len())?;
-                *target = base64::decode(&text)?.into_boxed_slice().into();
-            }
-            (Mut::Bytes(target), Token::Array) => self.byte_array(target)?,
-            (Mut::RawJson(target), _) => {
-                let json = self.raw_value()?;
-                *target = self.cx.read_raw_json(&json)?;
-            }
-            (Mut::Time(target), Token::String) => *target = Time::parse(&self.scanner.string()?)?,
-            (Mut::MicroTime(target), Token::String) => {
-                *target = MicroTime::parse(&self.scanner.string()?)?;
-            }
-            (Mut::Duration(target), Token::String) => {
-                *target = Duration::parse(&self.scanner.string()?)?;
-            }
-            // Go reads a Quantity between its quotes, without undoing escapes.
-            (Mut::Quantity(target), Token::String) => {
-                self.cx.read_quantity(trim(self.scanner.quoted()?.0), target)?;
-            }
-            (Mut::Quantity(target), Token::Number) => {
-                self.cx.read_quantity(self.scanner.number()?, target)?;
-            }
-            (Mut::IntOrString(target), Token::Number) => {
-                target.set_int(self.integer()?);
-            }
-            (Mut::IntOrString(target), Token::String) => {
-                let mut text = Str::new();
-                self.text(&mut text)?;
-                target.set_string(text);
-            }
-            (target, _) => return Err(token.unexpected(expectation(&target))),
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn integer<T: TryFrom<i64>>(&mut self) -> Result<T> {
-        self.scanner.natural_number().map_or_else(|| integer(self.scanner.number()?), Ok)
-    }
-
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn message(&mut self, message: &mut dyn AnyMessage, token: Token) -> Result<()> {
+        let info = message.info();
+        match (info.form, token) {
+            (Form::Object, Token::Object) => self.object(message, info, None),
+            _ => self.other_form(message, token),
+        }
+    }
+
+    #[inline(never)]
+    fn other_form(&mut self, message: &mut dyn AnyMessage, token: Token) -> Result<()> {
         match (message.info().form, token) {
-            (Form::Object, Token::Object) => self.object(message, None),
             (Form::Object, Token::Null) => self.scanner.null(),
             (Form::Object, _) => Err(token.unexpected("an object")),
             (Form::Transparent(index), _) => {
@@ -187,74 +134,76 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// `type_meta` is given for the payload's outermost object.
+    #[inline(never)]
     fn object(
         &mut self,
         message: &mut dyn AnyMessage,
+        info: &MessageInfo,
         mut type_meta: Option<&mut TypeMeta>,
     ) -> Result<()> {
         self.cx.enter()?;
-        let info = message.info();
-        let mut seen = SeenKeys::default();
-        let mut expected = 0;
-        let mut entries = Entries::default();
+        let (mut entries, mut seen, mut expected) = (Entries::default(), SeenKeys::default(), 0);
         loop {
-            // An apiserver writes the keys in the table's order, without escapes.
-            let recognise = |json: &[u8; KEY_WIDTH]| {
-                let index = info.index_of_key(json, expected)?;
-                let field = &info.fields[index];
-                Some((field.json_name.len() + br#""":"#.len(), (index, field)))
-            };
-            match entries.next_known_key(&mut self.scanner, recognise)? {
-                Some(Key::Known((index, field))) => {
-                    let findings = self.findings.len();
-                    expected = index + 1;
-                    self.check_duplicate(&mut seen, field.json_name.as_bytes());
-                    let read = self.member(field, message.field_mut(index));
-                    self.leave_value(read, findings, || Segment::field(field.json_name))?;
+            // An apiserver writes the keys in the table's order, without spaces or escapes.
+            let known = entries.compact_key(&mut self.scanner, |json| key_at(json, info, expected));
+            if let Some((index, field)) = known {
+                expected = index + 1;
+                let target = message.field_mut(index);
+                if self.has_options || field.has(PAST) {
+                    self.member(field, target, &mut seen)?;
+                } else {
+                    self.slot = Slot::of(field);
+                    self.value(target).map_err(|error| in_field(error, field))?;
                 }
-                Some(Key::Other(key)) => {
-                    let type_meta = type_meta.as_deref_mut();
-                    self.member_by_name(message, &key, &mut expected, &mut seen, type_meta)?;
-                }
-                None => break,
+            } else if entries.next_member(&mut self.scanner)? {
+                expected =
+                    self.any_member(message, expected, &mut seen, type_meta.as_deref_mut())?;
+            } else {
+                self.cx.leave();
+                return Ok(());
             }
         }
-        self.cx.leave();
-        Ok(())
     }
 
+    /// Reads a key and its value, and gives the index of the field to expect next.
     #[inline(never)]
-    fn member_by_name(
+    fn any_member(
         &mut self,
         message: &mut dyn AnyMessage,
-        key: &[u8],
-        expected: &mut usize,
+        expected: usize,
         seen: &mut SeenKeys,
         type_meta: Option<&mut TypeMeta>,
-    ) -> Result<()> {
-        let (info, findings) = (message.info(), self.findings.len());
-        let read = match info.index_of(key, *expected) {
-            Some(index) => {
-                *expected = index;
-                self.check_duplicate(seen, key);
-                let (field, target) = member_mut(message, index, key);
-                self.member(field, target)
-            }
-            None => self.other_member(message, info, key, seen, type_meta),
-        };
-        self.leave_value(read, findings, || Segment::Field(Str::from_wire(key)))
+    ) -> Result<usize> {
+        let info = message.info();
+        if self.scanner.take_whitespace() > 0
+            && let Some((index, field)) =
+                self.scanner.known_key(b"", |json| key_at(json, info, expected))
+        {
+            return self.member(field, message.field_mut(index), seen).map(|()| index + 1);
+        }
+        let key = self.scanner.key()?;
+        if let Some(index) = info.index_of(&key, expected) {
+            let (field, target) = member_mut(message, index, &key);
+            return self.member(field, target, seen).map(|()| index);
+        }
+        let findings = self.findings.len();
+        let read = self.other_member(message, info, &key, seen, type_meta);
+        self.leave_value(read, findings, || Segment::Field(Str::from_wire(&key))).map(|()| expected)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn member(&mut self, field: &FieldInfo, target: Mut<'_>) -> Result<()> {
-        if self.cx.skip_managed_fields && field.message().is_some_and(|item| self.cx.skips(item)) {
-            return self.skip().map(drop);
-        }
+    /// Reads the value of a field, with all the options.
+    #[inline(never)]
+    fn member(&mut self, field: &FieldInfo, target: Mut<'_>, seen: &mut SeenKeys) -> Result<()> {
+        let findings = self.findings.len();
+        self.check_duplicate(seen, field.json_name.as_bytes());
         self.slot = Slot::of(field);
-        if field.has(PAST) {
-            self.cx.charge(crate::reflect::past::ROOM)?;
-        }
-        self.value(target)
+        let read = if field.message().is_some_and(|item| self.cx.skips(item)) {
+            self.skip().map(drop)
+        } else {
+            let room = if field.has(PAST) { crate::reflect::past::ROOM } else { 0 };
+            self.cx.charge(room).and_then(|()| self.value(target))
+        };
+        self.leave_value(read, findings, || Segment::field(field.json_name))
     }
 
     /// Reads a member that is not a field: the apiVersion, the kind, or an unknown one.
@@ -269,7 +218,8 @@ impl<'a, 'c> Reader<'a, 'c> {
     ) -> Result<()> {
         let type_key = info.kind.and_then(|_| TypeKey::of(key));
         let is_exact = type_key.is_some_and(|type_key| type_key.name().as_bytes() == key);
-        if is_exact {
+        // Go goes by a WatchEvent's kind too, but has no field to put it in.
+        if is_exact && info.type_name().is_some() {
             self.check_duplicate(seen, key);
         } else if self.cx.strict {
             self.findings.unknown();
@@ -290,11 +240,12 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// As in Go, items are read over those of an earlier array under the same key.
+    #[inline(never)]
     fn list(&mut self, list: &mut dyn AnyList) -> Result<()> {
         self.cx.enter()?;
         let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(index) = entries.next_index(&mut self.scanner)? {
-            if let (0, guess @ 2..) = (index, self.lengths.guess(slot)) {
+            if let (0, Some(guess)) = (index, self.lengths.guess(slot)) {
                 list.prepare(guess, self.cx)?;
             }
             let findings = self.findings.len();
@@ -307,13 +258,14 @@ impl<'a, 'c> Reader<'a, 'c> {
         Ok(())
     }
 
+    #[inline(never)]
     fn map(&mut self, map: &mut dyn AnyMap) -> Result<()> {
         self.cx.enter()?;
         let is_first_part = map.len() == 0;
         let mut seen = SeenKeys::default();
         let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(key_text) = entries.next_key(&mut self.scanner)? {
-            if let (1, guess @ 2.., true) = (entries.count, self.lengths.guess(slot), is_first_part)
+            if let (1, Some(guess), true) = (entries.count, self.lengths.guess(slot), is_first_part)
             {
                 map.prepare(guess, self.cx)?;
             }
@@ -330,23 +282,6 @@ impl<'a, 'c> Reader<'a, 'c> {
             map.finish(self.cx);
         }
         self.cx.leave();
-        Ok(())
-    }
-
-    /// Go also reads bytes from an array of numbers.
-    fn byte_array(&mut self, target: &mut Bytes) -> Result<()> {
-        let mut bytes = Vec::new();
-        let mut entries = Entries::default();
-        while let Some(index) = entries.next_index(&mut self.scanner)? {
-            self.cx.charge(1)?;
-            bytes.push(match self.scanner.peek()? {
-                Token::Number => unsigned_byte(self.scanner.number()?)?,
-                // Like a list, this is read over what an earlier key of the same name gave.
-                Token::Null => self.scanner.null().map(|()| *target.get(index).unwrap_or(&0))?,
-                token => return Err(token.unexpected("a number from 0 to 255")),
-            });
-        }
-        *target = bytes.into_boxed_slice().into();
         Ok(())
     }
 
@@ -376,11 +311,28 @@ impl<'a, 'c> Reader<'a, 'c> {
     ) -> Result<()> {
         match read {
             Ok(()) if self.findings.len() == findings => {}
-            Ok(()) => self.findings.prepend_since(findings, &segment()),
+            Ok(()) => self.findings.prepend_since(findings, &segment(), self.cx.depth_left()),
             Err(error) => return Err(error.within(segment())),
         }
         Ok(())
     }
+}
+
+/// The length of the key that starts `json`, with its colon, and the field that it names.
+#[inline(always)]
+fn key_at(
+    json: &[u8; KEY_WIDTH],
+    info: &MessageInfo,
+    first: usize,
+) -> Option<(usize, (usize, &'static FieldInfo))> {
+    let index = info.index_of_key(json, first)?;
+    let field = info.fields.get(index)?;
+    Some((field.json_name.len() + br#""":"#.len(), (index, field)))
+}
+
+#[cold]
+fn in_field(error: Error, field: &FieldInfo) -> Error {
+    error.within(Segment::field(field.json_name))
 }
 
 /// A copy of a whole object that no schema describes. Its syntax has been checked.
@@ -397,53 +349,5 @@ fn as_kept<'a>(json: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
     match cx.strings_are_bytes.then(|| replace_bad_bytes(json)) {
         Some(Cow::Owned(replaced)) => Cow::Owned(replaced.into_bytes()),
         _ => Cow::Borrowed(json),
-    }
-}
-
-/// What `null` does to anything but a message: it clears what Go can make nil, and the types
-/// whose own decoders say so.
-pub(crate) fn set_null(target: Mut<'_>) -> Result<()> {
-    match target {
-        Mut::Optional(option) => option.clear(),
-        Mut::List(list) => list.finish(0),
-        Mut::Map(map) => map.clear(),
-        Mut::Bytes(bytes) => *bytes = Bytes::new(),
-        Mut::Time(time) => *time = Time::default(),
-        Mut::MicroTime(time) => *time = MicroTime::default(),
-        Mut::Quantity(quantity) => *quantity = Quantity::default(),
-        Mut::IntOrString(value) => IntOrString::set_int(value, value.to_wire().1),
-        Mut::Duration(_) => return Err(Token::Null.unexpected(expectation(&target))),
-        _ => {}
-    }
-    Ok(())
-}
-
-/// The JSON that `target` is read from, for an error.
-pub(crate) fn expectation(target: &Mut<'_>) -> &'static str {
-    match target {
-        Mut::Bool(_) => "a boolean",
-        Mut::Int32(_) | Mut::Int64(_) => "an integer",
-        Mut::Double(_) => "a number",
-        Mut::String(_) => "a string",
-        Mut::Bytes(_) => "a base64 string",
-        Mut::Time(_) | Mut::MicroTime(_) => "an RFC 3339 time in a string",
-        Mut::Duration(_) => "a duration in a string",
-        Mut::Quantity(_) => "a quantity",
-        Mut::IntOrString(_) => "an integer or a string",
-        Mut::List(_) => "an array",
-        Mut::Message(_) | Mut::Map(_) => "an object",
-        Mut::RawJson(_) | Mut::Optional(_) => "a value",
-    }
-}
-
-/// Removes Unicode whitespace from both ends.
-#[inline]
-pub(crate) fn trim(text: &[u8]) -> &[u8] {
-    match text {
-        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => text,
-        _ => match String::from_utf8_lossy(text) {
-            Cow::Borrowed(text) => text.trim().as_bytes(),
-            Cow::Owned(_) => text,
-        },
     }
 }
