@@ -89,6 +89,30 @@ pub fn only_we_refuse(input: &[u8], error: &Error, strict_errors: &[String]) -> 
     is_met.then_some(Allowed::Removed)
 }
 
+/// The input with an unknown field in place of the removed one in which `error` lies. `None` if
+/// its key has escapes.
+pub fn without_refused_field(input: &[u8], error: &Error) -> Option<Vec<u8>> {
+    let (mut repaired, offset) = (input.to_vec(), error.offset()?);
+    if let Some(field) = removed::fields_in(input).find(|field| field.contains(&offset)) {
+        match &mut repaired[field] {
+            // Two bytes have no room for an unknown number, and only their wire type can be wrong.
+            [key, value] => (*key, *value) = (*key & !7 | if *key & 7 == 2 { 0 } else { 2 }, 0),
+            // Field 2047 as a varint, as often as it fits. The first is padded to fill the room.
+            field => {
+                let (first, others) = field.split_at_mut(3 + field.len() % 3);
+                first.copy_from_slice(&[&b"\xf8\x7f\x80\x80"[..first.len() - 1], &[0]].concat());
+                others.as_chunks_mut().0.fill(*b"\xf8\x7f\0");
+            }
+        }
+    } else {
+        let path = error.path()?;
+        let name = path.split(['.', '[']).rfind(|name| removed::is_field_name(name))?;
+        let key = memchr::memmem::rfind(&input[..offset], format!("\"{name}\"").as_bytes())?;
+        repaired[key + 1..][..name.len()].make_ascii_uppercase();
+    }
+    (repaired != input).then_some(repaired)
+}
+
 /// Go registers each kind of meta/v1 in its own set of groups, some in none. We read them in all.
 pub fn only_go_refuses(ours: &Object, reason: &str) -> Option<Allowed> {
     let is_unregistered = reason.contains("is registered for version");

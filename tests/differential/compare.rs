@@ -101,8 +101,13 @@ impl<'a> Case<'a> {
                 self.compare_past_the_limits(oracle).map(|_| Agreement::Allowed(Allowed::Limit))
             }
             (Err(error), Ok(theirs)) => {
-                excuse(allowed::only_we_refuse(self.input, &error, &theirs.strict_errors))
-                    .ok_or_else(|| format!("only we refuse: {error}"))
+                let excused =
+                    excuse(allowed::only_we_refuse(self.input, &error, &theirs.strict_errors))
+                        .ok_or_else(|| format!("only we refuse: {error}"))?;
+                match allowed::without_refused_field(self.input, &error) {
+                    Some(input) => Case { input: &input, ..*self }.compare(oracle).and(Ok(excused)),
+                    None => Ok(excused),
+                }
             }
             (Ok(ours), Err(reason)) => excuse(allowed::only_go_refuses(&ours.object, &reason))
                 .ok_or_else(|| format!("only Go refuses: {reason}")),

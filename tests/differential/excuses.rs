@@ -28,6 +28,7 @@ fn oracle_finds_a_fault_beside_each_deliberate_difference() {
         (r#""name":"a""#, "1e2000000000", Agreement::Equal),
         (r#""clusterName":"a""#, "1", Agreement::Allowed(Allowed::Removed)),
         (r#""clusterName":"""#, "1", Agreement::Allowed(Allowed::Removed)),
+        (r#""clusterName":1"#, "1", Agreement::Allowed(Allowed::Removed)),
         (regrown, "1", Agreement::Allowed(Allowed::RevivedItem)),
         (&deep, "1", Agreement::Allowed(Allowed::Limit)),
         (r#""name":"a""#, "62.5Ki", Agreement::Allowed(Allowed::QuantityRespelled)),
@@ -35,6 +36,18 @@ fn oracle_finds_a_fault_beside_each_deliberate_difference() {
         let input = pod(metadata, overhead);
         let case = Case::new(Format::Json, input.as_bytes());
         assert_eq!(case.compare(&mut oracle), Ok(agreement), "{input}");
+        let difference = Case { target: faulty, ..case }.compare(&mut oracle).unwrap_err();
+        assert!(difference.contains("differs"), "{difference}");
+    }
+
+    // The string clusterName in a Pod's metadata, as a varint of several lengths and as a group.
+    let varints = (0..5).map(|padding| [&[15 << 3][..], &vec![0x80; padding], &[1]].concat());
+    for field in varints.chain([vec![15 << 3 | 3, 15 << 3 | 4]]) {
+        let head = [0x12, field.len() as u8 + 2, 0x0a, field.len() as u8];
+        let input = [&b"k8s\0\x0a\x09\x0a\x02v1\x12\x03Pod"[..], &head, &field].concat();
+        let case = Case::new(Format::Protobuf, &input);
+        assert!(case.read().is_err());
+        assert_eq!(case.compare(&mut oracle), Ok(Agreement::Allowed(Allowed::Removed)));
         let difference = Case { target: faulty, ..case }.compare(&mut oracle).unwrap_err();
         assert!(difference.contains("differs"), "{difference}");
     }
