@@ -1,7 +1,7 @@
 //! Writes messages as Go's CBOR.
 
 use super::json::write::{self as json, Unwritable};
-use crate::error::{Error, Result, Segment};
+use crate::error::{Error, Result, Segment, at_index, within};
 use crate::reflect::json_form::Shown;
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, json_form};
 use crate::schema::FieldInfo;
@@ -47,7 +47,7 @@ impl Writer<'_> {
         let mut unknown = Vec::new();
         let mut known = |field: &FieldInfo, value| {
             members.key(self.out, field.json_name.as_bytes());
-            self.field(field, value).map_err(|error| error.within(Segment::field(field.json_name)))
+            self.field(field, value).map_err(within(field.json_name))
         };
         json_form::for_each_member(message, &mut known, &mut |text| unknown.push(text))?;
         for (key, json) in unknown.into_iter().flat_map(scan::members) {
@@ -108,7 +108,7 @@ impl Writer<'_> {
                 Ref::Message(item) => self.message(item, item.info().type_name_by(naming)),
                 _ => self.value(item),
             }
-            .map_err(|error| error.within(Segment::Index(index)))
+            .map_err(at_index(index))
         })
     }
 

@@ -15,7 +15,7 @@ use std::marker::PhantomData;
 use super::protobuf::collections::split_entry;
 use super::protobuf::{Fields, Wire};
 use crate::context::Context;
-use crate::error::{Result, Segment};
+use crate::error::{Result, Segment, at_index};
 use crate::reflect::{AnyList, AnyMap, AnyOption, EntryVisitor, Mut, Ref, Value};
 use crate::syntax::protobuf::sink::Sink;
 use crate::syntax::protobuf::wire::Field;
@@ -180,7 +180,7 @@ impl<V: Facet<Struct = T>, T: Fields> Wire for Faceted<V, Vec<T>> {
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         let index = self.0.len();
         let merged = Wire::merge(self.at(index, cx)?, field, cx);
-        merged.map_err(|error| error.within(Segment::Index(index)))
+        merged.map_err(at_index(index))
     }
 
     fn put<S: Sink>(&self, number: u32, out: S) -> S {

@@ -261,11 +261,13 @@ pub(crate) fn quote(input: &[u8]) -> impl fmt::Display {
 }
 
 /// For `map_err`, on the way out of a field.
+#[inline]
 pub(crate) fn within(field: &str) -> impl Fn(Error) -> Error {
     move |error| error.within(Segment::field(field))
 }
 
 /// For `map_err`, on the way out of an item.
+#[inline]
 pub(crate) fn at_index(index: usize) -> impl Fn(Error) -> Error {
     move |error| error.within(Segment::Index(index))
 }

@@ -2,7 +2,7 @@
 
 use super::tree::members;
 use crate::Format;
-use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::error::{Error, ErrorKind, Result, Segment, within};
 use crate::reflect::json_form::{Shown, for_each_member, shown};
 use crate::reflect::{AnyList, Ref, unknown};
 use crate::schema::FieldInfo;
@@ -26,7 +26,7 @@ pub(super) fn check(value: Ref<'_>, patch: &[u8]) -> Result<()> {
                 let sent = sent()?;
                 let check_member = |name, value| {
                     let Some(patch) = sent.get(name) else { return Ok(()) };
-                    check(value, patch).map_err(|error| error.within(Segment::field(name)))
+                    check(value, patch).map_err(within(name))
                 };
                 let mut known = |field: &FieldInfo, value| check_member(field.json_name, value);
                 for_each_member(message, &mut known, &mut |_| {})

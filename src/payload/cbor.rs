@@ -4,7 +4,7 @@ use crate::api::meta::v1::Status;
 use crate::codec::cbor_shape::Shape;
 use crate::codec::json::type_meta::probe;
 use crate::context::Context;
-use crate::reflect::AnyMessage;
+use crate::reflect::Described;
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::TypeMeta;
 use crate::syntax::cbor::{Converted, Untyped, convert};
@@ -48,9 +48,7 @@ pub(crate) fn to_json(
     };
     let table = match (holder, table_for(&found)) {
         (Holder::List(item_type), own) => table_for(item_type).or(own),
-        (_, Some(table)) if table.kind.is_some() && found.is_status() => {
-            Some(Status::default().info())
-        }
+        (_, Some(table)) if table.kind.is_some() && found.is_status() => Some(Status::table()),
         (_, own) => own,
     };
     json_as(table.map_or(Shape::Plain, Shape::of_message))

@@ -34,7 +34,7 @@ impl Decodable for Table {
 
     #[cfg(feature = "cbor")]
     fn table_for(_: &TypeMeta) -> Option<&'static crate::schema::MessageInfo> {
-        Some(crate::reflect::AnyMessage::info(&Table::default()))
+        Some(<Table as crate::reflect::Described>::table())
     }
 }
 

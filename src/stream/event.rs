@@ -4,7 +4,7 @@ use crate::codec::json::read::{keep_whole, read_value};
 use crate::codec::json::type_meta::probe;
 use crate::codec::protobuf::Body;
 use crate::context::Context;
-use crate::error::{Result, Segment};
+use crate::error::{Result, within};
 use crate::payload::envelope::Envelope;
 use crate::payload::object::Content;
 use crate::reflect::Mut;
@@ -132,7 +132,7 @@ fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(Obje
         let read = read_value(json, Mut::Message(&mut metadata), cx);
         (type_meta, bytes, read.map_err(|error| error.without_place().at(cx.offset_of(json))))
     };
-    read.map_err(|error| error.within(Segment::field("metadata")))?;
+    read.map_err(within("metadata"))?;
     let content = Content::Opaque { format, bytes: bytes.into(), metadata: None };
     Ok((metadata, Object::new(type_meta, content)))
 }

@@ -3,7 +3,7 @@
 use crate::api::core::v1::{
     Container, ContainerRestartPolicy, PodSpec, ResourceName, ResourceRequirements,
 };
-use crate::error::{Error, Result, Segment, quote};
+use crate::error::{Error, Result, Segment, quote, within};
 use crate::{Map, Quantity, Str};
 
 /// No sum can then have many more digits. Without a bound, each term could add a thousand.
@@ -132,7 +132,7 @@ impl Side {
             Side::Requests => checked(&resources.requests, "requests"),
             Side::Limits => checked(&resources.limits, "limits"),
         };
-        amounts.map_err(|error| error.within(Segment::field("resources")))
+        amounts.map_err(within("resources"))
     }
 }
 

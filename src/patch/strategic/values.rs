@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::{PATCH, check_nothing_is_lost, is_directive, json_of};
-use crate::error::{Error, ErrorKind, Result, Segment, quote};
+use crate::error::{Error, ErrorKind, Result, Segment, at_index, quote};
 use crate::reflect::Ref;
 use crate::syntax::json::scan::Token;
 
@@ -21,9 +21,10 @@ pub(super) fn whole(value: Ref<'_>) -> Result<Node<'static>> {
 fn check_carried(value: Ref<'_>) -> Result<()> {
     match value {
         Ref::Message(message) => check_nothing_is_lost(message),
-        Ref::List(list) => list.items().enumerate().try_for_each(|(index, item)| {
-            check_carried(item).map_err(|error| error.within(Segment::Index(index)))
-        }),
+        Ref::List(list) => list
+            .items()
+            .enumerate()
+            .try_for_each(|(index, item)| check_carried(item).map_err(at_index(index))),
         Ref::Map(map) => map.try_for_each(&mut |key, value| {
             check_carried(value).map_err(|error| error.within(Segment::Key(key.clone())))
         }),

@@ -6,7 +6,7 @@ use crate::api::meta::v1::Status;
 use crate::codec::cbor_shape::Shape;
 use crate::error::{Error, ErrorKind, Result, limits};
 use crate::payload::cbor::{self, Holder};
-use crate::reflect::AnyMessage;
+use crate::reflect::Described;
 use crate::stream::input::{Input, Piece};
 use crate::syntax::cbor::head::{self, Head};
 use crate::syntax::cbor::{BREAK, convert, to_json};
@@ -142,7 +142,7 @@ impl Place {
     fn fields(&self, reading: &mut Reading) -> Result<Fields> {
         let map = [&[OPEN_MAP], &*self.outline, &[BREAK]].concat();
         // A Status has the metadata of a list, and may stand in its place.
-        let shape = Shape::of_message(Status::default().info());
+        let shape = Shape::of_message(Status::table());
         let json =
             convert(&map, &reading.decoder.cx.limits, shape).map_err(Error::without_place)?.json;
         reading.of_cbor(|reading| Fields::of_outline(&json, reading))

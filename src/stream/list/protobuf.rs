@@ -4,7 +4,7 @@ use super::Reading;
 use crate::Format;
 use crate::api::meta::v1::Status;
 use crate::codec::protobuf::Wire;
-use crate::error::{Error, ErrorKind, Result, Segment};
+use crate::error::{Error, ErrorKind, Result, within};
 use crate::payload::envelope::{Envelope, merge_type_meta};
 use crate::schema::type_meta::TypeMeta;
 use crate::stream::input::{Input, Piece};
@@ -149,9 +149,9 @@ fn list_field(bytes: &[u8], reading: &mut Reading) -> Result<()> {
     let (field, _) = wire::next_field(bytes)?;
     if field.number == reading.layout.metadata_number() {
         Wire::merge(&mut reading.head.metadata, field, &mut reading.decoder.cx)
-            .map_err(|error| error.within(Segment::field("metadata")))
+            .map_err(within("metadata"))
     } else if field.number == reading.layout.items_number() {
-        field.expect(LEN).map(drop).map_err(|error| error.within(Segment::field("items")))
+        field.expect(LEN).map(drop).map_err(within("items"))
     } else {
         wire::check_number(field).map(|()| reading.head.unknown_fields.push_protobuf(bytes))
     }

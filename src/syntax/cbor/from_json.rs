@@ -3,7 +3,7 @@
 use super::head::Out;
 use super::members::Members;
 use crate::Str;
-use crate::error::{Result, Segment, limits};
+use crate::error::{Result, Segment, at_index, limits};
 use crate::syntax::json::Entries;
 use crate::syntax::json::number::double;
 use crate::syntax::json::scan::{Scanner, Token};
@@ -47,7 +47,7 @@ fn array(out: &mut Vec<u8>, scanner: &mut Scanner<'_>, depth_left: usize) -> Res
     let start = out.len();
     let mut entries = Entries::default();
     while let Some(index) = entries.next_index(scanner)? {
-        value(out, scanner, depth_left).map_err(|error| error.within(Segment::Index(index)))?;
+        value(out, scanner, depth_left).map_err(at_index(index))?;
     }
     let end = out.len();
     Out(out).array(entries.count);

@@ -8,7 +8,7 @@ use super::head;
 use super::head::{BASE64_TAG, Head, stray_break};
 use crate::Str;
 use crate::error::limits::Limits;
-use crate::error::{Error, ErrorKind, Result, Segment, limits};
+use crate::error::{Error, ErrorKind, Result, Segment, at_index, limits};
 use crate::string::replace_bad_bytes;
 use crate::syntax::json::base64;
 use crate::syntax::json::text::{not_finite, write_float, write_int, write_string_of_bytes};
@@ -257,8 +257,7 @@ impl<'a> Converter<'a> {
             if index > 0 {
                 self.out.push(b',');
             }
-            self.value(depth, spelling, guide.item())
-                .map_err(|error| error.within(Segment::Index(index)))?;
+            self.value(depth, spelling, guide.item()).map_err(at_index(index))?;
             index += 1;
         }
         self.out.push(b']');
