@@ -177,19 +177,10 @@ fn add_tag(input: &mut Vec<u8>, rng: &mut Rng) {
 
 /// The places of the keys and scalars in CBOR that we wrote.
 fn scalars(input: &[u8]) -> Vec<std::ops::Range<usize>> {
-    let (mut scalars, mut at) = (Vec::new(), 0);
-    while let Some(&first) = input.get(at) {
-        let size = if first & 0x1f < 24 { 0 } else { 1 << ((first & 0x1f) - 24) };
-        let small = if size == 0 { usize::from(first & 0x1f) } else { 0 };
-        let number =
-            input[at + 1..][..size].iter().fold(small, |n, &byte| n << 8 | usize::from(byte));
-        let end = at + 1 + size + if first >> 5 == 2 { number } else { 0 };
-        if !matches!(first >> 5, 4..=6) {
-            scalars.push(at..end);
-        }
-        at = end;
-    }
-    scalars
+    let root = Item::at(input, 0).unwrap();
+    let items = root.places().into_iter().map(|place| place.item);
+    let scalars = items.filter(|item| !matches!(item.untagged[0] >> 5, 4 | 5));
+    scalars.map(|item| item.range.end - item.untagged.len()..item.range.end).collect()
 }
 
 pub fn custom_resource(spec: &[u8]) -> Vec<u8> {
