@@ -52,7 +52,7 @@ fn generated_objects_of_every_kind_come_back_from_every_format() {
 #[test]
 fn generated_and_mutated_pods_have_the_verdict_and_the_value_of_a_decode() {
     let (captured, mut decoders, mut kept) = (pods(4), decoders(), Vec::new());
-    const CASES: u64 = 400;
+    const CASES: u64 = 800;
     for seed in 0..CASES {
         let rng = &mut Rng::with_seed(seed);
         let pod = match rng.bool() {

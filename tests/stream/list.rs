@@ -53,16 +53,14 @@ fn refusal<T: Decode>(body: &[u8]) -> kubewire::Error {
 
 #[test]
 fn captures_convert_as_whole_lists_do() {
-    for (format, suffix) in FORMATS {
+    for (_, suffix) in FORMATS {
         for name in ["configmaps", "metadata-list", "metadata-list-empty"] {
             let body = capture(&format!("{name}.{suffix}"));
             chunkings(&body)
                 .step_by(101)
                 .for_each(|chunks| assert_same_as_whole::<Object>(&chunks));
         }
-        let mut pods: PodList = kubewire::from_slice(&capture("pods-500.pb")).unwrap();
-        pods.items.truncate(50);
-        let pods = Encoder::new(format).to_vec(&pods).unwrap();
+        let pods = capture(&format!("pods-500.{suffix}"));
         assert_same_as_whole::<Pod>(&pods.chunks(16_381).collect::<Vec<_>>());
     }
 }

@@ -6,7 +6,7 @@ use crate::{FORMATS, capture, capture_path, convert, run, start, text};
 
 /// Over a megabyte of items.
 fn items(name: &str) -> String {
-    let item = format!(r#"{{{name}"data":{{"k":"{}"}}}}"#, "é".repeat(100) + &"x".repeat(7300));
+    let item = format!(r#"{{{name}"data":{{"k":"{}"}}}}"#, "é".repeat(5000));
     format!(r#""items":[{}]"#, vec![item; 150].join(","))
 }
 
