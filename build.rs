@@ -44,6 +44,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("api.rs"), codegen::generate(&packages, detail)?)?;
     #[cfg(feature = "view")]
     fs::write(out.join("views.rs"), codegen::views::generate(&packages)?)?;
+    #[cfg(feature = "setters")]
+    fs::write(out.join("setters.rs"), codegen::setters::generate(&packages)?)?;
     #[cfg(feature = "protojson")]
     fs::write(out.join("protojson.rs"), protojson::generate(&root, &files, &packages)?)?;
 

@@ -30,15 +30,17 @@ impl StructField<'_> {
         }
     }
 
-    /// A method of `Source`.
-    pub fn merge_call(&self) -> String {
+    /// A method of `Source`, for the field with this index.
+    pub fn merge_call(&self, index: usize) -> String {
         let number = self.field.number;
+        let is_marked = !["INLINE", "OMITTED_IF_CLEARED"].iter().any(|it| self.flags.contains(it));
+        let mark = u64::from(is_marked) << index;
         let merge = match self.storage {
             Storage::Past => self.past("merge", "&mut ", "field, cx"),
             _ if self.is_nilable_quantity() => {
                 format!("Wire::merge(self.{}.give(), field, cx)", self.name)
             }
-            _ => return format!("field({number}, {})", self.exclusive()),
+            _ => return format!("field({number}, {mark:#x}, {})", self.exclusive()),
         };
         format!("field_by({number}, |field, cx| {merge})")
     }

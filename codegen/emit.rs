@@ -114,7 +114,10 @@ fn definition(out: &mut String, item: &Struct<'_>, schema: &Schema<'_>, medium: 
         rustdoc(out, "    ", &field.field.description, facts.trim_start());
         line!(out, "    pub {}: {},", field.name, field.rust_type);
     }
-    line!(out, "    /// Fields that this schema does not know.");
+    line!(
+        out,
+        "    /// Fields that this schema does not know, and which of the others were given."
+    );
     line!(out, "    pub unknown_fields: UnknownFields,\n}}");
 }
 
@@ -174,20 +177,21 @@ fn reflection(out: &mut String, item: &Struct<'_>) {
 }
 
 fn protobuf(out: &mut String, item: &Struct<'_>) {
-    let mut fields = Vec::from_iter(item.fields.iter().filter(|field| field.gained_from.is_none()));
-    fields.sort_unstable_by_key(|field| field.field.number);
+    let mut fields = Vec::from_iter(item.fields.iter().enumerate());
+    fields.retain(|(_, field)| field.gained_from.is_none());
+    fields.sort_unstable_by_key(|(_, field)| field.field.number);
     line!(out, "impl Fields for {} {{", item.name);
     let input = if fields.is_empty() { "_" } else { "input" };
     line!(
         out,
         "    #[inline(always)]\n    fn merge_known<S: Source>(&mut self, {input}: &mut S) {{"
     );
-    for field in &fields {
-        line!(out, "        input.{};", field.merge_call());
+    for (index, field) in &fields {
+        line!(out, "        input.{};", field.merge_call(*index));
     }
     line!(out, "    }}");
     line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");
-    for field in fields.iter().rev() {
+    for (_, field) in fields.iter().rev() {
         line!(out, "        let out = {};", field.put_call());
     }
     line!(out, "        out\n    }}\n}}");

@@ -145,6 +145,9 @@ pub fn struct_field<'a>(
     let is_items = is_list_kind(message) && field.name == "items";
     // An apiserver builds these lists apart from the others.
     let is_metadata_only = message.name == "PartialObjectMetadataList";
+    let when_empty = field.options.get("when_empty");
+    // k8s-openapi would make up an empty quantity, and a CRD would refuse its absence.
+    let is_required_quantity = rust_type == "crate::Quantity" && !is("omit_empty") && !is_removed;
     let flags = [
         ("OMIT_EMPTY", is("omit_empty") || is("omit_zero")),
         ("INLINE", is("inline")),
@@ -154,6 +157,9 @@ pub fn struct_field<'a>(
         ("NEVER_NULL", is_items && !is_metadata_only || shape == Shape::Slice),
         ("TYPED_ITEMS", is_items && is_metadata_only),
         ("V1BETA1_ITEMS", is_items && is_metadata_only && package.name.ends_with("v1beta1")),
+        ("WRITTEN_WHEN_EMPTY", when_empty == Some("written") || is_required_quantity || is_items),
+        ("OMITTED_WHEN_EMPTY", when_empty == Some("omitted")),
+        ("OMITTED_IF_CLEARED", when_empty == Some("omitted_if_cleared")),
     ];
     let releases = field.options.get("releases").map(|set| schema.history.releases(set));
     Ok(StructField {

@@ -19,6 +19,8 @@ mod releases;
 pub mod resolve;
 pub mod schema;
 pub mod select;
+#[cfg(feature = "setters")]
+pub mod setters;
 mod tables;
 #[cfg(feature = "view")]
 pub mod views;

@@ -39,6 +39,7 @@
 //! | `beta`, `alpha` | The other versions of the enabled groups |
 //! | `full` | Every version of every group, but for the removed ones |
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
+//! | `setters` | [A method `with_NAME`](api#setters) for each field |
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `packed` | `Packed`, which holds an object in a fraction of the memory |

@@ -149,7 +149,7 @@ func TestStaleRegistryIsRefused(t *testing.T) {
 	wantError(t, checkCoverage(stale, available), "go generate", "package "+registry[0].importPath, "message "+dropped)
 }
 
-func TestUnmatchedCredentialIsRefused(t *testing.T) {
-	stale := []credential{{"k8s.io/api/core", "Secret", "renamed"}, {"k8s.io/api/core", "Gone", "data"}}
-	wantError(t, markSensitive([]*facts.Release{pinnedRelease(t)}, stale), "Secret.renamed", "Gone.data")
+func TestUnmatchedMemberIsRefused(t *testing.T) {
+	stale := []member{{"k8s.io/api/core", "Secret", "renamed"}, {"k8s.io/api/core", "Gone", "data"}}
+	wantError(t, mark([]*facts.Release{pinnedRelease(t)}, stale, func(*facts.Field) {}), "Secret.renamed", "Gone.data")
 }

@@ -195,6 +195,7 @@ func fieldOptions(f history.Field) (options optionList) {
 	options.addName("keys", f.Keys)
 	options.addName("values", f.Values)
 	options.addBool("sensitive", f.Sensitive)
+	options.addString("when_empty", f.WhenEmpty)
 	options.addString("releases", f.Releases)
 	options.addBool("removed", f.Status == history.Removed)
 	options.addBool("historical", f.Status == history.Historical)

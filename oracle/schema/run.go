@@ -72,7 +72,7 @@ func extract() (*history.Schema, error) {
 		}
 		releases = append(releases, release)
 	}
-	if err := markSensitive(releases, credentials); err != nil {
+	if err := markCurated(releases); err != nil {
 		return nil, err
 	}
 	return history.Merge(releases)

@@ -1,7 +1,7 @@
 //! The Kubernetes API, by group and version: `api::core::v1::Pod`, `api::batch::v1::Job`.
 //!
-//! The structs mirror Go's. A field is an `Option` only where Go has a pointer; elsewhere the zero
-//! value means "not set". Kubernetes adds fields in every release, so always end a struct literal
+//! The structs mirror Go's. A field is an `Option` only where Go has a pointer; elsewhere one that
+//! is not set has its zero value. Kubernetes adds fields in every release, so always end a struct literal
 //! with `..Default::default()`, and a pattern with `..`.
 //!
 //! ```
@@ -12,6 +12,47 @@
 //! pod.metadata.labels.insert("app", "web");
 //! pod.spec.containers.push(Container { image: "nginx".into(), ..Default::default() });
 //! assert_eq!(pod.spec.containers[0].image, "nginx");
+//! # }
+//! ```
+//!
+//! # Given fields
+//!
+//! A struct remembers which fields it was given: those that held something when it was read, that
+//! its JSON, YAML or CBOR named with anything but `null`, or that a setter set. `Serialize`, and so
+//! every patch and apply, writes the fields that hold something or were given. A zero in a struct
+//! literal is not mentioned, and neither is a `None`.
+//!
+//! ```
+//! # #[cfg(feature = "core")] {
+//! use kubewire::api::core::v1::NodeSpec;
+//! use serde_json::json;
+//!
+//! let mut read: NodeSpec = kubewire::json::from_slice(br#"{"unschedulable": true}"#)?;
+//! read.unschedulable = false;
+//! assert_eq!(json!(read), json!({"unschedulable": false}));
+//! assert_eq!(json!(NodeSpec { unschedulable: false, ..Default::default() }), json!({}));
+//! # }
+//! # Ok::<(), kubewire::Error>(())
+//! ```
+//!
+//! `==`, `Hash` and Kubernetes' own formats, such as [`json::to_vec`](crate::json::to_vec), take no
+//! notice of what was given.
+//!
+//! # Setters
+//!
+//! With the feature `setters`, each field has a method `with_NAME`. It converts and boxes its
+//! argument, and replaces the field's value, a whole list or map too. A struct also has the setters
+//! of the structs that it embeds, and of its `metadata`.
+//!
+//! ```
+//! # #[cfg(all(feature = "core", feature = "setters"))] {
+//! use kubewire::api::core::v1::{Container, Pod, PodSpec};
+//!
+//! let spec = PodSpec::default()
+//!     .with_host_network(false) // given, so an apply owns it
+//!     .with_containers([Container::default().with_name("web").with_image("web:2")]);
+//! let pod = Pod::default().with_name("web").with_labels([("app", "shop")]).with_spec(spec);
+//! assert_eq!(serde_json::json!(pod)["spec"]["hostNetwork"], false);
 //! # }
 //! ```
 //!
@@ -68,6 +109,8 @@ pub(crate) mod list;
 pub(crate) mod message;
 mod prelude;
 pub(crate) mod release;
+#[cfg(feature = "setters")]
+mod setters;
 mod status;
 pub(crate) mod table;
 #[cfg(feature = "view")]

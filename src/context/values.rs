@@ -5,6 +5,7 @@ use bytes::Bytes;
 use super::sharing::{Run, Sighting};
 use super::{Context, FlatValue};
 use crate::string::INLINE_CAPACITY;
+use crate::value::Spelling;
 use crate::{Map, Quantity, RawJson, Result, Str};
 
 impl Context {
@@ -18,6 +19,19 @@ impl Context {
     pub(crate) fn read_quantity(&mut self, text: &[u8], target: &mut Quantity) -> Result<()> {
         *target = Quantity::parse(text)?;
         match target.wire_bytes().len() {
+            ..=INLINE_CAPACITY => Ok(()),
+            len => self.charge_shared(len),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn keep_spelling(
+        &mut self,
+        spelling: Spelling<'_>,
+        of: &mut Quantity,
+    ) -> Result<()> {
+        *of = of.spelled(spelling);
+        match of.stored_bytes().len() {
             ..=INLINE_CAPACITY => Ok(()),
             len => self.charge_shared(len),
         }

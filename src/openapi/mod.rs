@@ -8,7 +8,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::codec::serde::foreign_json;
-use crate::codec::serde::selection::Selection;
 use crate::{Error, ErrorKind, RawJson, Result};
 
 /// Converts any of kubewire's types to k8s-openapi's type of that name, or back. Needs the feature
@@ -26,7 +25,8 @@ use crate::{Error, ErrorKind, RawJson, Result};
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 ///
-/// A field that is not set becomes `None`. A field that k8s-openapi's version lacks is left out, as
+/// A field becomes `None` unless it holds something or was [given](crate::api#given-fields), so a
+/// value that goes from k8s-openapi's type to ours and back is equal to what it was. A field that k8s-openapi's version lacks is left out, as
 /// when it reads the object from a server. Lists and maps of such types convert too.
 ///
 /// `ObjectMeta`, `OwnerReference`, `ObjectReference`, `LabelSelector`, `Condition` and `Time` also
@@ -38,7 +38,7 @@ use crate::{Error, ErrorKind, RawJson, Result};
 /// that k8s-openapi requires is zero.
 pub fn convert<T: DeserializeOwned>(value: &(impl Serialize + ?Sized)) -> Result<T> {
     check_names::<_, T>(value)?;
-    let json = Selection::SetOrRequiredQuantity.during(|| RawJson::from_value(value))?;
+    let json = RawJson::from_value(value)?;
     foreign_json::read(json.as_json()).map_err(Error::without_place)
 }
 

@@ -7,7 +7,8 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as theirs;
 use k8s_openapi::jiff::Timestamp;
 
 use crate::api::meta::v1 as ours;
-use crate::reflect::is_not_default;
+use crate::reflect::{AnyMessage, given};
+use crate::value::Spelling;
 use crate::{Error, Map, Quantity, RawJson, Str, Time};
 
 /// A field's value, and the type `T` that k8s-openapi has for it.
@@ -86,7 +87,20 @@ macro_rules! from {
     };
 }
 
-/// The fields in `optional` are an `Option` only in k8s-openapi, which has `None` for our zero.
+fn index_of(message: &dyn AnyMessage, rust_name: &str) -> usize {
+    let index = message.info().fields.iter().position(|field| field.rust_name == rust_name);
+    index.expect("the struct has the field")
+}
+
+fn note(message: &mut dyn AnyMessage, rust_name: &str, is_given: bool) {
+    if is_given {
+        let index = index_of(message, rust_name);
+        given::note(message, index);
+    }
+}
+
+/// The fields in `optional` are an `Option` only in k8s-openapi, which has `None` for a zero that
+/// was not given.
 macro_rules! structs {
     ($($ours:path => $theirs:path, alike [$($alike:ident)*], optional [$($optional:ident)*];)*) => {$(
         impl Field<$theirs> for $ours {
@@ -94,16 +108,20 @@ macro_rules! structs {
                 type Theirs = $theirs;
                 Theirs {
                     $($alike: self.$alike.there(),)*
-                    $($optional: is_not_default(&self.$optional).then(|| self.$optional.there()),)*
+                    $($optional: given::states(self, index_of(self, stringify!($optional)))
+                        .then(|| self.$optional.there()),)*
                 }
             }
 
             fn back(theirs: &$theirs) -> Self {
-                Self {
+                let mut ours = Self {
                     $($alike: Field::back(&theirs.$alike),)*
                     $($optional: theirs.$optional.as_ref().map(Field::back).unwrap_or_default(),)*
                     ..Self::default()
-                }
+                };
+                $(note(&mut ours, stringify!($alike), true);)*
+                $(note(&mut ours, stringify!($optional), theirs.$optional.is_some());)*
+                ours
             }
         }
     )*};
@@ -150,7 +168,8 @@ from!(crate::api::core::v1::ObjectReference, k8s_openapi::api::core::v1::ObjectR
 
 impl From<&Quantity> for TheirQuantity {
     fn from(quantity: &Quantity) -> TheirQuantity {
-        TheirQuantity(quantity.as_str().to_owned())
+        let (Spelling::String(text) | Spelling::Number(text)) = quantity.spelling();
+        TheirQuantity(String::from_utf8_lossy(text).into_owned())
     }
 }
 
@@ -165,7 +184,9 @@ impl TryFrom<&TheirQuantity> for Quantity {
     type Error = Error;
 
     fn try_from(quantity: &TheirQuantity) -> Result<Quantity, Error> {
-        quantity.0.parse()
+        let ours: Quantity = quantity.0.parse()?;
+        let is_usual = ours.as_str() == quantity.0;
+        Ok(if is_usual { ours } else { ours.spelled(Spelling::String(quantity.0.as_bytes())) })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Objects that are kept as compressed bytes.
 
+mod marks;
 mod metadata;
 mod pack;
 mod secrecy;
@@ -94,7 +95,12 @@ impl<K: Decode> Packed<K> {
     pub fn unpack(&self) -> K {
         let bytes = self.record.blob.bytes();
         let source = Source::from_record(self.record.spelling, &bytes);
-        source.read(&mut self.record.context(&bytes)).expect("it was read when it was packed")
+        let read = source.read::<K>(&mut self.record.context(&bytes));
+        let mut object = read.expect("it was read when it was packed");
+        if let (Spelling::Marked, Some(message)) = (self.record.spelling, object.as_message_mut()) {
+            marks::restore(message, marks::split(&bytes).0);
+        }
+        object
     }
 }
 
@@ -105,11 +111,11 @@ impl<K: Message> Packed<K> {
     /// The exception is an object that protobuf cannot hold exactly, such as one with unknown fields
     /// of JSON. That is unpacked first, and its view lacks those fields.
     pub fn view<R>(&self, read: impl FnOnce(&View<K>) -> R) -> R {
-        let message = match self.record.spelling {
-            Spelling::Regular => self.record.blob.bytes(),
-            _ => Payload::to_vec(&self.unpack()).into(),
-        };
-        read(View::unchecked(&message))
+        match self.record.spelling {
+            Spelling::Regular => read(View::unchecked(&self.record.blob.bytes())),
+            Spelling::Marked => read(View::unchecked(marks::split(&self.record.blob.bytes()).1)),
+            _ => read(View::unchecked(&Payload::to_vec(&self.unpack()))),
+        }
     }
 }
 

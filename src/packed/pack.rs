@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use super::source::{Source, Spelling};
-use super::{Packed, Record, metadata, secrecy};
+use super::{Packed, Record, marks, metadata, secrecy};
 use crate::codec::serde::foreign_json;
 use crate::context::Context;
 use crate::dictionary::Blob;
@@ -59,10 +59,15 @@ fn pack<K: Decode>(
         return Ok(Packed { record: keep_regular(&message, table, cx), object: PhantomData });
     }
     let record = match (K::own_table(), cx.without_sharing(|cx| source.read::<K>(cx))?) {
-        (Some(table), object) => match object.exact_protobuf(&super::unlimited) {
-            Some(message) => keep_regular(&message, table, cx),
-            None => keep_source(source, Some(table), metadata::is_in(table), cx),
-        },
+        (Some(table), mut object) => {
+            match (object.exact_protobuf(&super::unlimited), object.as_message_mut()) {
+                (Some(message), Some(object)) => {
+                    let record = (Spelling::Marked, marks::join(object, &message).into());
+                    keep(&Source::from_record(Spelling::Regular, &message), record, Some(table), cx)
+                }
+                _ => keep_source(source, Some(table), metadata::is_in(table), cx),
+            }
+        }
         (None, _) => {
             let envelope = source.open().filter(|_| format == Format::Protobuf);
             let table = envelope.and_then(|envelope| table_of(&envelope.type_meta));

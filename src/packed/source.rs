@@ -13,6 +13,8 @@ use crate::{Decode, Format, Result, Str};
 pub(super) enum Spelling {
     /// The protobuf of a generated type as Go writes it, without an envelope.
     Regular,
+    /// The same, with its [marks](super::marks).
+    Marked,
     /// A whole payload, in protobuf or JSON.
     Whole(Format),
     /// A list's item, after the apiVersion and the kind that the list gave it, each with its length.
@@ -76,6 +78,9 @@ impl<'a> Source<'a> {
         };
         let (format, item_type) = match spelling {
             Spelling::Regular => (Format::Protobuf, Some(TypeMeta::default())),
+            Spelling::Marked => {
+                return Source::from_record(Spelling::Regular, super::marks::split(bytes).1);
+            }
             Spelling::Whole(format) => (format, None),
             Spelling::Item(format) => {
                 (format, Some(TypeMeta { api_version: text(), kind: text() }))

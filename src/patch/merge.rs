@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::precondition::{has_list, with_version_of};
 use super::tree::{Members, are_alike, check_depth, members};
 use crate::RawJson;
 use crate::error::Result;
@@ -35,47 +36,68 @@ impl Shape {
     }
 }
 
-pub(super) fn write(before: &[u8], after: &[u8], table: &'static MessageInfo) -> Result<RawJson> {
+/// `before` and `after` are Go's JSON, which is the same for equal objects. `stated` is what
+/// `Serialize` makes of the latter, and has the values to send.
+pub(super) fn write(
+    [before, after, stated]: [&[u8]; 3],
+    table: &'static MessageInfo,
+) -> Result<RawJson> {
     check_depth(after)?;
-    let mut out = Vec::new();
-    match (members(before)?, members(after)?) {
-        (Some(before), Some(after)) => object(&mut out, &before, &after, Shape::Message(table))?,
-        _ => out.extend_from_slice(after),
-    }
-    Ok(RawJson::from_checked(&out))
+    let (Some(old), Some(new)) = (members(before)?, members(after)?) else {
+        return Ok(RawJson::from_checked(stated));
+    };
+    let mut patch = Patch::default();
+    patch.object(&old, &new, stated, Shape::Message(table))?;
+    let json = if patch.sends_list { with_version_of(before, patch.json)? } else { patch.json };
+    Ok(RawJson::from_checked(&json))
 }
 
-fn object(
-    out: &mut Vec<u8>,
-    before: &Members<'_>,
-    after: &Members<'_>,
-    shape: Shape,
-) -> Result<()> {
-    out.push(b'{');
-    for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-        let [old, new] = [before, after].map(|side| side.get(key).copied().unwrap_or(b"null"));
-        if are_alike(old, new) && (after.contains_key(key) || !before.contains_key(key)) {
-            continue;
-        }
-        let start = out.len();
-        write_string(out, key.as_bytes());
-        out.push(b':');
-        let shape = shape.of_member(key);
-        let is_emptied_map = matches!(shape, Shape::Map(_)) && new == b"null";
-        match (members(old)?, if is_emptied_map { Some(Members::new()) } else { members(new)? }) {
-            (Some(old), Some(new)) => {
-                let value_start = out.len();
-                object(out, &old, &new, shape)?;
-                if out[value_start..] == *b"{}" {
-                    out.truncate(start);
-                    continue;
+#[derive(Default)]
+struct Patch {
+    json: Vec<u8>,
+    sends_list: bool,
+}
+
+impl Patch {
+    fn object(
+        &mut self,
+        before: &Members<'_>,
+        after: &Members<'_>,
+        stated: &[u8],
+        shape: Shape,
+    ) -> Result<()> {
+        let stated = members(stated)?.unwrap_or_default();
+        self.json.push(b'{');
+        for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            let [old, new] = [before, after].map(|side| side.get(key).copied().unwrap_or(b"null"));
+            if are_alike(old, new) && (after.contains_key(key) || !before.contains_key(key)) {
+                continue;
+            }
+            let start = self.json.len();
+            write_string(&mut self.json, key.as_bytes());
+            self.json.push(b':');
+            let shape = shape.of_member(key);
+            let is_emptied_map = matches!(shape, Shape::Map(_)) && new == b"null";
+            let sent = stated.get(key).copied().filter(|_| new != b"null").unwrap_or(new);
+            match (members(old)?, if is_emptied_map { Some(Members::new()) } else { members(new)? })
+            {
+                (Some(old), Some(new)) => {
+                    let value_start = self.json.len();
+                    self.object(&old, &new, sent, shape)?;
+                    if self.json[value_start..] == *b"{}" {
+                        self.json.truncate(start);
+                        continue;
+                    }
+                }
+                _ => {
+                    self.sends_list |= old.starts_with(b"[") || has_list(sent);
+                    self.json.extend_from_slice(sent);
                 }
             }
-            _ => out.extend_from_slice(new),
+            self.json.push(b',');
         }
-        out.push(b',');
+        self.json.pop_if(|last| *last == b',');
+        self.json.push(b'}');
+        Ok(())
     }
-    out.pop_if(|last| *last == b',');
-    out.push(b'}');
-    Ok(())
 }

@@ -1,45 +1,43 @@
 //! Bodies for PATCH requests, and patches for admission responses.
 //!
-//! [`json::to_vec`](crate::json::to_vec) writes what Go writes, zero values included, so a server
-//! would take its output for an opinion on fields that you never set. These functions say only what
-//! you mean.
-//!
 //! | Function | Content type |
 //! |---|---|
-//! | [`apply`], [`apply_with`] | `application/apply-patch+yaml` |
+//! | [`apply`], [`apply_with`], [`apply_status`] | `application/apply-patch+yaml` |
 //! | [`merge`] | `application/merge-patch+json` |
 //! | [`strategic_merge`] | `application/strategic-merge-patch+json` |
+//! | [`from_value`] | Either kind of merge patch |
 //! | `json_patch`, with the feature `json-patch` | `application/json-patch+json` |
 //!
 //! A [`RawJson`] gives [its bytes](RawJson::as_bytes) for a request, and implements `Serialize` for
 //! a client that wants a value. To see a patch, print it with `{}`.
-//!
-//! [`Sparse`] makes a patch of any other serde value that holds kubewire's structs, such as a custom
-//! resource or a part of a `json!`.
 
-mod apply;
-mod loss;
+mod body;
 mod merge;
 #[cfg(feature = "json-patch")]
 mod operations;
 mod pointers;
-mod sparse;
+mod precondition;
 mod strategic;
 mod tree;
 
-use pointers::Pointers;
-pub use sparse::Sparse;
+use body::Purpose;
+use serde::Serialize;
 pub use strategic::{apply_strategic_merge, strategic_merge};
 
 use crate::codec::json::write::json_of;
+use crate::codec::serde::complete;
+use crate::codec::serde::loss::{self, Replaces};
+use crate::codec::serde::ser::stated_json;
 use crate::reflect::Ref;
-use crate::{Message, RawJson, Resource, Result};
+use crate::{Format, Message, RawJson, Result};
 
-/// The body of a server-side apply: the apiVersion, the kind, and the fields that are set.
+const NO_POINTERS: [&str; 0] = [];
+
+/// The body of a server-side apply, from one of kubewire's objects or any other serde value.
 ///
-/// A field is set if it is `Some`, or is not an `Option` and differs from its default. The
-/// replicas of a Scale are always set.
-/// `metadata.managedFields` is left out, since a server refuses an apply that has it.
+/// kubewire's structs, wherever they stand in it, have the fields that hold something or were
+/// [given](crate::api#given-fields). `metadata.managedFields` is left out, since a server refuses
+/// an apply that has it. The JSON means the same as YAML, which is how a server reads it.
 ///
 /// ```
 /// # #[cfg(feature = "core")] {
@@ -56,9 +54,11 @@ use crate::{Message, RawJson, Resource, Result};
 ///
 /// # Errors
 ///
-/// Fails for a value that protobuf can hold and JSON cannot, such as raw JSON that is not JSON.
-pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
-    apply_with(object, [""; 0])
+/// Fails for what JSON cannot hold, such as raw JSON that is not JSON, or
+/// [unknown fields](crate::UnknownFields) that came as protobuf. To let those go, call
+/// [`Message::discard_unknown_fields`].
+pub fn apply<T: Serialize + ?Sized>(object: &T) -> Result<RawJson> {
+    body::write(object, &NO_POINTERS, Purpose::Apply)
 }
 
 /// Like [`apply`], and also writes the fields at these JSON Pointers when they are `false`, `0`,
@@ -78,14 +78,56 @@ pub fn apply<T: Resource>(object: &T) -> Result<RawJson> {
 ///
 /// # Errors
 ///
-/// It is an error if a pointer does not lead to a value, as when it is misspelled or goes through a
-/// `None`.
-pub fn apply_with<T: Resource>(
+/// Fails as [`apply`] does, or if a pointer does not lead to a value, as when it is misspelled or
+/// goes through a `None`.
+pub fn apply_with<T: Serialize + ?Sized>(
     object: &T,
     explicit: impl IntoIterator<Item: AsRef<str>>,
 ) -> Result<RawJson> {
-    let explicit: Vec<_> = explicit.into_iter().collect();
-    apply::write(object, &Pointers::new(&explicit))
+    body::write(object, &Vec::from_iter(explicit), Purpose::Apply)
+}
+
+/// Like [`apply_with`], for the subresource `status`. The body has only the status and what
+/// identifies the object: its type, name, namespace, UID and resource version.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// let body = br#"{"metadata":{"name":"n1"},"spec":{"unschedulable":true},"status":{"phase":"Running"}}"#;
+/// let node: kubewire::api::core::v1::Node = kubewire::json::from_slice(body)?;
+/// assert_eq!(
+///     kubewire::patch::apply_status(&node, &[])?.as_bytes(),
+///     br#"{"kind":"Node","apiVersion":"v1","metadata":{"name":"n1"},"status":{"phase":"Running"}}"#,
+/// );
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Fails as [`apply_with`] does, for what is in the body.
+pub fn apply_status<T: Serialize + ?Sized>(object: &T, explicit: &[&str]) -> Result<RawJson> {
+    body::write(object, explicit, Purpose::ApplyStatus)
+}
+
+/// Any serde value as the body of a merge patch or a strategic merge patch. It is the value's own
+/// JSON, checked as [`merge`] checks its result.
+///
+/// ```
+/// # #[cfg(feature = "core")] {
+/// let body = br#"{"unschedulable": true}"#;
+/// let mut spec: kubewire::api::core::v1::NodeSpec = kubewire::json::from_slice(body)?;
+/// spec.unschedulable = false;
+/// assert_eq!(kubewire::patch::from_value(&spec)?.as_bytes(), br#"{"unschedulable":false}"#);
+/// # }
+/// # Ok::<(), kubewire::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Fails if the value's `Serialize` does, or if a list in it holds
+/// [unknown fields](crate::UnknownFields) that came as protobuf.
+pub fn from_value<T: Serialize + ?Sized>(value: &T) -> Result<RawJson> {
+    body::write(value, &NO_POINTERS, Purpose::Merge)
 }
 
 /// The JSON merge patch (RFC 7386) that turns `before` into `after`. It is `{}` if they are alike.
@@ -110,8 +152,9 @@ pub fn apply_with<T: Resource>(
 /// # Ok::<(), kubewire::Error>(())
 /// ```
 ///
-/// To have the server refuse the patch if the object has changed, clear the resourceVersion of
-/// `before`. That of `after` is then part of the patch.
+/// A patch that sends or clears a list has the resource version of `before`, so the server answers
+/// 409 if the object has changed, and nobody's items are erased. For the same with any other patch,
+/// clear the resource version of `before`: that of `after` is then part of it.
 ///
 /// # Errors
 ///
@@ -119,9 +162,11 @@ pub fn apply_with<T: Resource>(
 /// came as protobuf, since JSON cannot carry them and the server would drop them. To accept that,
 /// call [`Message::discard_unknown_fields`] on `after`.
 pub fn merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
-    let (before, after) = (Ref::Message(before), Ref::Message(after));
-    let patch = merge::write(&json_of(before)?, &json_of(after)?, T::table())?;
-    loss::check(after, patch.as_bytes())?;
+    let (old, new) = (json_of(Ref::Message(before))?, json_of(Ref::Message(after))?);
+    let patch = merge::write([&old, &new, &stated_json(after)?], T::table())?;
+    if !after.fields_lost_in(Format::Json).is_empty() {
+        loss::check(patch.as_bytes(), &complete::json_of(after)?, Replaces::Lists)?;
+    }
     Ok(patch)
 }
 

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::string::replace_bad_bytes;
 use crate::syntax::json;
 use crate::syntax::json::scan::Scanner;
+use crate::syntax::json::text::write_string;
 
 pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
 
@@ -28,4 +29,25 @@ pub(super) fn are_alike(ours: &[u8], theirs: &[u8]) -> bool {
 /// Raw JSON can be nested deeper than a comparison, which recurses, has stack for.
 pub(super) fn check_depth(json: &[u8]) -> Result<()> {
     Scanner::new(json).value_within(Limits::new().depth()).map(drop).map_err(Error::without_place)
+}
+
+/// The object `json` with each member passed through `edit`, which gives `None` to leave it out.
+pub(super) fn edit_members<'a>(
+    json: &'a [u8],
+    mut edit: impl FnMut(&str, &'a [u8]) -> Result<Option<Cow<'a, [u8]>>>,
+) -> Result<Vec<u8>> {
+    let Some(members) = json::members(json) else { return Ok(json.to_vec()) };
+    let mut out = vec![b'{'];
+    for member in members {
+        let (key, value) = member?;
+        if let Some(value) = edit(&replace_bad_bytes(&key), value)? {
+            write_string(&mut out, &key);
+            out.push(b':');
+            out.extend_from_slice(&value);
+            out.push(b',');
+        }
+    }
+    out.pop_if(|last| *last == b',');
+    out.push(b'}');
+    Ok(out)
 }

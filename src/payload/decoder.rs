@@ -59,6 +59,12 @@ pub trait Decodable: Sized {
     fn exact_protobuf(&self, _begin: &dyn Fn(&[u8]) -> Context) -> Option<Vec<u8>> {
         None
     }
+
+    #[cfg(feature = "packed")]
+    #[doc(hidden)]
+    fn as_message_mut(&mut self) -> Option<&mut dyn crate::reflect::AnyMessage> {
+        None
+    }
 }
 
 impl<M: Message> Decode for M {}
@@ -108,6 +114,11 @@ impl<M: Message> Decodable for M {
         let is_whole =
             crate::reflect::equality::quantities_show_all(crate::reflect::Ref::Message(self));
         (is_whole && again == *self).then_some(message)
+    }
+
+    #[cfg(feature = "packed")]
+    fn as_message_mut(&mut self) -> Option<&mut dyn crate::reflect::AnyMessage> {
+        Some(self)
     }
 }
 

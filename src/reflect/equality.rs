@@ -78,12 +78,13 @@ fn equal_values(ours: Ref<'_>, theirs: Ref<'_>) -> bool {
     }
 }
 
-/// Whether the text of each quantity is all there is to it. `==` does not see one's format, nor
-/// whether a zero was given.
+/// Whether the text of each quantity and duration is all there is to it. `==` does not see one's
+/// format or spelling.
 #[cfg(feature = "packed")]
 pub(crate) fn quantities_show_all(value: Ref<'_>) -> bool {
     match value {
         Ref::Quantity(quantity) => quantity.stored_bytes() == quantity.wire_bytes(),
+        Ref::Duration(duration) => duration.spelling().is_none(),
         Ref::Message(message) => {
             (0..message.info().fields.len()).all(|index| quantities_show_all(message.field(index)))
         }

@@ -44,7 +44,7 @@ scalars! {
     Time => Time(identity), set if is_not_default;
     MicroTime => MicroTime(identity), set if is_not_default;
     Duration => Duration(identity), set if is_not_default;
-    Quantity => Quantity(identity), set if |quantity: &Quantity| quantity.as_str() != "0";
+    Quantity => Quantity(identity), set if |quantity: &Quantity| !quantity.is_zero();
     IntOrString => IntOrString(identity), set if is_not_default;
 }
 

@@ -81,6 +81,7 @@ pub(crate) fn union_target<'a>(
         (_, Token::Array) => 1,
         _ => return Ok(None),
     };
+    message.unknown_mut().give(1 << index);
     match message.field_mut(index) {
         Mut::Optional(schema) => schema.fill(cx).map(Some),
         other => Ok(Some(other)),

@@ -4,6 +4,7 @@
 
 pub(crate) mod debug;
 pub(crate) mod equality;
+pub(crate) mod given;
 mod impls;
 pub(crate) mod json_form;
 pub(crate) mod past;
@@ -11,6 +12,7 @@ mod pointer;
 pub(crate) mod unknown;
 pub(crate) mod unknown_fields;
 pub(crate) mod walk;
+mod word;
 
 use std::any::Any;
 

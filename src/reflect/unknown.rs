@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::walk::{Trail, Visitor, walk};
-use super::{AnyMessage, Mut, indexes};
-use crate::context::Context;
+use super::walk::{Trail, Visitor, for_each_message_mut, walk};
+use super::{AnyMessage, Mut};
 use crate::syntax::json::scan::members;
 use crate::syntax::protobuf::wire::fields;
 use crate::{Format, Str, UnknownFields};
@@ -56,21 +55,5 @@ impl Visitor for Search<'_> {
 }
 
 pub(crate) fn discard(value: Mut<'_>) {
-    match value {
-        Mut::Message(message) => {
-            message.unknown_mut().discard();
-            for index in indexes(message.set_fields()) {
-                discard(message.field_mut(index));
-            }
-        }
-        Mut::Optional(option) => option.get_mut().into_iter().for_each(discard),
-        Mut::List(list) => {
-            let mut unused = Context::default();
-            for index in 0..list.len() {
-                list.item_mut(index, &mut unused).into_iter().for_each(discard);
-            }
-        }
-        Mut::Map(map) => map.for_each_mut(&mut discard),
-        _ => {}
-    }
+    for_each_message_mut(value, &mut |message| message.unknown_mut().discard());
 }

@@ -2,6 +2,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::past::PastFields;
+use super::word::Word;
+use crate::Str;
 
 /// The fields of one message that this version of the schema does not know.
 ///
@@ -11,105 +13,148 @@ use super::past::PastFields;
 /// depth, and [`Message::discard_unknown_fields`] removes them.
 ///
 /// A message's [past fields](crate::api#releases) are stored here too, but are not unknown: only
-/// [`clear`](UnknownFields::clear) and `==` count them.
+/// [`clear`](UnknownFields::clear) and `==` count them. So is the record of which fields were
+/// [given](crate::api#given-fields), which neither of those touches.
 ///
 /// `Debug` shows their sizes only, since nothing says whether they are secret.
 ///
 /// [`Message::unknown_field_paths`]: crate::Message::unknown_field_paths
 /// [`Message::discard_unknown_fields`]: crate::Message::discard_unknown_fields
-#[derive(Clone, Default, Eq)]
-pub struct UnknownFields(Option<Box<Stored>>);
+#[derive(Clone, Default)]
+pub struct UnknownFields(Word<Stored>);
 
-#[derive(Clone, Default, PartialEq, Eq)]
+/// What few messages have. Without it, the word itself holds `given`.
+#[derive(Clone, Default)]
 struct Stored {
     /// Whole fields, with their keys, as they came.
     protobuf: Vec<u8>,
     /// Object members in Go's compact spelling, each after a comma: `,"a":1,"b":[]`.
     json: Vec<u8>,
     past: PastFields,
+    given: u64,
+    /// The texts of times that Go would spell another way. A `Time` has no room for its own.
+    spellings: Vec<(&'static str, Str)>,
 }
 
 impl UnknownFields {
     /// Whether there are none.
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.0.as_ref().is_none_or(|stored| stored.protobuf.is_empty() && stored.json.is_empty())
+        self.stored().is_none_or(|stored| stored.protobuf.is_empty() && stored.json.is_empty())
     }
 
     /// Removes them all, and the message's past fields.
     pub fn clear(&mut self) {
-        self.0 = None;
+        if let Some(stored) = self.0.boxed_mut() {
+            stored.past = PastFields::default();
+        }
+        self.discard();
     }
 
     /// Removes them all, and leaves the past fields.
     pub(crate) fn discard(&mut self) {
-        let past = self.0.take().map(|stored| stored.past).filter(|past| !past.is_empty());
-        self.0 = past.map(|past| Box::new(Stored { past, ..Stored::default() }));
+        let Some(stored) = self.0.boxed_mut() else { return };
+        (stored.protobuf, stored.json) = Default::default();
+        if stored.past.is_empty() && stored.spellings.is_empty() {
+            let given = stored.given;
+            self.0 = Word::default();
+            self.give(given);
+        }
+    }
+
+    #[inline(always)]
+    fn stored(&self) -> Option<&Stored> {
+        self.0.get().err()
+    }
+
+    #[cold]
+    fn stored_mut(&mut self) -> &mut Stored {
+        if let Ok(given) = self.0.get() {
+            self.0 = Word::boxed(Stored { given, ..Stored::default() });
+        }
+        self.0.boxed_mut().expect("it has just been made")
+    }
+
+    /// A bit for the index of each field that was [given](super::given).
+    #[inline]
+    pub(crate) fn given(&self) -> u64 {
+        self.0.get().unwrap_or_else(|stored| stored.given)
+    }
+
+    #[inline(always)]
+    pub(crate) fn give(&mut self, fields: u64) {
+        if !self.0.try_add(fields) {
+            self.stored_mut().given |= fields;
+        }
+    }
+
+    /// Whether reading the message has left no trace here.
+    #[inline(always)]
+    pub(crate) fn is_blank(&self) -> bool {
+        self.0.is_blank()
+    }
+
+    /// The text that the time with this JSON name was read from, if that was unusual.
+    pub(crate) fn spelling(&self, json_name: &str) -> Option<&Str> {
+        let mut spellings = self.stored()?.spellings.iter();
+        spellings.find_map(|(name, text)| (*name == json_name).then_some(text))
+    }
+
+    pub(crate) fn keep_spelling(&mut self, json_name: &'static str, text: Str) {
+        let spellings = &mut self.stored_mut().spellings;
+        spellings.retain(|(name, _)| *name != json_name);
+        spellings.push((json_name, text));
     }
 
     #[inline(always)]
     pub(crate) fn past(&self) -> Option<&PastFields> {
-        Some(&self.0.as_ref()?.past)
+        Some(&self.stored()?.past)
     }
 
     pub(crate) fn past_mut(&mut self) -> &mut PastFields {
-        &mut self.0.get_or_insert_default().past
+        &mut self.stored_mut().past
     }
 
     #[inline(always)]
     pub(crate) fn protobuf(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |stored| &stored.protobuf)
+        self.stored().map_or(&[], |stored| &stored.protobuf)
     }
 
     #[inline(always)]
     pub(crate) fn json(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |stored| &stored.json)
+        self.stored().map_or(&[], |stored| &stored.json)
     }
 
     /// An upper bound on the memory that `len` more bytes take.
     pub(crate) fn cost_of(&self, len: usize) -> usize {
-        2 * len + if self.0.is_none() { size_of::<Stored>() + 8 } else { 0 }
+        2 * len + if self.stored().is_none() { size_of::<Stored>() + 8 } else { 0 }
     }
 
     pub(crate) fn push_protobuf(&mut self, field: &[u8]) {
-        self.0.get_or_insert_default().protobuf.extend_from_slice(field);
+        self.stored_mut().protobuf.extend_from_slice(field);
     }
 
     /// `value` must be valid JSON.
     pub(crate) fn push_json(&mut self, name: &[u8], value: &[u8]) {
-        crate::syntax::json::text::write_member(
-            &mut self.0.get_or_insert_default().json,
-            name,
-            value,
-        );
+        crate::syntax::json::text::write_member(&mut self.stored_mut().json, name, value);
     }
-}
 
-/// Every struct has one, and nearly all are empty: so that test is in line, and the rest is not.
-impl Drop for UnknownFields {
-    #[inline(always)]
-    fn drop(&mut self) {
-        #[cold]
-        fn free(stored: Box<Stored>) {
-            drop(stored);
-        }
-        if let Some(stored) = self.0.take() {
-            free(stored);
-        }
+    #[cold]
+    fn holds_the_same_as(&self, other: &UnknownFields) -> bool {
+        let none = PastFields::default();
+        (self.protobuf(), self.json()) == (other.protobuf(), other.json())
+            && self.past().unwrap_or(&none) == other.past().unwrap_or(&none)
     }
 }
 
 impl PartialEq for UnknownFields {
     #[inline]
     fn eq(&self, other: &UnknownFields) -> bool {
-        match (&self.0, &other.0) {
-            (None, None) => true,
-            (Some(ours), Some(theirs)) => ours == theirs,
-            // JSON can name a past field and give it nothing.
-            (Some(stored), None) | (None, Some(stored)) => **stored == Stored::default(),
-        }
+        self.stored().is_none() && other.stored().is_none() || self.holds_the_same_as(other)
     }
 }
+
+impl Eq for UnknownFields {}
 
 impl Hash for UnknownFields {
     fn hash<H: Hasher>(&self, state: &mut H) {

@@ -1,6 +1,7 @@
 //! A walk through the fields that are set, at any depth, which knows the path to each.
 
-use super::{AnyMessage, Ref, indexes};
+use super::{AnyMessage, Mut, Ref, indexes};
+use crate::context::Context;
 use crate::error::{Path, Segment};
 use crate::{Str, UnknownFields};
 
@@ -13,6 +14,31 @@ pub(crate) trait Visitor {
 
 pub(crate) fn walk(message: &dyn AnyMessage, visitor: &mut impl Visitor) {
     Trail(Vec::new()).message(message, visitor);
+}
+
+/// Visits each message at any depth, before those in it.
+pub(crate) fn for_each_message_mut(value: Mut<'_>, visit: &mut dyn FnMut(&mut dyn AnyMessage)) {
+    match value {
+        Mut::Message(message) => {
+            visit(message);
+            for index in indexes(message.set_fields()) {
+                for_each_message_mut(message.field_mut(index), visit);
+            }
+        }
+        Mut::Optional(option) => {
+            option.get_mut().into_iter().for_each(|value| for_each_message_mut(value, visit));
+        }
+        Mut::List(list) => {
+            let mut unused = Context::default();
+            for index in 0..list.len() {
+                if let Ok(item) = list.item_mut(index, &mut unused) {
+                    for_each_message_mut(item, visit);
+                }
+            }
+        }
+        Mut::Map(map) => map.for_each_mut(&mut |value| for_each_message_mut(value, visit)),
+        _ => {}
+    }
 }
 
 /// The way from the outermost message to the one at hand.

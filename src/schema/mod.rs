@@ -110,7 +110,7 @@ pub struct FieldInfo {
     pub json_name: &'static str,
     pub label: Label,
     pub type_: Type,
-    flags: u8,
+    flags: u16,
     /// `None` if it is in every release that has its message.
     pub releases: Option<&'static Releases>,
     pub patching: Option<&'static Patching>,
@@ -181,22 +181,28 @@ pub enum Type {
 }
 
 /// Go's `omitempty` or `omitzero`.
-pub const OMIT_EMPTY: u8 = 1;
+pub const OMIT_EMPTY: u16 = 1;
 /// The fields of this field stand in its parent's JSON object.
-pub const INLINE: u8 = 1 << 1;
+pub const INLINE: u16 = 1 << 1;
 /// A credential, which `Debug` hides.
 #[allow(dead_code, reason = "only some groups have credentials")]
-pub const SENSITIVE: u8 = 1 << 2;
+pub const SENSITIVE: u16 = 1 << 2;
 /// The items of a list kind or a slice type: `[]` when empty, where other lists are `null`.
-pub const NEVER_NULL: u8 = 1 << 3;
+pub const NEVER_NULL: u16 = 1 << 3;
 /// Each item shows its own apiVersion and kind.
-pub const TYPED_ITEMS: u8 = 1 << 4;
+pub const TYPED_ITEMS: u16 = 1 << 4;
 /// The typed items are of v1's struct, but say that they are v1beta1.
-pub const V1BETA1_ITEMS: u8 = 1 << 5;
+pub const V1BETA1_ITEMS: u16 = 1 << 5;
 /// Kubernetes no longer has the field.
-pub const REMOVED: u8 = 1 << 6;
+pub const REMOVED: u16 = 1 << 6;
 /// It is removed, and its struct does not have it: see [`past`](crate::codec::past).
-pub const PAST: u8 = 1 << 7;
+pub const PAST: u16 = 1 << 7;
+/// `Serialize` writes it even if it was not [given](crate::reflect::given).
+pub const WRITTEN_WHEN_EMPTY: u16 = 1 << 8;
+/// `Serialize` leaves it out while it is empty, even if it was given.
+pub const OMITTED_WHEN_EMPTY: u16 = 1 << 9;
+/// It does not count as given when it is read with a value, so clearing it withdraws it.
+pub const OMITTED_IF_CLEARED: u16 = 1 << 10;
 
 pub const fn field(
     number: u32,
@@ -204,7 +210,7 @@ pub const fn field(
     json_name: &'static str,
     label: Label,
     type_: Type,
-    flags: u8,
+    flags: u16,
 ) -> FieldInfo {
     FieldInfo {
         number,
@@ -240,7 +246,7 @@ impl FieldInfo {
     }
 
     #[inline]
-    pub fn has(&self, flag: u8) -> bool {
+    pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
     }
 

@@ -4,7 +4,9 @@
 mod tests;
 mod text;
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::time::Duration as StdDuration;
 
 use jiff::SignedDuration;
@@ -31,9 +33,40 @@ const HOUR: i64 = 60 * MINUTE;
 /// assert_eq!(std::time::Duration::try_from(timeout)?.as_secs(), 5400);
 /// # Ok::<(), kubewire::Error>(())
 /// ```
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// One that was read from JSON, YAML, CBOR or serde remembers a spelling of up to 32 bytes, and
+/// `Serialize` writes that, since a custom resource would take `5m0s` in place of `5m` for a change.
+#[derive(Clone, Copy, Default)]
 pub struct Duration {
     nanos: i64,
+    /// The text that it was read from, if any, and then zeros.
+    spelling: [u8; 32],
+}
+
+impl PartialEq for Duration {
+    fn eq(&self, other: &Self) -> bool {
+        self.nanos == other.nanos
+    }
+}
+
+impl Eq for Duration {}
+
+impl PartialOrd for Duration {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Duration {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.nanos.cmp(&other.nanos)
+    }
+}
+
+impl Hash for Duration {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.nanos.hash(state);
+    }
 }
 
 impl Duration {
@@ -46,7 +79,7 @@ impl Duration {
 
     /// Makes a duration of so many nanoseconds.
     pub const fn from_nanos(nanos: i64) -> Self {
-        Self { nanos }
+        Self { nanos, spelling: [0; _] }
     }
 
     /// Makes a duration of so many microseconds, stopping at [`MIN`](Self::MIN) or [`MAX`](Self::MAX).
@@ -114,6 +147,20 @@ impl Duration {
     /// Reads text as Go's `time.ParseDuration` does.
     pub(crate) fn parse(text: &[u8]) -> Result<Self, Error> {
         text::parse(text).map(Self::from_nanos)
+    }
+
+    /// The same duration, which remembers the text that it was read from if Go would write another.
+    pub(crate) fn spelled(mut self, text: &[u8]) -> Self {
+        let is_unusual = self.to_string().as_bytes() != text;
+        if let Some(room) = self.spelling.get_mut(..text.len()).filter(|_| is_unusual) {
+            room.copy_from_slice(text);
+        }
+        self
+    }
+
+    pub(crate) fn spelling(&self) -> Option<&str> {
+        let text = str::from_utf8(&self.spelling).ok()?.trim_end_matches('\0');
+        (!text.is_empty()).then_some(text)
     }
 
     /// Appends the text, without quotes. It is UTF-8, and needs no escaping in JSON.

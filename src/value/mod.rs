@@ -37,6 +37,7 @@ mod time;
 pub use duration::Duration;
 pub use int_or_string::IntOrString;
 pub use map::Map;
+pub(crate) use quantity::Spelling;
 pub use quantity::{Quantity, QuantityFormat};
 pub use raw_json::RawJson;
 pub use time::{MicroTime, Time};

@@ -28,6 +28,16 @@ const HIDDEN_DECIMAL: char = 's';
 const HIDDEN_EXPONENT: char = 'x';
 // This one marks the default, which stands for nil where a struct has no `Option` for Go's pointer.
 const HIDDEN_DEFAULT: char = 'd';
+// One of these ends a text that goes on, after a space, with what it was read from.
+const SPELLED_AS_STRING: u8 = b'"';
+const SPELLED_AS_NUMBER: u8 = b'#';
+
+/// The JSON that a quantity was read from, where Go would write another.
+#[derive(Clone, Copy)]
+pub(crate) enum Spelling<'a> {
+    String(&'a [u8]),
+    Number(&'a [u8]),
+}
 
 /// An exact amount of a resource, such as `100m` of CPU or `128Mi` of memory.
 ///
@@ -55,6 +65,9 @@ const HIDDEN_DEFAULT: char = 'd';
 /// and caps a number with a binary suffix at 2<sup>63</sup> − 1 each way. Past the last suffix, a
 /// number is written with an exponent: `1000E` is `1e21`.
 ///
+/// One that was read from JSON, YAML, CBOR or serde remembers its spelling, and `Serialize` writes
+/// that, since a custom resource would take `1` in place of `1000m` for a change.
+///
 /// # Arithmetic
 ///
 /// Results are exact and do not overflow. They have the [format](Self::format) of the left
@@ -70,7 +83,8 @@ const HIDDEN_DEFAULT: char = 'd';
 ///   [`checked_sub`](Self::checked_sub) return `None`; the operators leave out the smaller operand.
 #[derive(Clone)]
 pub struct Quantity {
-    /// What Go would write, so that encoding is a copy; then perhaps a hidden format.
+    /// What Go would write, so that encoding is a copy; then perhaps a hidden format, and then
+    /// perhaps a [`Spelling`].
     text: Str,
 }
 
@@ -115,7 +129,7 @@ impl Quantity {
     ///
     /// The text does not always show it: `0.5Ki` is written `512`, but twice that is `1Ki`.
     pub fn format(&self) -> QuantityFormat {
-        match self.text.wire_bytes().last().copied().map(char::from) {
+        match self.unspelled().last().copied().map(char::from) {
             Some(HIDDEN_BINARY) => QuantityFormat::BinarySi,
             Some(HIDDEN_DECIMAL) => QuantityFormat::DecimalSi,
             Some(HIDDEN_EXPONENT) => QuantityFormat::DecimalExponent,
@@ -163,16 +177,44 @@ impl Quantity {
     /// Returns the bytes of the text. They are ASCII, and need no escaping in JSON.
     #[inline]
     pub(crate) fn wire_bytes(&self) -> &[u8] {
-        match self.text.wire_bytes() {
-            [shown @ .., last]
-                if matches!(
-                    char::from(*last),
-                    HIDDEN_BINARY | HIDDEN_DECIMAL | HIDDEN_EXPONENT | HIDDEN_DEFAULT
-                ) =>
-            {
-                shown
-            }
+        let is_hidden = |last: &u8| {
+            matches!(
+                char::from(*last),
+                HIDDEN_BINARY | HIDDEN_DECIMAL | HIDDEN_EXPONENT | HIDDEN_DEFAULT
+            )
+        };
+        match self.unspelled() {
+            [shown @ .., last] if is_hidden(last) => shown,
             text => text,
+        }
+    }
+
+    #[inline]
+    fn unspelled(&self) -> &[u8] {
+        #[cold]
+        fn first_word(text: &[u8]) -> &[u8] {
+            text.split(|&byte| byte == b' ').next().unwrap_or(text)
+        }
+        match self.text.wire_bytes() {
+            text @ [.., SPELLED_AS_STRING | SPELLED_AS_NUMBER] => first_word(text),
+            text => text,
+        }
+    }
+
+    /// The same amount, which remembers what it was read from.
+    pub(crate) fn spelled(&self, spelling: Spelling<'_>) -> Self {
+        let (text, end) = match spelling {
+            Spelling::String(text) => (text, SPELLED_AS_STRING),
+            Spelling::Number(text) => (text, SPELLED_AS_NUMBER),
+        };
+        Self { text: Str::from_wire(&[self.unspelled(), b" ", text, &[end]].concat()) }
+    }
+
+    pub(crate) fn spelling(&self) -> Spelling<'_> {
+        match &self.text.wire_bytes()[self.unspelled().len()..] {
+            [b' ', text @ .., SPELLED_AS_NUMBER] => Spelling::Number(text),
+            [b' ', text @ .., _] => Spelling::String(text),
+            _ => Spelling::String(self.wire_bytes()),
         }
     }
 

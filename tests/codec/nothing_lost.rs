@@ -50,7 +50,7 @@ fn unknown_json_fields_survive_at_any_depth() {
 
     let value: serde_json::Value = serde_json::from_str(body).unwrap();
     let through_serde: Pod = serde_json::from_value(value.clone()).unwrap();
-    assert_eq!(serde_json::to_value(&through_serde).unwrap(), value);
+    assert_eq!(serde_json::to_value(&through_serde).unwrap(), crate::support::without_nulls(value));
 }
 
 #[test]

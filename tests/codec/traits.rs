@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::support::capture;
+use crate::support::{capture, without_nulls};
 
 /// postcard does not describe itself; ciborium does, but is not human-readable.
 fn assert_binary_round_trips<T: Serialize + DeserializeOwned + PartialEq>(value: &T) {
@@ -28,10 +28,11 @@ fn assert_serde_agrees<M: Message>(name: &str) {
     let text = capture(name);
     let object: M = json::from_slice(&text).unwrap();
     let value: Value = serde_json::from_slice(&text).unwrap();
-    assert!(serde_json::to_value(&object).unwrap() == value, "{name}");
+    let given = without_nulls(value.clone());
+    assert!(serde_json::to_value(&object).unwrap() == given, "{name}");
     assert!(serde_json::from_slice::<M>(&text).unwrap() == object, "{name}");
-    let through_value: M = serde_json::from_value(value.clone()).unwrap();
-    assert!(serde_json::to_value(through_value).unwrap() == value, "{name}");
+    let through_value: M = serde_json::from_value(value).unwrap();
+    assert!(serde_json::to_value(through_value).unwrap() == given, "{name}");
     assert_binary_round_trips(&object);
 }
 
@@ -55,14 +56,14 @@ fn value_types_stand_on_their_own() {
         assert_eq!(serde_json::to_value(&value).unwrap(), output);
         assert_binary_round_trips(&value);
     }
-    check::<Quantity>(json!(0.25), json!("250m"));
-    check::<Quantity>(json!(" 3072Mi "), json!("3Gi"));
+    check::<Quantity>(json!(0.25), json!(0.25));
+    check::<Quantity>(json!(" 3072Mi "), json!(" 3072Mi "));
     check::<IntOrString>(json!(80), json!(80));
     check::<IntOrString>(json!("80"), json!("80"));
     check::<Time>(json!("9999-12-31T22:59:59-01:00"), json!("9999-12-31T23:59:59Z"));
     check::<Time>(json!(null), json!(null));
     check::<MicroTime>(json!("2031-05-06T07:08:09.500000Z"), json!("2031-05-06T07:08:09.500000Z"));
-    check::<Duration>(json!("90m"), json!("1h30m0s"));
+    check::<Duration>(json!("90m"), json!("90m"));
     check::<RawJson>(json!({"a": [1, 1.5, null, "<"]}), json!({"a": [1, 1.5, null, "<"]}));
     check::<GroupVersion>(json!("apps/v1"), json!("apps/v1"));
 }

@@ -3,7 +3,6 @@
 use std::fmt::Debug;
 
 use kubewire::api::core::v1::Pod;
-use kubewire::patch::Sparse;
 use kubewire::stream::ListDecoder;
 use kubewire::{Decode, Decoder, Format, Packed, Result, Serde};
 use serde_json::Value;
@@ -46,8 +45,8 @@ pub fn items<K: Decode + Debug + PartialEq>(decoder: &Decoder, input: &[u8]) -> 
 pub fn pod(decoder: &mut Decoder, input: &[u8]) -> Option<Packed<Pod>> {
     whole::<Serde<Value>>(decoder, input);
     let (packed, pod) = whole::<Pod>(decoder, input)?;
-    // A patch also shows whether a zero quantity was given, which `==` does not see.
-    let patch = |pod: &Pod| Sparse(pod).to_json().ok();
+    // A patch also shows which fields were given, and their spelling, which `==` does not see.
+    let patch = |pod: &Pod| serde_json::to_string(pod).ok();
     assert_eq!(patch(&packed.unpack()), patch(&pod));
     assert_eq!(packed.metadata(), pod.metadata);
     let viewed = packed.view(|view| view.to_owned());

@@ -10,17 +10,9 @@ fn loses_nothing<T: Resource + for<'a> arbitrary::Arbitrary<'a>>() {
     for seed in 0..150 {
         let object: T = generated(seed);
         let mut expected = to_value(&object);
-        drop_managed_fields(&mut expected);
+        expected["metadata"].as_object_mut().unwrap().remove("managedFields");
         assert_same::<T>(&value_of(apply(&object)), &expected);
     }
-}
-
-pub(crate) fn drop_managed_fields(value: &mut serde_json::Value) {
-    if let Some(members) = value.as_object_mut() {
-        members.remove("managedFields");
-        members.values_mut().for_each(drop_managed_fields);
-    }
-    value.as_array_mut().into_iter().flatten().for_each(drop_managed_fields);
 }
 
 #[test]
@@ -111,5 +103,5 @@ fn a_scale_states_no_replicas() {
     let expected =
         json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "spec": {"replicas": 0}});
     assert_eq!(value_of(apply(&scale)), expected);
-    assert_eq!(json!(kubewire::patch::Sparse(&scale)), expected);
+    assert_eq!(json!(scale), expected);
 }

@@ -1,12 +1,16 @@
 //! Apply bodies, merge patches and JSON Patches.
 
+#[path = "../support/loose_json.rs"]
+mod loose_json;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod any_value;
 mod apply;
+mod given;
 mod merge;
 mod operations;
-mod sparse;
+mod setters;
 
 use kubewire::arbitrary::Unstructured;
 use kubewire::{Message, RawJson};

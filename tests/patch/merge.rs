@@ -1,8 +1,8 @@
 use kubewire::api::apiextensions::v1::CustomResourceDefinition;
 use kubewire::api::core::v1::{Node, Pod, Service};
 use kubewire::api::runtime::RawExtension;
-use kubewire::patch::merge;
-use kubewire::{ErrorKind, Message, RawJson};
+use kubewire::patch::{merge, strategic_merge};
+use kubewire::{ErrorKind, HasMetadata, RawJson};
 use serde_json::{Value, json};
 
 use crate::{assert_same, from_value, pairs, to_value, value_of};
@@ -14,11 +14,14 @@ fn without_nulls(value: Value) -> Value {
     members.map(|(key, member)| (key, without_nulls(member))).collect()
 }
 
-fn leads_to_after<T: Message + for<'a> arbitrary::Arbitrary<'a>>() {
-    for (before, after) in pairs::<T>() {
+fn leads_to_after<T: HasMetadata + for<'a> arbitrary::Arbitrary<'a>>() {
+    for (before, mut after) in pairs::<T>() {
+        after.metadata_mut().resource_version = before.metadata().resource_version.clone();
         assert_eq!(value_of(merge(&after, &after.clone())), json!({}));
         let mut patched = to_value(&before);
         json_patch::merge(&mut patched, &value_of(merge(&before, &after)));
+        // Go's JSON has `null` for a union that was given `[]`.
+        let patched = to_value(&from_value::<T>(&patched));
         let [patched, after] = [patched, to_value(&after)].map(without_nulls);
         assert_same::<T>(&patched, &after);
     }
@@ -66,4 +69,37 @@ fn very_deep_raw_json_is_refused() {
         RawExtension::from(RawJson::from_wire(json.as_bytes()))
     };
     assert_eq!(merge(&deep(1), &deep(2)).unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_list_goes_with_the_version_that_it_was_read_at() {
+    let before: Pod = from_value(&json!({
+        "metadata": {"resourceVersion": "7", "finalizers": ["a"]},
+        "spec": {"containers": [{"name": "a"}]},
+    }));
+    type Edit = fn(&mut Pod);
+    let edits: [(Edit, [bool; 2]); 6] = [
+        (|pod| pod.metadata.finalizers.push("b".into()), [true, false]),
+        (|pod| pod.metadata.finalizers.clear(), [true, false]),
+        (|pod| pod.spec.containers[0].image = "web".into(), [true, false]),
+        (|pod| pod.spec.containers[0].args.push("-v".into()), [true, true]),
+        (|pod| pod.spec.tolerations.push(Default::default()), [true, true]),
+        (|pod| drop(pod.metadata.labels.insert("a", "b")), [false, false]),
+    ];
+    for (edit, has_version) in edits {
+        let mut after = before.clone();
+        edit(&mut after);
+        let patches = [merge(&before, &after), strategic_merge(&before, &after)].map(value_of);
+        let found = patches.each_ref().map(|patch| patch["metadata"]["resourceVersion"] == "7");
+        assert_eq!(found, has_version, "{patches:?}");
+    }
+}
+
+#[test]
+fn a_list_is_sent_as_it_was_given() {
+    let container = json!({"name": "a", "tty": false, "resources": {"limits": {"cpu": "1000m"}}});
+    let before: Pod = from_value(&json!({"spec": {"containers": [container]}}));
+    let mut after = before.clone();
+    after.spec.containers.push(Default::default());
+    assert_eq!(value_of(merge(&before, &after)), json!({"spec": {"containers": [container, {}]}}));
 }

@@ -21,6 +21,19 @@ fn applying() -> Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "setters")]
+fn giving() -> Result<()> {
+    use kubewire::api::core::v1::{Node, PodSpec};
+    use serde_json::json;
+    let mut node: Node = kubewire::from_slice(br#"{"spec": {"unschedulable": true}}"#)?;
+    node.spec.unschedulable = false;
+    assert_eq!(json!(node.spec), json!({"unschedulable": false}));
+    let spec = PodSpec::default()
+        .with_host_network(false) // given, so an apply owns it
+        .with_containers([Container::default().with_name("web").with_image("web:2")]);
+    Ok(())
+}
+
 fn merging(before: Pod) -> Result<()> {
     let mut after = before.clone();
     after.metadata.finalizers.clear();

@@ -110,3 +110,17 @@ pub fn noise(seed: u64) -> Vec<u8> {
 pub fn problems(error: &kubewire::Error) -> Vec<String> {
     error.field_problems().iter().map(ToString::to_string).collect()
 }
+
+/// Go's JSON as `Serialize` gives it back: a member that is `null` was not given.
+pub fn without_nulls(mut value: serde_json::Value) -> serde_json::Value {
+    use serde_json::Value::{Array, Object};
+    match &mut value {
+        Object(members) => {
+            members.retain(|_, member| !member.is_null());
+            members.values_mut().for_each(|member| *member = without_nulls(member.take()));
+        }
+        Array(items) => items.iter_mut().for_each(|item| *item = without_nulls(item.take())),
+        _ => {}
+    }
+    value
+}

@@ -8,8 +8,7 @@ use std::borrow::Cow;
 use kube::core::request::Error::SerializeBody;
 use kubewire::api::meta::v1::ObjectMeta;
 use kubewire::api::{authentication, autoscaling};
-use kubewire::patch::Sparse;
-use kubewire::{Encoder, Format, HasMetadata, RawJson, Resource, Scope, Serde};
+use kubewire::{Encoder, Format, HasMetadata, Resource, Scope, Serde};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde::ser::Error as _;
@@ -29,7 +28,7 @@ pub(crate) mod sealed {
     use std::borrow::Cow;
 
     use kubewire::api::meta::v1::ObjectMeta;
-    use kubewire::{Decode, Format, RawJson, Scope};
+    use kubewire::{Decode, Format, Scope};
 
     pub trait Family: 'static {}
 
@@ -40,7 +39,7 @@ pub(crate) mod sealed {
 
     pub trait Writes<K> {
         fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
-        fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson>;
+        fn as_serde(object: &K) -> &impl serde::Serialize;
     }
 
     pub trait Watches<K> {
@@ -104,8 +103,8 @@ impl<K: Resource> sealed::Writes<K> for Native {
         Ok((format, Encoder::new(format).to_vec(object).map_err(unwritable)?))
     }
 
-    fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson> {
-        kubewire::patch::apply_with(object, explicit)
+    fn as_serde(object: &K) -> &impl Serialize {
+        object
     }
 }
 
@@ -155,11 +154,11 @@ impl<K: Serialize> Writes<K> for ViaSerde {}
 
 impl<K: Serialize> sealed::Writes<K> for ViaSerde {
     fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
-        Ok((Format::Json, serde_json::to_vec(object).map_err(unwritable)?))
+        Ok((Format::Json, Encoder::new(Format::Json).to_vec(&Serde(object)).map_err(unwritable)?))
     }
 
-    fn set_fields(object: &K, explicit: &[&str]) -> kubewire::Result<RawJson> {
-        Sparse(object).to_json_with(explicit)
+    fn as_serde(object: &K) -> &impl Serialize {
+        object
     }
 }
 

@@ -78,6 +78,7 @@ type Field struct {
 	Inline, Pointer, OmitEmpty, OmitZero bool
 	PatchStrategy, PatchMergeKey         string
 	Sensitive                            bool
+	WhenEmpty                            string
 	Apply
 	Hints
 }

@@ -83,8 +83,8 @@ impl<T: Listable> Reflect for List<T> {
 impl<T: Listable> Fields for List<T> {
     #[inline]
     fn merge_known<S: Source>(&mut self, input: &mut S) {
-        input.field(1, &mut self.metadata);
-        input.field(2, &mut self.items);
+        input.field(1, 0b01, &mut self.metadata);
+        input.field(2, 0b10, &mut self.items);
     }
 
     #[inline]

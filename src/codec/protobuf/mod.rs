@@ -52,6 +52,9 @@ pub trait Body: Default + 'static {
     fn merge_body(&mut self, input: &[u8], cx: &mut Context) -> Result<()>;
     #[doc(hidden)]
     fn put_body<S: Sink>(&self, out: S) -> S;
+    /// Whether it holds anything, just after a merge.
+    #[doc(hidden)]
+    fn has_content(&self) -> bool;
 }
 
 /// A type that a field can have.
@@ -63,6 +66,12 @@ pub trait Wire: Default + 'static {
     /// For a single value, an optimised build inlines this, so that `field` stays in registers.
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()>;
     fn put<S: Sink>(&self, number: u32, out: S) -> S;
+
+    /// Whether it holds anything, just after a merge. Go writes an `Option` or a collection only then.
+    #[inline(always)]
+    fn was_filled(&self) -> bool {
+        true
+    }
 
     /// Merges fields of this number from the start of `input`, and gives what follows them. It may
     /// leave any of them.
@@ -103,8 +112,9 @@ impl<M: Fields> Body for M {
         cx.enter()?;
         while !input.is_empty() {
             let mut failure = None;
-            let mut fields = InOrder { input, cx, failure: &mut failure };
+            let mut fields = InOrder { input, cx, given: 0, failure: &mut failure };
             self.merge_known(&mut fields);
+            self.unknown_fields_mut().give(fields.given);
             input = match (fields.input, failure) {
                 (_, Some((error, at))) => return Err(name_field(error, M::table(), at, cx)),
                 ([], None) => break,
@@ -123,6 +133,11 @@ impl<M: Fields> Body for M {
         }
         self.put_known(out)
     }
+
+    #[inline(always)]
+    fn has_content(&self) -> bool {
+        !self.unknown_fields().is_blank()
+    }
 }
 
 /// Merges the first field of `input`, whatever it is, and gives what follows it.
@@ -137,8 +152,9 @@ fn merge_first<'a, M: Fields>(
         Ok(next) => next,
         Err(error) => return Err(locate(error, M::table(), input, cx)),
     };
-    let mut source = OneField { field, cx, merged: None };
+    let mut source = OneField { field, cx, given: 0, merged: None };
     message.merge_known(&mut source);
+    message.unknown_fields_mut().give(source.given);
     match source.merged.unwrap_or_else(|| keep_unknown(message.unknown_fields_mut(), input, cx)) {
         Ok(()) => Ok(rest),
         Err(error) => Ok(&rest[recover(error, M::table(), input, cx)?..]),
@@ -160,6 +176,11 @@ impl<B: Body> Wire for B {
     #[inline]
     fn put<S: Sink>(&self, number: u32, out: S) -> S {
         put_with_length(self, out).key(number, LEN)
+    }
+
+    #[inline(always)]
+    fn was_filled(&self) -> bool {
+        self.has_content()
     }
 
     #[inline(always)]

@@ -5,15 +5,28 @@ use bytes::Bytes;
 use super::{Body, Wire};
 use crate::context::Context;
 use crate::error::Result;
+use crate::reflect::Value;
 use crate::syntax::protobuf::sink::Sink;
 use crate::syntax::protobuf::wire;
 use crate::syntax::protobuf::wire::{FIXED64, Field, LEN, VARINT};
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time};
 
+/// Go writes these types even when they are zero.
+macro_rules! if_set {
+    ($method:ident) => {
+        #[inline(always)]
+        fn $method(&self) -> bool {
+            self.is_set()
+        }
+    };
+}
+
 macro_rules! varints {
     ($($type:ty: $from_wire:expr;)*) => {$(
         impl Wire for $type {
             const WIRE_TYPE: u8 = VARINT;
+
+            if_set!(was_filled);
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn merge(&mut self, field: Field<'_>, _: &mut Context) -> Result<()> {
@@ -38,6 +51,8 @@ varints! {
 impl Wire for f64 {
     const WIRE_TYPE: u8 = FIXED64;
 
+    if_set!(was_filled);
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, _: &mut Context) -> Result<()> {
         *self = f64::from_bits(field.expect(FIXED64)?);
@@ -51,6 +66,8 @@ impl Wire for f64 {
 }
 
 impl Wire for Str {
+    if_set!(was_filled);
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
         let bytes = field.payload()?;
@@ -76,6 +93,8 @@ fn read_text(bytes: &[u8], target: &mut Str, cx: &mut Context) -> Result<()> {
 macro_rules! byte_strings {
     ($($type:ty: $read:ident, $as_bytes:path;)*) => {$(
         impl Wire for $type {
+            if_set!(was_filled);
+
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn merge(&mut self, field: Field<'_>, cx: &mut Context) -> Result<()> {
                 *self = cx.$read(field.payload()?)?;
@@ -143,6 +162,8 @@ fn read_timestamp(input: &[u8]) -> Result<(i64, i32)> {
 macro_rules! timestamps {
     ($($type:ty),*) => {$(
         impl Body for $type {
+            if_set!(has_content);
+
             fn merge_body(&mut self, input: &[u8], _: &mut Context) -> Result<()> {
                 *self = if input.is_empty() {
                     <$type>::default()
@@ -167,6 +188,8 @@ macro_rules! timestamps {
 timestamps!(Time, MicroTime);
 
 impl Body for Duration {
+    if_set!(has_content);
+
     fn merge_body(&mut self, input: &[u8], _: &mut Context) -> Result<()> {
         each_field(input, |field| match field.number {
             1 => field.expect(VARINT).map(|nanos| *self = Duration::from_nanos(nanos as i64)),
@@ -181,6 +204,8 @@ impl Body for Duration {
 }
 
 impl Body for Quantity {
+    if_set!(has_content);
+
     fn merge_body(&mut self, input: &[u8], cx: &mut Context) -> Result<()> {
         each_field(input, |field| match field.number {
             1 => cx.read_quantity(field.payload()?, self),
@@ -195,6 +220,8 @@ impl Body for Quantity {
 }
 
 impl Body for IntOrString {
+    if_set!(has_content);
+
     fn merge_body(&mut self, input: &[u8], cx: &mut Context) -> Result<()> {
         let (mut type_, mut int, string) = self.to_wire();
         let mut string = string.clone();

@@ -10,7 +10,8 @@ use crate::syntax::protobuf::wire::{self, Field};
 
 /// Fills the fields that it is offered, if it has something for them.
 pub trait Source {
-    fn field<T: Wire>(&mut self, number: u32, target: &mut T);
+    /// `mark` is its bit among the [given](crate::reflect::given) fields, or zero.
+    fn field<T: Wire>(&mut self, number: u32, mark: u64, target: &mut T);
 
     /// A field that must not be touched unless the input has it.
     fn field_by(&mut self, number: u32, merge: impl FnOnce(Field<'_>, &mut Context) -> Result<()>);
@@ -23,16 +24,22 @@ pub(super) type Failure<'a> = Option<(Error, &'a [u8])>;
 pub(super) struct InOrder<'a, 'c> {
     pub(super) input: &'a [u8],
     pub(super) cx: &'c mut Context,
+    pub(super) given: u64,
     /// Borrowed, so that the rest can stay in registers.
     pub(super) failure: &'c mut Failure<'a>,
 }
 
 impl Source for InOrder<'_, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn field<T: Wire>(&mut self, number: u32, target: &mut T) {
+    fn field<T: Wire>(&mut self, number: u32, mark: u64, target: &mut T) {
         if wire::after_key(number, T::WIRE_TYPE, self.input).is_some() {
             self.input = match target.merge_leading(number, self.input, self.cx) {
-                Ok(rest) => rest,
+                Ok(rest) => {
+                    if target.was_filled() {
+                        self.given |= mark;
+                    }
+                    rest
+                }
                 Err(error) => {
                     fail(self.failure, error, self.input);
                     &[]
@@ -55,22 +62,24 @@ fn fail<'a>(failure: &mut Failure<'a>, error: Error, input: &'a [u8]) {
 pub(super) struct OneField<'a, 'c> {
     pub(super) field: Field<'a>,
     pub(super) cx: &'c mut Context,
+    pub(super) given: u64,
     /// `None` while no field has had its number.
     pub(super) merged: Option<Result<()>>,
 }
 
 impl OneField<'_, '_> {
     #[inline(never)]
-    fn merge_into<T: Wire>(&mut self, target: &mut T) {
+    fn merge_into<T: Wire>(&mut self, mark: u64, target: &mut T) {
         self.merged = Some(target.merge(self.field, self.cx));
+        self.given = if target.was_filled() { mark } else { 0 };
     }
 }
 
 impl Source for OneField<'_, '_> {
     #[inline]
-    fn field<T: Wire>(&mut self, number: u32, target: &mut T) {
+    fn field<T: Wire>(&mut self, number: u32, mark: u64, target: &mut T) {
         if self.field.number == number {
-            self.merge_into(target);
+            self.merge_into(mark, target);
         }
     }
 

@@ -3,24 +3,26 @@
 //! Objects, lists, maps and plain strings are filled as they come. Everything else goes to the JSON
 //! reader as text, so that its rules have one home.
 
-use std::fmt;
+use std::str::FromStr;
+use std::{fmt, mem};
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::json_text::ToJson;
-use crate::codec::json::read::{expectation, read_value, set_null};
+use super::flatten;
+use super::json_text::{ToJson, write_double};
+use crate::codec::json::read::{expectation, read_quantity_string, read_value, set_null};
 use crate::codec::json::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Error, Segment};
 use crate::reflect::json_form::member_mut;
-use crate::reflect::{AnyMessage, Mut, Value};
+use crate::reflect::{AnyMessage, Mut, Value, given};
 use crate::schema::Form;
 use crate::schema::type_meta::TypeMeta;
 use crate::string::Text;
 use crate::syntax::json::scan::Token;
-use crate::syntax::json::text::{write_float, write_string};
-use crate::{Format, Limits, RawJson, Str};
+use crate::syntax::json::text::write_string;
+use crate::{Format, Limits, MicroTime, RawJson, Str, Time};
 
 pub(crate) fn deserialize<'de, T: Value, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     let mut value = T::default();
@@ -33,8 +35,14 @@ fn fill<'de, D: Deserializer<'de>>(target: Mut<'_>, input: D) -> Result<(), D::E
     // The size of the input is not known here, so only the depth is limited.
     state.cx.limits = Limits::new().with_memory(usize::MAX);
     state.cx.begin(&[]).map_err(de::Error::custom)?;
-    let filled = Fill { target, state: &mut state, is_outermost: true, was_unknown: false }
-        .deserialize(input);
+    let fill = Fill { target, state: &mut state, is_outermost: true, was_unknown: false };
+    let filled = match &fill.target {
+        Mut::Message(message) if flatten::is_flattening::<D>() && !fill.is_open() => {
+            let info = message.info();
+            input.deserialize_struct(info.name, flatten::keys(info), fill)
+        }
+        _ => fill.deserialize(input),
+    };
     filled.map_err(|theirs| state.error.map_or(theirs, de::Error::custom))
 }
 
@@ -44,11 +52,39 @@ struct State {
     json: Vec<u8>,
     /// Our own error, which gains its path while the deserializer's stand-in for it returns.
     error: Option<Error>,
+    last: LastValue,
+}
+
+/// What the message around a value that has just been read must know of it.
+#[derive(Default)]
+enum LastValue {
+    #[default]
+    Plain,
+    Null,
+    /// A time that Go would spell another way.
+    Spelled(Str),
 }
 
 impl State {
+    /// Ends an object, a map or a list.
+    fn leave(&mut self) {
+        self.last = LastValue::Plain;
+        self.cx.leave();
+    }
+
     fn check<T, E: de::Error>(&mut self, result: crate::Result<T>) -> Result<T, E> {
         result.map_err(|error| E::custom(self.error.insert(error.without_place())))
+    }
+
+    fn read_time<T>(&mut self, text: &str, target: &mut T) -> crate::Result<()>
+    where
+        T: FromStr<Err = Error> + fmt::Display + Value,
+    {
+        *target = text.parse()?;
+        if !target.is_set() || target.to_string() != text {
+            self.last = LastValue::Spelled(text.into());
+        }
+        Ok(())
     }
 
     fn within<T, E>(
@@ -85,6 +121,7 @@ impl<'t, 's> Fill<'t, 's> {
         let State { cx, json, .. } = self.state;
         json.clear();
         write(json);
+        self.state.last = if json == b"null" { LastValue::Null } else { LastValue::Plain };
         let read = read_value(json, self.target, cx);
         self.state.check(read)
     }
@@ -128,6 +165,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        self.state.last = LastValue::Null;
         self.state.check(set_null(self.target))
     }
 
@@ -177,14 +215,18 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
                 self.read_displayed(0)
             }
             Mut::Int32(_) | Mut::Int64(_) => self.read_displayed(format_args!("{value:?}")),
-            _ => self.read_json(|out| write_float(out, value)),
+            _ => self.read_json(|out| write_double(out, value)),
         }
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         let read = match self.target {
             Mut::String(target) => self.state.cx.read_text(text.as_bytes(), target),
-            Mut::Quantity(target) => self.state.cx.read_quantity(text.trim().as_bytes(), target),
+            Mut::Quantity(target) => {
+                read_quantity_string(text.as_bytes(), target, &mut self.state.cx)
+            }
+            Mut::Time(target) => self.state.read_time::<Time>(text, target),
+            Mut::MicroTime(target) => self.state.read_time::<MicroTime>(text, target),
             _ => return self.read_json(|out| write_string(out, text.as_bytes())),
         };
         self.state.check(read)
@@ -213,7 +255,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
                 break;
             }
         }
-        state.cx.leave();
+        state.leave();
         Ok(())
     }
 
@@ -233,7 +275,7 @@ impl<'de> Visitor<'de> for Fill<'_, '_> {
                 if is_first_part {
                     map.finish(&mut state.cx);
                 }
-                state.cx.leave();
+                state.leave();
                 Ok(())
             }
             Mut::List(_) => state.check(Err(Token::Object.unexpected("an array"))),
@@ -276,7 +318,16 @@ fn fill_object<'de, A: MapAccess<'de>>(
             expected = index;
             let (field, target) = member_mut(message, index, &key);
             let was_unknown = field.was_unknown();
-            members.next_value_seed(Fill { was_unknown, ..Fill::new(target, state) })
+            state.last = LastValue::Plain;
+            let filled = members.next_value_seed(Fill { was_unknown, ..Fill::new(target, state) });
+            let last = mem::take(&mut state.last);
+            if !matches!(last, LastValue::Null) {
+                given::note_named(message, index, &key);
+            }
+            if let LastValue::Spelled(text) = last {
+                message.unknown_mut().keep_spelling(field.json_name, text);
+            }
+            filled
         } else if let Some(type_key) = info.kind.and_then(|_| TypeKey::of(&key)) {
             members.next_value_seed(Fill::new(Mut::String(type_key.part_of(&mut type_meta)), state))
         } else {
@@ -293,7 +344,10 @@ fn fill_object<'de, A: MapAccess<'de>>(
             return state.check(Err(type_meta.mismatch(&kind)));
         }
     }
-    state.cx.leave();
+    if !type_meta.kind.is_empty() && !is_outermost {
+        given::note_type_named(message);
+    }
+    state.leave();
     Ok(())
 }
 

@@ -92,6 +92,15 @@ fn disguised_number(object: &[u8]) -> Option<&[u8]> {
     (number == text).then_some(text)
 }
 
+/// A whole number keeps a fraction, so that serde gets a double back. serde_json gives `-0` as one.
+pub(super) fn write_double(out: &mut Vec<u8>, value: f64) {
+    let start = out.len();
+    write_float(out, value);
+    if out[start..] != *b"-0" && !out[start..].iter().any(|byte| matches!(byte, b'.' | b'e')) {
+        out.extend_from_slice(b".0");
+    }
+}
+
 impl ToJson<'_> {
     fn inner(&mut self) -> ToJson<'_> {
         ToJson { out: self.out, cx: self.cx }
@@ -153,7 +162,7 @@ impl<'de> Visitor<'de> for ToJson<'_> {
         if !value.is_finite() {
             return Err(E::custom(not_finite(value)));
         }
-        write_float(self.out, value);
+        write_double(self.out, value);
         Ok(())
     }
 

@@ -1,15 +1,18 @@
-//! serde's traits for every type, with the shape of Kubernetes' JSON.
+//! serde's traits for every type, with the shape of Kubernetes' JSON and only the
+//! [stated](crate::reflect::given) fields.
 //!
 //! A format that is not human-readable may not describe itself either. There, every value is
 //! wrapped in an `Option`, bytes are bytes, and a value whose type the schema leaves open is a
 //! string of JSON. So is an unknown field, and therefore every field that was unknown to some
 //! version of this crate: what that version stored has nothing to tell the two apart.
 
+pub(crate) mod complete;
 pub(crate) mod de;
+mod flatten;
 pub(crate) mod foreign_json;
 pub(crate) mod json_text;
+pub(crate) mod loss;
 mod raw_json;
-pub(crate) mod selection;
 pub(crate) mod ser;
 
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Time};

@@ -8,8 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::api::runtime::RawExtension;
 use crate::codec::serde::foreign_json;
-use crate::codec::serde::selection::Selection;
-use crate::codec::serde::ser::serialize_object;
+use crate::codec::serde::ser::serialize_named;
 use crate::reflect::AnyMessage;
 use crate::schema::type_meta::TypeName;
 use crate::{Error, Object, RawJson, Result};
@@ -29,19 +28,25 @@ impl Object {
     ///
     /// It is an error if the object is of an unknown kind and came as protobuf.
     pub fn to_value<T: DeserializeOwned>(&self) -> Result<T> {
-        let json = RawExtension::from_object(self)?.raw;
-        foreign_json::read(json.as_json()).map_err(Error::without_place)
+        foreign_json::read(self.stated_json()?.as_json()).map_err(Error::without_place)
+    }
+
+    #[inline]
+    fn stated_json(&self) -> Result<RawJson> {
+        match self.typed() {
+            Some(typed) => RawJson::from_value(&Named(typed, self.type_name())),
+            None => RawExtension::from_object(self).map(|object| object.raw),
+        }
     }
 }
 
 /// It is an error if the object is of an unknown kind and came as protobuf.
 impl Serialize for Object {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let json = match self.typed().filter(|_| Selection::current() != Selection::LikeGo) {
-            Some(typed) => RawJson::from_value(&Named(typed, self.type_name())),
-            None => RawExtension::from_object(self).map(|object| object.raw),
-        };
-        json.map_err(S::Error::custom)?.serialize(serializer)
+        match self.typed().filter(|_| serializer.is_human_readable()) {
+            Some(typed) => Named(typed, self.type_name()).serialize(serializer),
+            None => self.stated_json().map_err(S::Error::custom)?.serialize(serializer),
+        }
     }
 }
 
@@ -49,7 +54,7 @@ struct Named<'a>(&'a dyn AnyMessage, TypeName<'a>);
 
 impl Serialize for Named<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize_object(self.0, Some(self.1), serializer)
+        serialize_named(self.0, self.1, serializer)
     }
 }
 

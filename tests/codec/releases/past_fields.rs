@@ -40,7 +40,7 @@ fn they_cross_formats_and_are_not_unknown() {
     assert_eq!(again, pod);
     assert_eq!(serde_json::from_slice::<Value>(&json::to_vec(&again)).unwrap(), old_pod());
     assert_eq!(protobuf::deserialize::<Value>(&body).unwrap(), old_pod());
-    assert_eq!(serde_json::to_value(again.clone()).unwrap(), old_pod());
+    assert_eq!(serde_json::to_value(&pod).unwrap(), old_pod());
     assert_eq!(serde_json::from_value::<Pod>(old_pod()).unwrap(), pod);
     assert!(format!("{pod:?}").contains(r#"cluster_name: "west""#));
 
@@ -90,7 +90,7 @@ fn an_empty_one_is_nothing() {
     }
     assert_eq!(
         protobuf::deserialize::<Value>(&body).unwrap(),
-        serde_json::to_value(plain).unwrap()
+        serde_json::from_slice::<Value>(&json::to_vec(&plain)).unwrap()
     );
 }
 

@@ -3,7 +3,6 @@
 use kube::CustomResource;
 use kubewire::api::core::v1::{PodTemplateSpec, ServicePort};
 use kubewire::api::meta::v1::Condition;
-use kubewire::patch::Sparse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +13,10 @@ pub struct AppSpec {
     /// How many pods serve.
     pub replicas: i32,
     /// The pods that serve.
-    #[serde(serialize_with = "Sparse::field")]
     pub template: PodTemplateSpec,
     /// The ports of the Service.
-    #[serde(serialize_with = "Sparse::field")]
     pub ports: Vec<ServicePort>,
     /// The pod that runs once, as a Job.
-    #[serde(serialize_with = "Sparse::field")]
     pub setup: PodTemplateSpec,
     /// The name of a ConfigMap. The pods are replaced when it changes.
     pub config: String,
@@ -30,6 +26,6 @@ pub struct AppSpec {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema, Serialize)]
 pub struct AppStatus {
     /// `Ready` is true once the Job is complete and the pods are available.
-    #[serde(default, serialize_with = "Sparse::field")]
+    #[serde(default)]
     pub conditions: Vec<Condition>,
 }

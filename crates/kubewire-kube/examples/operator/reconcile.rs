@@ -108,12 +108,10 @@ fn readiness(app: &App, deployment: &Deployment, job: &Job) -> Condition {
     } else {
         (ConditionStatus::TRUE, "Available")
     };
-    Condition {
-        type_: "Ready".into(),
-        status: status.into(),
-        reason: reason.into(),
-        message: format!("{available} of {wanted} pods are available.").into(),
-        observed_generation: app.metadata.generation.unwrap_or_default(),
-        ..Default::default()
-    }
+    Condition::default()
+        .with_type("Ready")
+        .with_status(status)
+        .with_reason(reason)
+        .with_message(format!("{available} of {wanted} pods are available."))
+        .with_observed_generation(app.metadata.generation.unwrap_or_default())
 }

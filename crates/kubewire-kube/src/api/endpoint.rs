@@ -7,7 +7,6 @@ use kube::Client;
 use kube::api::{Patch, PatchParams};
 use kube::core::Request as Urls;
 use kube::core::request::Error as RequestError;
-use kubewire::patch::Sparse;
 use kubewire::{Decoder, Format, MediaType, Representation};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -77,7 +76,8 @@ impl Endpoint {
         namespace.and_then(|()| build(&Urls::new(&self.path))).map_err(kube::Error::BuildRequest)
     }
 
-    /// kube's builders would write zero values, and characters that an apply's YAML parser changes.
+    /// kube's builders would drop unknown fields, and write characters that an apply's YAML parser
+    /// changes.
     pub(crate) fn patch_request<P: Serialize>(
         &self,
         subresource: Option<&str>,
@@ -86,13 +86,13 @@ impl Endpoint {
         patch: &Patch<P>,
     ) -> kube::Result<Request> {
         let (kind, body) = match patch {
-            Patch::Apply(body) => (Patch::Apply(()), body),
-            Patch::Merge(body) => (Patch::Merge(()), body),
-            Patch::Strategic(body) => (Patch::Strategic(()), body),
+            Patch::Apply(body) => (Patch::Apply(()), kubewire::patch::apply(body)),
+            Patch::Merge(body) => (Patch::Merge(()), kubewire::patch::from_value(body)),
+            Patch::Strategic(body) => (Patch::Strategic(()), kubewire::patch::from_value(body)),
             _ => return self.request(|urls| kubes_patch(urls, subresource, name, params, patch)),
         };
         let request = self.request(|urls| kubes_patch(urls, subresource, name, params, &kind))?;
-        let body = Sparse(body).to_json().map_err(unwritable)?;
+        let body = body.map_err(unwritable)?;
         Ok(request.map(|_| body.as_bytes().to_vec()))
     }
 

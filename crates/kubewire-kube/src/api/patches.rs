@@ -1,26 +1,20 @@
 //! The calls that change a part of an object.
 
-use std::collections::BTreeMap;
-
 use kube::Result;
-use kube::api::{Patch, PatchParams};
+use kube::api::{GetParams, Patch, PatchParams};
 use kube::core::request::Error::Validation;
-use kubewire::{HasMetadata, MicroTime, RawJson, Scope};
+use kubewire::{HasMetadata, MicroTime, Scope, patch};
 use serde::Serialize;
-use serde_json::json;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 
 use super::Api;
-use super::endpoint::Verb;
+use super::endpoint::{Endpoint, Verb, Wanted};
 use crate::family::unwritable;
-use crate::{Reads, Watches, Writes};
-
-/// The members of a JSON object, as they are spelled.
-type Members = BTreeMap<String, Box<RawValue>>;
+use crate::{Reads, ViaSerde, Watches, Writes};
 
 impl<K, F: Reads<K>> Api<K, F> {
-    /// Patches an object. Wherever kubewire's structs stand in the patch, they are written with
-    /// only [the fields that are set](kubewire::patch::apply).
+    /// Patches an object. Wherever kubewire's structs stand in the patch, they have the fields
+    /// that hold something or were [given](kubewire::api#given-fields).
     ///
     /// ```no_run
     /// use kube::api::{Patch, PatchParams};
@@ -33,12 +27,10 @@ impl<K, F: Reads<K>> Api<K, F> {
     /// # Ok(()) }
     /// ```
     ///
-    /// `json!` writes a struct before this call sees it, so there put it in a
-    /// [`Sparse`](kubewire::patch::Sparse).
-    ///
     /// # Errors
     ///
-    /// Fails as [any request](crate::Api#errors) can.
+    /// Fails, and sends nothing, if the server would [drop](kubewire::patch::from_value) fields that
+    /// are newer than this crate. It can also fail as [any request](crate::Api#errors) can.
     pub async fn patch<P: Serialize>(
         &self,
         name: &str,
@@ -53,8 +45,13 @@ impl<K, F: Reads<K>> Api<K, F> {
     ///
     /// # Errors
     ///
-    /// Fails as [any request](crate::Api#errors) can.
+    /// Fails for a paused Deployment, which would start nothing, or as [any
+    /// request](crate::Api#errors) can.
     pub async fn restart(&self, name: &str) -> Result<K> {
+        if self.endpoint.path.ends_with("/deployments") && is_paused(&self.endpoint, name).await? {
+            let problem = format!("the Deployment {name:?} is paused: resume it to restart it");
+            return Err(kube::Error::BuildRequest(Validation(problem)));
+        }
         // With whole seconds, a second restart within one would change nothing.
         let annotations = json!({"kubectl.kubernetes.io/restartedAt": MicroTime::now()});
         let patch = json!({"spec": {"template": {"metadata": {"annotations": annotations}}}});
@@ -68,7 +65,7 @@ impl<K, F: Reads<K>> Api<K, F> {
 /// different namespaces, or if a namespaced kind has one from neither. A [`SerdeApi`](crate::SerdeApi)
 /// does not know its kind's scope, and leaves that last check to the server.
 impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
-    /// Applies [the fields that are set](kubewire::patch::apply).
+    /// Applies the fields that hold something or were [given](kubewire::api#given-fields).
     ///
     /// ```no_run
     /// use kube::api::PatchParams;
@@ -84,8 +81,8 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
     ///
     /// # Errors
     ///
-    /// Fails if the object and the API name different namespaces, or as [any
-    /// request](crate::Api#errors) can.
+    /// Fails if the object and the API name different namespaces, as
+    /// [`patch::apply`](kubewire::patch::apply) does, or as [any request](crate::Api#errors) can.
     pub async fn apply(&self, params: &PatchParams, object: &K) -> Result<K> {
         self.apply_with(params, object, &[]).await
     }
@@ -109,13 +106,11 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
         object: &K,
         explicit: &[&str],
     ) -> Result<K> {
-        let mut body = members(&F::set_fields(object, explicit).map_err(unwritable)?)?;
-        // The server refuses an apply that has them.
-        retain_metadata(&mut body, |name| name != "managedFields")?;
+        let body = patch::apply_with(F::as_serde(object), explicit).map_err(unwritable)?;
         self.home_of(object)?.patch(F::name(object), params, &Patch::Apply(body)).await
     }
 
-    /// Applies the fields that are set in an object's status, and no others.
+    /// Applies an object's status, and nothing else of it.
     ///
     /// It is a conflict if the object has a resource version or a UID that is no longer the
     /// server's.
@@ -127,7 +122,7 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
         self.apply_status_with(params, object, &[]).await
     }
 
-    /// Also applies the fields at these JSON Pointers, such as `/status/conditions/0/message`, when
+    /// Also applies the fields at these JSON Pointers, such as `/status/readyReplicas`, when
     /// they are `false`, `0` or empty.
     ///
     /// # Errors
@@ -139,11 +134,7 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
         object: &K,
         explicit: &[&str],
     ) -> Result<K> {
-        let mut body = members(&F::set_fields(object, explicit).map_err(unwritable)?)?;
-        body.retain(|name, _| matches!(&**name, "apiVersion" | "kind" | "metadata" | "status"));
-        let identifies =
-            |name: &str| matches!(name, "name" | "namespace" | "resourceVersion" | "uid");
-        retain_metadata(&mut body, identifies)?;
+        let body = patch::apply_status(F::as_serde(object), explicit).map_err(unwritable)?;
         self.home_of(object)?.patch_status(F::name(object), params, &Patch::Apply(body)).await
     }
 
@@ -166,13 +157,15 @@ impl<K: HasMetadata> Api<K> {
     /// Sends the [merge patch](kubewire::patch::merge) that turns `before` into `after`. It finds
     /// the object as [`apply`](Api::apply) does.
     ///
+    /// If a list has changed, it is a conflict unless the server's object is still `before`.
+    ///
     /// # Errors
     ///
     /// It is an error, and nothing is sent, if their statuses differ: the server would ignore that.
     /// It can also fail as [any request](crate::Api#errors) can.
     pub async fn patch_changes(&self, params: &PatchParams, before: &K, after: &K) -> Result<K> {
-        let patch = kubewire::patch::merge(before, after).map_err(unwritable)?;
-        if members(&patch)?.contains_key("status") {
+        let patch = patch::merge(before, after).map_err(unwritable)?;
+        if patch.to_value::<Value>().map_err(unwritable)?.get("status").is_some() {
             return Err(kube::Error::BuildRequest(Validation(format!(
                 "the status of this {} has changed, which the server would ignore here: \
                  write it with `apply_status` or `patch_status`",
@@ -183,15 +176,10 @@ impl<K: HasMetadata> Api<K> {
     }
 }
 
-fn members(object: &RawJson) -> Result<Members> {
-    object.to_value().map_err(unwritable)
-}
-
-fn retain_metadata(body: &mut Members, keep: impl Fn(&str) -> bool) -> Result<()> {
-    if let Some(json) = body.get_mut("metadata") {
-        let mut metadata: Members = serde_json::from_str(json.get()).map_err(unwritable)?;
-        metadata.retain(|name, _| keep(name));
-        *json = to_raw_value(&metadata).map_err(unwritable)?;
-    }
-    Ok(())
+/// It asks for JSON, since the API's own type need not have a `spec`.
+async fn is_paused(endpoint: &Endpoint, name: &str) -> Result<bool> {
+    let endpoint = Endpoint { wanted: Wanted::Json, ..endpoint.clone() };
+    let request = endpoint.request(|urls| urls.get(name, &GetParams::default()))?;
+    let deployment: Value = Api::<Value, ViaSerde>::at(endpoint).call(Verb::Get, request).await?;
+    Ok(deployment["spec"]["paused"] == true)
 }

@@ -7,7 +7,9 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity as TheirQuantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as their_meta;
 use kubewire::api::core::v1::{ObjectReference, Pod, PodSpec, Service};
 use kubewire::api::meta::v1::{Condition, LabelSelector, ObjectMeta, OwnerReference};
+use kubewire::arbitrary::{Arbitrary, Unstructured};
 use kubewire::{List, Quantity, Time, convert};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -46,6 +48,7 @@ fn the_small_types_have_from() {
         "ownerReferences": [owner], "resourceVersion": "3", "selfLink": "/", "uid": "u",
     }));
     both_ways::<ObjectMeta, their_meta::ObjectMeta>(json!({}));
+    both_ways::<ObjectMeta, their_meta::ObjectMeta>(json!({"finalizers": [], "name": ""}));
     both_ways::<OwnerReference, their_meta::OwnerReference>(owner);
     both_ways::<ObjectReference, openapi::core::v1::ObjectReference>(json!({
         "apiVersion": "v1", "fieldPath": "p", "kind": "Pod", "name": "n", "namespace": "s",
@@ -71,7 +74,8 @@ fn the_small_types_have_from() {
 fn a_quantity_comes_back_only_if_it_parses() {
     let ours: Quantity = "1536Mi".parse().unwrap();
     assert_eq!(TheirQuantity::from(&ours).0, "1536Mi");
-    assert_eq!(Quantity::try_from(TheirQuantity("1.5Gi".into())).unwrap(), ours);
+    let spelled = Quantity::try_from(TheirQuantity("1.5Gi".into())).unwrap();
+    assert_eq!((TheirQuantity::from(&spelled).0.as_str(), spelled), ("1.5Gi", ours));
     assert!(Quantity::try_from(TheirQuantity("lots".into())).is_err());
 }
 
@@ -103,7 +107,35 @@ fn real_pods_go_there_and_back() {
     ours.items.truncate(20);
     let theirs: k8s_openapi::List<openapi::core::v1::Pod> = convert(&ours).unwrap();
     assert_eq!(theirs.items.len(), 20);
-    assert_eq!(json!(convert::<List<Pod>>(&theirs).unwrap()), json!(ours));
+    assert_eq!(json!(convert::<List<Pod>>(&theirs).unwrap().items.first()), json!(ours.items[0]));
+    assert_eq!(convert::<List<Pod>>(&theirs).unwrap(), ours);
+}
+
+fn comes_back_equal<O, T>()
+where
+    O: kubewire::Resource + for<'a> Arbitrary<'a>,
+    T: Debug + DeserializeOwned + PartialEq + Serialize,
+{
+    let mut compared = 0;
+    for seed in 0..150 {
+        let (mut random, mut noise) = (fastrand::Rng::with_seed(seed), vec![0; 8 << (seed % 10)]);
+        random.fill(&mut noise);
+        let ours: O = Unstructured::new(&noise).arbitrary().unwrap();
+        let mut json = serde_json::from_slice(&kubewire::json::to_vec(&ours)).unwrap();
+        crate::loose_json::loosen(&mut json, &mut random);
+        // jiff ends before the year 9999 does.
+        let Ok(theirs) = serde_json::from_value::<T>(json) else { continue };
+        assert_eq!(convert::<T>(&convert::<O>(&theirs).unwrap()).unwrap(), theirs);
+        compared += 1;
+    }
+    assert!(compared > 75, "{compared}");
+}
+
+#[test]
+fn their_values_come_back_equal() {
+    comes_back_equal::<Pod, openapi::core::v1::Pod>();
+    comes_back_equal::<Service, openapi::core::v1::Service>();
+    comes_back_equal::<kubewire::api::apps::v1::StatefulSet, openapi::apps::v1::StatefulSet>();
 }
 
 #[test]

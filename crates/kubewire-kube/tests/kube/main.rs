@@ -2,6 +2,8 @@
 
 #[path = "../../../../tests/support/counting.rs"]
 mod counting;
+#[path = "../../../../tests/support/loose_json.rs"]
+mod loose_json;
 
 mod conversions;
 mod live;

@@ -4,7 +4,7 @@ mod scalars;
 
 use std::borrow::Cow;
 
-pub(crate) use self::scalars::{expectation, set_null};
+pub(crate) use self::scalars::{expectation, read_quantity_string, set_null};
 use super::lengths::{Lengths, Slot};
 use super::strict::{Findings, SeenKeys};
 use super::type_meta::TypeKey;
@@ -12,9 +12,9 @@ use crate::Str;
 use crate::context::Context;
 use crate::error::{Error, Result, Segment};
 use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
-use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut};
+use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut, given};
 use crate::schema::type_meta::TypeMeta;
-use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, PAST};
+use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, OMITTED_IF_CLEARED, PAST};
 use crate::string::replace_bad_bytes;
 use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
@@ -71,6 +71,12 @@ impl<'a, 'c> Reader<'a, 'c> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, target: Mut<'_>) -> Result<()> {
         let token = self.scanner.peek()?;
+        self.value_of(token, target)
+    }
+
+    /// Reads the value that starts with `token`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value_of(&mut self, token: Token, target: Mut<'_>) -> Result<()> {
         let start = self.scanner.position();
         let read = match (target, token) {
             (Mut::String(target), Token::String) => self.text(target),
@@ -143,22 +149,26 @@ impl<'a, 'c> Reader<'a, 'c> {
     ) -> Result<()> {
         self.cx.enter()?;
         let (mut entries, mut seen, mut expected) = (Entries::default(), SeenKeys::default(), 0);
+        let mut given = 0;
         loop {
             // An apiserver writes the keys in the table's order, without spaces or escapes.
             let known = entries.compact_key(&mut self.scanner, |json| key_at(json, info, expected));
             if let Some((index, field)) = known {
                 expected = index + 1;
-                let target = message.field_mut(index);
-                if self.has_options || field.has(PAST) {
-                    self.member(field, target, &mut seen)?;
+                if self.has_options || field.has(PAST | OMITTED_IF_CLEARED) {
+                    self.own_member(message, index, field, &mut seen)?;
                 } else {
                     self.slot = Slot::of(field);
-                    self.value(target).map_err(|error| in_field(error, field))?;
+                    let token = self.scanner.peek().map_err(|error| in_field(error, field))?;
+                    given |= u64::from(token != Token::Null) << index;
+                    let read = self.value_of(token, message.field_mut(index));
+                    read.map_err(|error| in_field(error, field))?;
                 }
             } else if entries.next_member(&mut self.scanner)? {
                 expected =
                     self.any_member(message, expected, &mut seen, type_meta.as_deref_mut())?;
             } else {
+                message.unknown_mut().give(given);
                 self.cx.leave();
                 return Ok(());
             }
@@ -179,31 +189,53 @@ impl<'a, 'c> Reader<'a, 'c> {
             && let Some((index, field)) =
                 self.scanner.known_key(b"", |json| key_at(json, info, expected))
         {
-            return self.member(field, message.field_mut(index), seen).map(|()| index + 1);
+            return self.own_member(message, index, field, seen).map(|()| index + 1);
         }
         let key = self.scanner.key()?;
         if let Some(index) = info.index_of(&key, expected) {
             let (field, target) = member_mut(message, index, &key);
-            return self.member(field, target, seen).map(|()| index);
+            if self.member(field, target, seen)? {
+                given::note_named(message, index, &key);
+            }
+            return Ok(index);
         }
         let findings = self.findings.len();
         let read = self.other_member(message, info, &key, seen, type_meta);
         self.leave_value(read, findings, || Segment::Field(Str::from_wire(&key))).map(|()| expected)
     }
 
-    /// Reads the value of a field, with all the options.
+    /// Reads the value of a field that is not in an inline one.
     #[inline(never)]
-    fn member(&mut self, field: &FieldInfo, target: Mut<'_>, seen: &mut SeenKeys) -> Result<()> {
+    fn own_member(
+        &mut self,
+        message: &mut dyn AnyMessage,
+        index: usize,
+        field: &FieldInfo,
+        seen: &mut SeenKeys,
+    ) -> Result<()> {
+        match self.member(field, message.field_mut(index), seen)? {
+            true if field.has(OMITTED_IF_CLEARED) => given::note(message, index),
+            true => message.unknown_mut().give(1 << index),
+            false => {}
+        }
+        Ok(())
+    }
+
+    /// Reads the value of a field, with all the options, and says whether it was more than `null`.
+    #[inline(always)]
+    fn member(&mut self, field: &FieldInfo, target: Mut<'_>, seen: &mut SeenKeys) -> Result<bool> {
         let findings = self.findings.len();
+        let token = self.scanner.peek().map_err(|error| in_field(error, field))?;
         self.check_duplicate(seen, field.json_name.as_bytes());
         self.slot = Slot::of(field);
         let read = if field.message().is_some_and(|item| self.cx.skips(item)) {
             self.skip().map(drop)
         } else {
             let room = if field.has(PAST) { crate::reflect::past::ROOM } else { 0 };
-            self.cx.charge(room).and_then(|()| self.value(target))
+            self.cx.charge(room).and_then(|()| self.value_of(token, target))
         };
-        self.leave_value(read, findings, || Segment::field(field.json_name))
+        self.leave_value(read, findings, || Segment::field(field.json_name))?;
+        Ok(token != Token::Null)
     }
 
     /// Reads a member that is not a field: the apiVersion, the kind, or an unknown one.
@@ -226,7 +258,14 @@ impl<'a, 'c> Reader<'a, 'c> {
         }
         match (type_key, type_meta) {
             (Some(type_key), Some(meta)) => self.value(Mut::String(type_key.part_of(meta))),
-            (Some(_), None) if is_exact => self.value(Mut::String(&mut Str::new())),
+            (Some(_), None) if is_exact => {
+                let mut text = Str::new();
+                self.value(Mut::String(&mut text))?;
+                if !text.is_empty() {
+                    given::note_type_named(message);
+                }
+                Ok(())
+            }
             // Kept, a `Kind` could override the real one when the object is written on its own.
             (Some(_), None) => self.skip().map(drop),
             (None, _) => {

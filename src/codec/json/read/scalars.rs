@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use bytes::Bytes;
 
 use super::Reader;
+use crate::context::Context;
 use crate::error::Result;
 use crate::reflect::Mut;
 use crate::syntax::json::number::{double, integer, unsigned_byte};
 use crate::syntax::json::scan::Token;
 use crate::syntax::json::{Entries, base64};
+use crate::value::Spelling;
 use crate::{Duration, IntOrString, MicroTime, Quantity, Str, Time};
 
 impl Reader<'_, '_> {
@@ -61,18 +63,21 @@ impl Reader<'_, '_> {
                 *target = MicroTime::parse(&self.scanner.string()?)?;
             }
             (Mut::Duration(target), Token::String) => {
-                *target = Duration::parse(&self.scanner.string()?)?;
+                let text = self.scanner.string()?;
+                *target = Duration::parse(&text)?.spelled(&text);
             }
             // CBOR has no escapes, so those in the JSON that stands for it are ours.
             (Mut::Quantity(target), Token::String) if self.cx.strings_are_bytes => {
-                self.cx.read_quantity(trim(&self.scanner.string()?), target)?;
+                read_quantity_string(&self.scanner.string()?, target, self.cx)?;
             }
             // Go reads a Quantity between its quotes, without undoing escapes.
             (Mut::Quantity(target), Token::String) => {
-                self.cx.read_quantity(trim(self.scanner.quoted()?), target)?;
+                read_quantity_string(self.scanner.quoted()?, target, self.cx)?;
             }
             (Mut::Quantity(target), Token::Number) => {
-                self.cx.read_quantity(self.scanner.number()?, target)?;
+                let number = self.scanner.number()?;
+                self.cx.read_quantity(number, target)?;
+                self.cx.keep_spelling(Spelling::Number(number), target)?;
             }
             (Mut::IntOrString(target), Token::Number) => {
                 target.set_int(self.integer()?);
@@ -122,6 +127,19 @@ impl Reader<'_, '_> {
         *target = bytes.into_boxed_slice().into();
         Ok(())
     }
+}
+
+#[inline]
+pub(crate) fn read_quantity_string(
+    text: &[u8],
+    target: &mut Quantity,
+    cx: &mut Context,
+) -> Result<()> {
+    cx.read_quantity(trim(text), target)?;
+    if target.wire_bytes() == text {
+        return Ok(());
+    }
+    cx.keep_spelling(Spelling::String(text), target)
 }
 
 /// What `null` does to anything but a message: it clears what Go can make nil, and the types

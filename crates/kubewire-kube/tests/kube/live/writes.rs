@@ -7,7 +7,6 @@ use kubewire::api::apps::v1::Deployment;
 use kubewire::api::autoscaling::v1::Scale;
 use kubewire::api::core::v1::{ConfigMap, Pod, PodTemplateSpec, ServicePort};
 use kubewire::api::rbac::v1::Role;
-use kubewire::patch::Sparse;
 use kubewire_kube::{Api, SerdeApi};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -37,17 +36,8 @@ struct PlainStatus {
     port: ServicePort,
 }
 
-#[derive(Clone, CustomResource, Debug, Default, Deserialize, JsonSchema, Serialize)]
-#[kube(group = "example.com", version = "v1", kind = "Marked", namespaced)]
-struct MarkedSpec {
-    #[serde(default, serialize_with = "Sparse::field")]
-    template: PodTemplateSpec,
-    #[serde(default, serialize_with = "Sparse::field")]
-    port: ServicePort,
-}
-
 /// Defines the kind, and makes an object `a` of it with containers and a target port.
-async fn with_object<K>(live: &Live) -> kube::Api<K>
+pub(super) async fn with_object<K>(live: &Live) -> kube::Api<K>
 where
     K: kube::Resource<DynamicType = (), Scope = kube::core::NamespaceResourceScope>,
     K: CustomResourceExt + Clone + std::fmt::Debug + DeserializeOwned + Serialize,
@@ -110,8 +100,8 @@ async fn live_a_custom_resource_keeps_what_its_structs_leave_unset() {
     check(api.patch("a", &Default::default(), &Patch::Merge(intent(2))).await, 2);
     check(api.patch("a", &force, &Patch::Apply(intent(3))).await, 3);
     check(api.apply(&force, &intent(4)).await, 4);
-    check(kubes.patch("a", &force, &Patch::Apply(Sparse(intent(5)))).await, 5);
-    let literal = Patch::Merge(json!({"spec": Sparse(intent(6).spec)}));
+    check(kubes.patch("a", &force, &Patch::Apply(intent(5))).await, 5);
+    let literal = Patch::Merge(json!({"spec": intent(6).spec}));
     check(kubes.patch("a", &Default::default(), &literal).await, 6);
 
     // An object that was read has managedFields and a namespace.
@@ -131,19 +121,6 @@ async fn live_a_custom_resource_keeps_what_its_structs_leave_unset() {
     let zeroed = api.apply_status_with(&force, &read, &["/status/port/targetPort"]).await.unwrap();
     assert_eq!(zeroed.status.unwrap().port, self::port(9));
     assert_eq!(code(api.apply_status(&force, &stale).await), 409);
-}
-
-#[tokio::test]
-#[ignore = "needs scripts/live"]
-async fn live_marked_fields_make_kubes_own_api_safe() {
-    let live = Live::shared().await;
-    let api = with_object::<Marked>(&live).await;
-    let intent = |number| Marked::new("a", MarkedSpec { template: labelled(), port: port(number) });
-    let merged = api.patch("a", &Default::default(), &Patch::Merge(intent(2))).await.unwrap().spec;
-    assert_kept(&merged.template, &merged.port, 2);
-    let force = PatchParams::apply("me").force();
-    let applied = api.patch("a", &force, &Patch::Apply(intent(3))).await.unwrap().spec;
-    assert_kept(&applied.template, &applied.port, 3);
 }
 
 #[tokio::test]
@@ -214,4 +191,34 @@ async fn live_a_status_is_written_by_its_own_call_and_no_other() {
 
     let applied = pods.apply_status(&params, &after).await.unwrap();
     assert_eq!((applied.status, applied.metadata.labels), (after.status, before.metadata.labels));
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_changes_to_a_stale_list_are_a_conflict() {
+    let live = Live::shared().await;
+    let (maps, params) = (live.api::<ConfigMap>(), PatchParams::default());
+    let before = create(&maps, &ConfigMap::default().with_name("a")).await;
+    let [first, second] =
+        ["a.b/first", "a.b/second"].map(|it| before.clone().with_finalizers([it]));
+    maps.patch_changes(&params, &before, &first).await.unwrap();
+    assert_eq!(code(maps.patch_changes(&params, &before, &second).await), 409);
+
+    let labelled = before.clone().with_labels([("tier", "web")]);
+    let labelled = maps.patch_changes(&params, &before, &labelled).await.unwrap();
+    assert_eq!(labelled.metadata.finalizers, first.metadata.finalizers);
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_a_paused_deployment_is_not_restarted() {
+    let live = Live::shared().await;
+    let (deployments, mut paused) = (live.api::<Deployment>(), deployment());
+    paused.spec.paused = true;
+    let paused = create(&deployments, &paused).await;
+    let by_metadata = deployments.metadata_only().restart("web").await.map(drop);
+    for result in [deployments.restart("web").await.map(drop), by_metadata] {
+        assert!(result.unwrap_err().to_string().contains("paused"));
+    }
+    assert_eq!(deployments.get("web").await.unwrap(), paused);
 }

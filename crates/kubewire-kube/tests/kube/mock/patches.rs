@@ -1,7 +1,7 @@
-use kube::api::PatchParams;
+use kube::api::{Patch, PatchParams};
 use kubewire::Message;
 use kubewire::api::core::v1::{Node, Pod};
-use kubewire_kube::Api;
+use kubewire_kube::{Api, SerdeApi, Shared};
 
 use super::Mock;
 use crate::object;
@@ -60,10 +60,42 @@ async fn a_list_is_not_sent_without_its_unknown_fields() {
 
     after.spec.containers[0].image = "new".into();
     let error = pods.patch_changes(&params, &before, &after).await.unwrap_err().to_string();
-    assert!(error.contains("spec.containers[1]: ") && error.contains("discard_unknown"), "{error}");
+    assert!(
+        error.contains("spec.containers[1].env[0]: ") && error.contains("discard_unknown"),
+        "{error}"
+    );
     assert!(mock.uris().is_empty());
 
     after.discard_unknown_fields();
     pods.patch_changes(&params, &before, &after).await.unwrap_err();
+    assert_eq!(mock.uris().len(), 1);
+}
+
+#[tokio::test]
+async fn no_write_drops_a_newer_servers_fields() {
+    let mock = Mock::new([]);
+    let (pods, params) = (Api::default_namespaced(mock.client.clone()), PatchParams::apply("me"));
+    let by_serde = SerdeApi::from(kube::Api::default_namespaced_with(mock.client.clone(), &()));
+    let (pod, shared) = (newer_pod(), Shared::new(newer_pod()));
+    let mut of_two_formats = newer_pod();
+    of_two_formats.status = object!("shiny": true);
+    let mut in_status = Pod::default().with_name("web");
+    in_status.status.unknown_fields = newer_pod().spec.unknown_fields;
+    for result in [
+        pods.patch("web", &params, &Patch::Merge(&pod)).await.map(drop),
+        pods.patch("web", &params, &Patch::Strategic(&pod)).await.map(drop),
+        pods.patch("web", &params, &Patch::Apply(&pod)).await.map(drop),
+        pods.apply(&params, &pod).await.map(drop),
+        pods.apply_status(&params, &in_status).await.map(drop),
+        pods.replace("web", &Default::default(), &of_two_formats).await.map(drop),
+        by_serde.apply(&params, &shared).await.map(drop),
+        by_serde.replace("web", &Default::default(), &shared).await.map(drop),
+    ] {
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains("99") && error.contains("discard_unknown_fields"), "{error}");
+    }
+    assert!(mock.uris().is_empty());
+
+    pods.apply_status(&params, &pod).await.unwrap_err();
     assert_eq!(mock.uris().len(), 1);
 }

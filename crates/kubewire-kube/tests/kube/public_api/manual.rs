@@ -82,15 +82,6 @@ fn converting(pod: Pod) -> kubewire::Result<()> {
     Ok(())
 }
 
-fn sparse(deployment: kubewire::api::apps::v1::Deployment) -> kubewire::Result<()> {
-    use kubewire::patch::Sparse;
-    use serde_json::json;
-
-    let patch = json!({"status": Sparse(&deployment.status)});
-    let body = Sparse(&patch).to_json()?;
-    Ok(())
-}
-
 async fn caches(client: Client, context: Arc<Context>) -> anyhow::Result<()> {
     use kube::runtime::{reflector::ObjectRef, watcher::Config};
     use kubewire_kube::{Api, Controller, PackedStore, Shared, packed, watcher};

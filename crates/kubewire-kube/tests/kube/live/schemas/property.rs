@@ -6,7 +6,6 @@ use kube::api::{ApiResource, DynamicObject, PostParams};
 use kube::{CustomResource, CustomResourceExt};
 use kubewire::api::{apiextensions, apps, authorization, batch, coordination, core, meta, runtime};
 use kubewire::arbitrary::{Arbitrary, Unstructured};
-use kubewire::patch::Sparse;
 use kubewire::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 use kubewire_kube::SerdeApi;
 use schemars::JsonSchema;
@@ -121,16 +120,13 @@ impl Trial {
         false
     }
 
-    /// Sends a generated value, whole and sparse, and gives it if it was accepted.
+    /// Sends a generated value, and gives it if it was accepted.
     async fn write<T: Serialize + for<'a> Arbitrary<'a>>(&mut self, field: &str) -> Option<Value> {
         let mut noise = vec![0; 1 << self.rng.usize(4..11)];
         self.rng.fill(&mut noise);
         let value: T = Unstructured::new(&noise).arbitrary().unwrap();
-        let (whole, sparse) = (json!(value), json!(Sparse(&value)));
-        if sparse != whole {
-            self.expect_accepted(field, &sparse, &[DUPLICATE_KEY, MISSING_KEY]).await;
-        }
-        self.expect_accepted(field, &whole, &[DUPLICATE_KEY]).await.then_some(whole)
+        let json = json!(value);
+        self.expect_accepted(field, &json, &[DUPLICATE_KEY, MISSING_KEY]).await.then_some(json)
     }
 
     /// Sends anything. If it is accepted, it must be read, and then be accepted again.

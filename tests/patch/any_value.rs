@@ -1,11 +1,12 @@
+//! Bodies of any serde value.
+
 use kubewire::api::apiextensions::v1::CustomResourceDefinition;
 use kubewire::api::core::v1::{Node, Pod, PodTemplateSpec, Service, ServicePort};
-use kubewire::patch::{Sparse, apply, apply_with};
-use kubewire::{Object, RawJson, Resource};
+use kubewire::patch::{self, apply, apply_with};
+use kubewire::{ErrorKind, Message, Object, RawJson, Resource};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::apply::drop_managed_fields;
 use crate::{from_value, generated, to_value, value_of};
 
 fn port() -> ServicePort {
@@ -20,19 +21,22 @@ fn assert_alike(actual: Value, expected: Value) {
 
 fn same_as_apply<T: Resource + for<'a> arbitrary::Arbitrary<'a>>() {
     for seed in 0..40 {
-        let mut json = to_value(&generated::<T>(seed));
-        drop_managed_fields(&mut json);
-        let object: T = from_value(&json);
-        assert_alike(json!(Sparse(&object)), value_of(apply(&object)));
-        assert_eq!(json!(Sparse(Object::from(object.clone()))), json!(Sparse(&object)));
+        let object: T = generated(seed);
+        let mut expected = json!(object);
+        assert_eq!(json!(Object::from(object.clone())), expected);
+        assert_alike(value_of(patch::from_value(&object)), expected.clone());
+        if let Some(Value::Object(metadata)) = expected.get_mut("metadata") {
+            metadata.remove("managedFields");
+        }
+        assert_alike(value_of(apply(&object)), expected);
 
         // Go's JSON shows zero values that a pointer can ask for.
         let mut pointers = Vec::new();
         some_pointers(&to_value(&object), "", &mut fastrand::Rng::with_seed(seed), &mut pointers);
-        pointers.retain(|pointer| apply_with(&object, [pointer]).is_ok());
-        let explicit = value_of(Sparse(&object).to_json_with(&pointers));
+        pointers.retain(|it| !it.contains("managedFields") && apply_with(&object, [it]).is_ok());
+        let explicit = value_of(apply_with(&object, &pointers));
         assert!(pointers.iter().all(|pointer| explicit.pointer(pointer).is_some()));
-        assert_alike(explicit, value_of(apply_with(&object, &pointers)));
+        crate::assert_same::<T>(&explicit, &value_of(apply(&object)));
     }
 }
 
@@ -50,7 +54,7 @@ fn some_pointers(value: &Value, at: &str, random: &mut fastrand::Rng, out: &mut 
 }
 
 #[test]
-fn a_sparse_object_is_its_apply_body() {
+fn what_serde_writes_is_the_body() {
     same_as_apply::<Pod>();
     same_as_apply::<Node>();
     same_as_apply::<Service>();
@@ -61,8 +65,7 @@ fn a_sparse_object_is_its_apply_body() {
 struct Own {
     count: i32,
     plain: Vec<ServicePort>,
-    #[serde(serialize_with = "Sparse::field")]
-    marked: Option<PodTemplateSpec>,
+    template: Option<PodTemplateSpec>,
     #[serde(flatten)]
     flat: Tagged,
 }
@@ -74,48 +77,51 @@ enum Tagged {
 }
 
 fn own() -> Own {
-    let marked = Some(PodTemplateSpec::default());
-    Own { count: 0, plain: vec![port()], marked, flat: Tagged::Port(port()) }
+    let template = Some(PodTemplateSpec::default());
+    Own { count: 0, plain: vec![port()], template, flat: Tagged::Port(port()) }
 }
 
 #[test]
-fn it_reaches_every_struct_of_a_users_type_and_nothing_else() {
-    let sparse =
-        json!({"count": 0, "plain": [{"port": 80}], "marked": {}, "type": "Port", "port": 80});
-    assert_eq!(json!(Sparse(own())), sparse);
-
-    let mut plain = sparse;
-    plain["targetPort"] = 0.into();
-    plain["plain"][0]["targetPort"] = 0.into();
-    assert_eq!(json!(own()), plain);
-    assert_eq!(json!((Sparse(port()), port())), json!([{"port": 80}, plain["plain"][0]]));
+fn a_users_type_has_its_own_zeros_and_none_of_ours() {
+    let expected =
+        json!({"count": 0, "plain": [{"port": 80}], "template": {}, "type": "Port", "port": 80});
+    assert_eq!(json!(own()), expected);
+    assert_eq!(value_of(apply(&own())), expected);
 }
 
 #[test]
-fn it_ends_with_a_panic() {
-    struct Panics;
-    impl Serialize for Panics {
-        fn serialize<S: serde::Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
-            panic!("on purpose")
-        }
+fn unknown_protobuf_fields_are_not_dropped_unasked() {
+    // A name, and a field 99.
+    let newer: ServicePort = prost::Message::decode(&b"\x0a\x01a\x98\x06\x01"[..]).unwrap();
+    let flat = Own { flat: Tagged::Port(newer.clone()), ..own() };
+    let mut listed = Own { plain: vec![port(), newer], ..own() };
+    for error in [apply(&listed), patch::from_value(&listed)].map(Result::unwrap_err) {
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
+        let error = error.to_string();
+        assert!(error.starts_with("plain[1]: ") && error.contains("field 99"), "{error}");
     }
-    std::panic::catch_unwind(|| json!(Sparse(Panics))).unwrap_err();
-    assert_eq!(json!(port())["targetPort"], 0);
+    // A merge leaves alone what an object does not name, and a status says nothing of the rest.
+    assert_eq!(apply(&flat).unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(value_of(patch::from_value(&flat))["name"], "a");
+    assert_eq!(value_of(patch::apply_status(&listed, &[])), json!({}));
+
+    listed.plain[1].discard_unknown_fields();
+    assert_eq!(value_of(apply(&listed))["plain"][1], json!({"name": "a"}));
 }
 
 #[test]
 fn pointers_reach_into_a_users_type() {
-    let explicit = ["/count", "/name", "/plain/0/nodePort", "/marked/spec/tolerations"];
+    let explicit = ["/count", "/name", "/plain/0/nodePort", "/template/spec/tolerations"];
     let expected = json!({
-        "count": 0, "plain": [{"port": 80, "nodePort": 0}], "marked": {"spec": {"tolerations": []}},
+        "count": 0, "plain": [{"port": 80, "nodePort": 0}], "template": {"spec": {"tolerations": []}},
         "type": "Port", "port": 80, "name": "",
     });
-    assert_eq!(value_of(Sparse(own()).to_json_with(explicit)), expected);
+    assert_eq!(value_of(apply_with(&own(), explicit)), expected);
 
     for pointer in
-        ["count", "/count/0", "/plain/1", "/plain/00", "/marked/spec/affinity/podAffinity"]
+        ["count", "/count/0", "/plain/1", "/plain/00", "/template/spec/affinity/podAffinity"]
     {
-        let error = Sparse(own()).to_json_with([pointer]).unwrap_err().to_string();
+        let error = apply_with(&own(), [pointer]).unwrap_err().to_string();
         assert!(error.contains(&format!("{pointer:?}")) && error.contains("this Own"), "{error}");
     }
 }
@@ -124,7 +130,7 @@ fn pointers_reach_into_a_users_type() {
 fn a_body_spells_out_what_yaml_or_a_terminal_would_misread() {
     let text = "\u{1b}\u{7f}\u{85}\u{9b}\u{2028}\u{2029}\u{feff}\u{ffff}é😀\\ud83d";
     let spelled = r#""\u001b\u007f\u0085\u009b\u2028\u2029\ufeff\uffffé😀\\ud83d""#;
-    assert_eq!(Sparse(text).to_json().unwrap().as_bytes(), spelled.as_bytes());
+    assert_eq!(apply(text).unwrap().as_bytes(), spelled.as_bytes());
 
     let json = format!(r#"{{"metadata":{{"name":{}}},"x":"\ud83d\ude00\ud83d"}}"#, json!(text));
     let node: Node = kubewire::json::from_slice(json.as_bytes()).unwrap();
@@ -143,7 +149,6 @@ fn many_pointers_into_a_long_list() {
     pod.spec.containers[0].env.resize(50_000, Default::default());
     let pointers =
         || (0..10_000).map(|index| format!("/spec/containers/0/env/{}/value", index * 5));
-    for body in [apply_with(&pod, pointers()), Sparse(&pod).to_json_with(pointers())] {
-        assert_eq!(body.unwrap().to_string().matches(r#"{"value":""}"#).count(), 10_000);
-    }
+    let body = apply_with(&pod, pointers()).unwrap();
+    assert_eq!(body.to_string().matches(r#"{"value":""}"#).count(), 10_000);
 }
