@@ -4,9 +4,9 @@
 
 use futures_util::{Stream, StreamExt};
 use k8s_openapi::api::core::v1::Pod;
+use kube::Api;
 use kube::runtime::reflector::{self, Store, reflector};
 use kube::runtime::{WatchStreamExt, watcher};
-use kube::{Api, Client};
 
 /// As it is written for kube alone.
 pub fn before(pods: Api<Pod>) -> Store<Pod> {
@@ -32,7 +32,7 @@ fn cache(
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
-    let client = Client::try_default().await?;
+    let client = kubewire_kube::client(kube::Config::infer().await?)?;
     let namespace = std::env::args().nth(1).unwrap_or_else(|| client.default_namespace().into());
     let pods = Api::namespaced(client, &namespace);
     for (format, store) in [("JSON", before(pods.clone())), ("protobuf", after(pods))] {

@@ -39,6 +39,7 @@
 //! the [`Either`] that kube uses.
 
 mod api;
+mod client;
 mod controller;
 mod family;
 mod object_ext;
@@ -48,6 +49,7 @@ mod shared;
 mod watcher;
 
 pub use api::{Api, IntoApi, SerdeApi};
+pub use client::client;
 pub use controller::Controller;
 /// What a deletion gives, as in kube.
 #[doc(no_inline)]

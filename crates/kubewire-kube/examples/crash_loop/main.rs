@@ -66,5 +66,5 @@ async fn main() -> anyhow::Result<()> {
     let [_, namespace, identity] = &std::env::args().collect::<Vec<_>>()[..] else {
         anyhow::bail!("expected the arguments NAMESPACE IDENTITY");
     };
-    run(kube::Client::try_default().await?, namespace, identity).await
+    run(kubewire_kube::client(kube::Config::infer().await?)?, namespace, identity).await
 }

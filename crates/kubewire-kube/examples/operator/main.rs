@@ -68,7 +68,7 @@ pub async fn run(client: Client) {
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
-    let client = Client::try_default().await?;
+    let client = kubewire_kube::client(kube::Config::infer().await?)?;
     install(client.clone()).await?;
     run(client).await;
     Ok(())

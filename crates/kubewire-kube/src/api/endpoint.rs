@@ -109,7 +109,7 @@ impl Endpoint {
         let accept = HeaderValue::try_from(self.accept(verb)).expect("media types are ASCII");
         request.headers_mut().insert(ACCEPT, accept);
         request.extensions_mut().insert(verb.name());
-        let response = self.client.send(request.map(Into::into)).await?;
+        let response = crate::client::send(&self.client, request.map(Into::into)).await?;
         Reply::check(response, self.decoder.limits().input_size()).await
     }
 

@@ -40,7 +40,8 @@ use crate::{Native, Reads, Shared, ViaSerde, Watches};
 ///
 /// # Errors
 ///
-/// Any request can fail in these ways, whatever the format of the reply.
+/// Any request can fail in these ways, whatever the format of the reply. On any client, it is sent
+/// again only [when the server asks for that](crate::client()).
 ///
 /// | `kube::Error` | When |
 /// |---|---|

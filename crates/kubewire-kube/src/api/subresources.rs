@@ -10,7 +10,8 @@ use serde_json::json;
 
 use super::Api;
 use super::endpoint::{Request, Verb, Wanted, check_subresource, in_format};
-use crate::reply::{to_kube, unreadable};
+use crate::client::with_retry_rule;
+use crate::reply::{malformed, to_kube, unreadable};
 use crate::{Family, Reads, Writes};
 
 /// Any subresource, such as `resize`, `ephemeralcontainers` or `binding`.
@@ -219,7 +220,8 @@ impl<K, F: Family> Api<K, F> {
     ///
     /// # Errors
     ///
-    /// Fails as [any request](crate::Api#errors) can.
+    /// A budget that does not allow it is a Status with the code 429. It can also fail as
+    /// [any request](crate::Api#errors) can.
     pub async fn evict(&self, name: &str, params: &EvictParams) -> Result<Status> {
         let request = self.endpoint.request(|urls| urls.evict(name, params))?;
         let endpoint = self.for_subresource("eviction").endpoint;
@@ -234,7 +236,12 @@ impl<K, F: Family> Api<K, F> {
     /// It is an error if that is not UTF-8. It can also fail as [any request](crate::Api#errors)
     /// can.
     pub async fn logs(&self, name: &str, params: &LogParams) -> Result<String> {
-        self.endpoint.client.request_text(self.log_request(name, params)?).await
+        let client = with_retry_rule(self.endpoint.client.clone());
+        client.request_text(self.log_request(name, params)?).await.map_err(|error| match error {
+            // It holds the whole log.
+            kube::Error::FromUtf8(error) => malformed(error.utf8_error()),
+            other => other,
+        })
     }
 
     /// Reads the log of a pod's container as it comes, which `params` can ask to follow.
@@ -247,7 +254,8 @@ impl<K, F: Family> Api<K, F> {
         name: &str,
         params: &LogParams,
     ) -> Result<impl AsyncBufRead + use<K, F>> {
-        self.endpoint.client.request_stream(self.log_request(name, params)?).await
+        let client = with_retry_rule(self.endpoint.client.clone());
+        client.request_stream(self.log_request(name, params)?).await
     }
 
     fn log_request(&self, name: &str, params: &LogParams) -> Result<Request> {

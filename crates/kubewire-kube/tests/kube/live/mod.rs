@@ -5,6 +5,7 @@ mod beside_k8s_openapi;
 mod examples;
 mod operator;
 mod proxy;
+mod retries;
 mod schemas;
 mod watcher;
 mod writes;
@@ -75,13 +76,17 @@ fn variable(name: &str) -> String {
     std::env::var(&name).unwrap_or_else(|_| panic!("{name} is not set: use scripts/live"))
 }
 
-/// `token` names a variable. No kubeconfig is read.
 fn client(url: &str, token: &str) -> Client {
+    kubewire_kube::client(config(url, token)).unwrap()
+}
+
+/// `token` names a variable. No kubeconfig is read.
+fn config(url: &str, token: &str) -> Config {
     let mut config = Config::new(url.parse().unwrap());
     let certificates = CertificateDer::pem_file_iter(variable("CA")).unwrap();
     config.root_cert = Some(certificates.map(|der| der.unwrap().to_vec()).collect());
     config.auth_info.token = Some(variable(token).into());
-    config.try_into().unwrap()
+    config
 }
 
 async fn create<K: HasMetadata>(api: &Api<K>, object: &K) -> K {

@@ -6,6 +6,7 @@ mod misbehaving;
 mod older_server;
 mod packed;
 mod patches;
+mod retries;
 mod watcher;
 
 use std::collections::VecDeque;

@@ -116,3 +116,8 @@ fn packing(body: Vec<u8>) -> kubewire::Result<()> {
     let whole: Pod = pod.unpack();
     Ok(())
 }
+
+async fn a_client() -> anyhow::Result<Client> {
+    let client = kubewire_kube::client(kube::Config::infer().await?)?;
+    Ok(client)
+}
