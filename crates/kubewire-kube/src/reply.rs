@@ -82,14 +82,16 @@ impl Reply {
     }
 }
 
-/// A proxy, or a path that the apiserver does not serve, answers in plain text.
+/// A proxy, or a path that the apiserver does not serve, answers in plain text. That is quoted only if
+/// it explains an error: the text of a redirect is a URL, which may hold a token.
 fn failure(code: http::StatusCode, body: &[u8]) -> Box<Status> {
+    let is_explained = code.as_u16() >= 400 && !body.trim_ascii().is_empty();
     let mut status = match kubewire::from_slice::<meta::Status>(body) {
         Ok(status) if status.status == meta::StatusOutcome::FAILURE || status.code != 0 => {
             to_kube(&status)
         }
-        _ if body.trim_ascii().is_empty() => Status::failure(&code.to_string(), "").boxed(),
-        _ => Status::failure(&printable(body), "").boxed(),
+        _ if is_explained => Status::failure(&printable(body), "").boxed(),
+        _ => Status::failure(&code.to_string(), "").boxed(),
     };
     if status.code == 0 {
         status.code = code.as_u16();
@@ -97,7 +99,7 @@ fn failure(code: http::StatusCode, body: &[u8]) -> Box<Status> {
     status
 }
 
-pub(crate) fn printable(body: &[u8]) -> String {
+fn printable(body: &[u8]) -> String {
     let text = String::from_utf8_lossy(body.trim_ascii());
     text.chars().take(LONGEST_QUOTE).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

@@ -9,7 +9,7 @@ use kubewire::Format;
 use kubewire::stream::ListHead;
 use serde_json::value::RawValue;
 
-use crate::reply::{malformed, printable};
+use crate::reply::malformed;
 
 const META: &str = "meta.k8s.io/v1";
 
@@ -56,8 +56,11 @@ pub(crate) fn check_is_api_object(format: Format, body: &[u8]) -> kube::Result<(
     if format == Format::Json
         && members().is_some_and(|it| !it.is_empty() && !it.iter().any(is_telling))
     {
-        let text = printable(body);
-        return Err(malformed(format_args!("the reply is not a Kubernetes object: {text}")));
+        // Nothing of it is quoted, since it may be a login service's token.
+        return Err(malformed(format_args!(
+            "the reply is not a Kubernetes object, but {} bytes of other JSON",
+            body.len()
+        )));
     }
     Ok(())
 }

@@ -232,7 +232,8 @@ async fn a_success_that_is_no_object_is_an_error() {
             theirs.evict("a", &Default::default()).await.unwrap_err(),
         ] {
             assert!(matches!(error, kube::Error::SerdeError(_)), "{error:?}");
-            assert!(error.to_string().contains("login required"), "{error}");
+            assert!(error.to_string().contains("not a Kubernetes object"), "{error}");
+            assert!(!format!("{error:?}").contains("login required"), "{error}");
         }
         assert_eq!(theirs.get_subresource::<serde_json::Value>("proxy", "a").await.unwrap(), body);
     }

@@ -7,6 +7,7 @@ mod older_server;
 mod packed;
 mod patches;
 mod retries;
+mod secrets;
 mod watcher;
 
 use std::collections::VecDeque;
