@@ -53,22 +53,31 @@ pub fn packed<K, F: Watches<K>>(
 /// An object of a [`packed`] API, as a `kube::Resource` that is cheap to clone. `K` and `F` are those
 /// of the [`Api`] that was packed, so `F` is [`ViaSerde`](crate::ViaSerde) for a `kube::Api`.
 ///
-/// kube's traits want an `ObjectMeta` to borrow, so they get a copy that is made on first use. Its
-/// managedFields entries have no `fieldsV1`. The copy goes with this value and is no part of a clone,
-/// unless you have changed it: such changes reach [`unpack`](PackedResource::unpack).
+/// kube's traits want an `ObjectMeta` to borrow, so they get a copy that is made on first use. It
+/// has no managedFields until it is borrowed for a change. The copy goes with this value and is no
+/// part of a clone, unless you have changed it: such changes reach [`unpack`](PackedResource::unpack).
 pub struct PackedResource<K, F: Watches<K> = Native> {
     object: Packed<F::Decoded>,
     meta: OnceLock<Box<ObjectMeta>>,
-    is_edited: bool,
+    edits: Edits,
     /// A store sets this, to pass over other namespaces quickly.
     namespace_hash: u32,
+}
+
+/// Where the copy of the metadata may differ from the object.
+#[derive(Clone, Copy, PartialEq)]
+enum Edits {
+    Nowhere,
+    /// The copy has no managedFields, and the object's stand.
+    BesideManagedFields,
+    Anywhere,
 }
 
 impl<K, F: Watches<K>> PackedResource<K, F> {
     /// The object.
     pub fn unpack(&self) -> K {
         let mut object = F::object(self.object.unpack());
-        if self.is_edited {
+        if self.edits != Edits::Nowhere {
             F::set_metadata(&mut object, self.metadata());
         }
         object
@@ -93,10 +102,18 @@ impl<K, F: Watches<K>> PackedResource<K, F> {
     /// Unlike kube's `meta`, it leaves no copy behind.
     fn metadata(&self) -> meta::ObjectMeta {
         let mut metadata = self.object.metadata();
-        if let Some(edited) = self.meta.get().filter(|_| self.is_edited) {
-            metadata::write_back(&mut metadata, edited);
-        }
+        let before = match self.edits {
+            Edits::Nowhere => return metadata,
+            Edits::BesideManagedFields => metadata::copy(&metadata),
+            Edits::Anywhere => (&metadata).into(),
+        };
+        metadata::write_back(&mut metadata, &before, kube::Resource::meta(self));
         metadata
+    }
+
+    /// Like kube's `resource_version`, but it leaves no copy behind.
+    pub(crate) fn version(&self) -> String {
+        self.metadata().resource_version.into()
     }
 }
 
@@ -132,16 +149,25 @@ impl<K, F: Watches<K>> kube::Resource for PackedResource<K, F> {
     }
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
-        self.meta();
-        self.is_edited = true;
-        self.meta.get_mut().expect("it has just been read")
+        if self.edits != Edits::Anywhere {
+            self.meta = Box::new(ObjectMeta::from(self.metadata())).into();
+            self.edits = Edits::Anywhere;
+        }
+        self.meta.get_mut().expect("edits are made in the copy")
     }
 }
 
 impl<K, F: Watches<K>> Clone for PackedResource<K, F> {
     fn clone(&self) -> PackedResource<K, F> {
-        let meta = if self.is_edited { self.meta.clone() } else { OnceLock::new() };
-        PackedResource { object: self.object.clone(), meta, ..*self }
+        let mut edits = self.edits;
+        let mut meta = if edits == Edits::Nowhere { OnceLock::new() } else { self.meta.clone() };
+        // A store keeps a clone, which a copy of managedFields would make many times larger.
+        if let Some(meta) = meta.get_mut().filter(|_| edits == Edits::Anywhere)
+            && meta.managed_fields == ObjectMeta::from(self.object.metadata()).managed_fields
+        {
+            (meta.managed_fields, edits) = (None, Edits::BesideManagedFields);
+        }
+        PackedResource { object: self.object.clone(), meta, edits, ..*self }
     }
 }
 
@@ -166,7 +192,7 @@ impl<K: 'static, F: Watches<K>> sealed::Reads<PackedResource<K, F>> for Native {
     type Decoded = Packed<F::Decoded>;
 
     fn object(object: Packed<F::Decoded>) -> PackedResource<K, F> {
-        PackedResource { object, meta: OnceLock::new(), is_edited: false, namespace_hash: 0 }
+        PackedResource { object, meta: OnceLock::new(), edits: Edits::Nowhere, namespace_hash: 0 }
     }
 }
 
@@ -186,7 +212,7 @@ impl<K: 'static, F: Watches<K>> sealed::Watches<PackedResource<K, F>> for Native
     }
 
     fn resource_version(object: &PackedResource<K, F>) -> Cow<'_, str> {
-        String::from(object.metadata().resource_version).into()
+        object.version().into()
     }
 
     fn set_metadata(object: &mut PackedResource<K, F>, metadata: meta::ObjectMeta) {

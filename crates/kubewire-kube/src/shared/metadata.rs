@@ -3,19 +3,25 @@
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as openapi;
 use kubewire::api::meta::v1::ObjectMeta;
 
-/// Leaves out the field sets of managedFields: as JSON trees they outweigh the whole object.
+/// A copy to read, without managedFields: as JSON trees they outweigh the whole object. A server keeps
+/// its own when it is sent none, whereas entries without their fields would erase every owner.
 pub(crate) fn copy(meta: &ObjectMeta) -> openapi::ObjectMeta {
     if meta.managed_fields.is_empty() {
         return meta.into();
     }
     let mut meta = meta.clone();
-    meta.managed_fields.iter_mut().for_each(|entry| entry.fields_v1 = None);
+    meta.managed_fields.clear();
     meta.into()
 }
 
-/// Takes over the fields that differ from a fresh [`copy`]. The rest keep what a copy lacks.
-pub(crate) fn write_back(meta: &mut ObjectMeta, edited: &openapi::ObjectMeta) {
-    let (before, mut converted) = (copy(meta), ObjectMeta::from(edited));
+/// Takes over the fields of `edited` that differ from `before`, which is the copy of `meta` that it
+/// was made from. The rest keep what a copy lacks.
+pub(crate) fn write_back(
+    meta: &mut ObjectMeta,
+    before: &openapi::ObjectMeta,
+    edited: &openapi::ObjectMeta,
+) {
+    let mut converted = ObjectMeta::from(edited);
     let entries = converted.managed_fields.iter_mut().zip(edited.managed_fields.iter().flatten());
     for (entry, edited) in entries {
         if let Some(index) = before.managed_fields.iter().flatten().position(|it| it == edited) {

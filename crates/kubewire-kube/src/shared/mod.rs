@@ -27,8 +27,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// assert_eq!(pod.metadata.labels["app"], "shop");
 /// ```
 ///
-/// kube's traits want k8s-openapi's `ObjectMeta`, so they get a copy that is made on first use. Its
-/// managedFields entries have no `fieldsV1`. Changes to it reach the object, as above.
+/// kube's traits want k8s-openapi's `ObjectMeta`, so they get a copy that is made on first use.
+/// Changes to it reach the object, as above. To save memory it has no managedFields until it is
+/// borrowed for a change, so read those from the object's own `metadata`.
 ///
 /// To kube its scope is dynamic, so there is no `kube::Api::namespaced` for it. Convert an
 /// [`Api`](crate::Api) with `into()`.
@@ -54,7 +55,8 @@ impl<K: HasMetadata> Inner<K> {
             let mut slot = self.awaiting_edits.lock().unwrap_or_else(PoisonError::into_inner);
             let (mut object, edited) =
                 slot.take().zip(self.meta.get()).expect("`meta_mut` fills both");
-            metadata::write_back(object.metadata_mut(), edited);
+            let before = object.metadata().into();
+            metadata::write_back(object.metadata_mut(), &before, edited);
             *object
         })
     }
@@ -120,11 +122,12 @@ impl<K: HasMetadata> kube::Resource for Shared<K> {
 
     fn meta_mut(&mut self) -> &mut ObjectMeta {
         let inner = Arc::make_mut(&mut self.0);
-        inner.meta();
         if let Some(object) = inner.object.take() {
+            // With managedFields, so that they can be edited or removed.
+            inner.meta = ObjectMeta::from(object.metadata()).into();
             inner.awaiting_edits = Mutex::new(Some(Box::new(object)));
         }
-        inner.meta.get_mut().expect("it has just been read")
+        inner.meta.get_mut().expect("an object awaits edits only beside its copy")
     }
 }
 

@@ -5,7 +5,7 @@ use kube::runtime::watcher::Event;
 use kube::{Resource, ResourceExt};
 use kubewire::api::core::v1::{Node, Pod};
 use kubewire::api::meta::v1::ObjectMeta;
-use kubewire_kube::Shared;
+use kubewire_kube::{PackedResource, Shared};
 use serde_json::{Value, json};
 
 use crate::object;
@@ -31,9 +31,10 @@ fn full_pod() -> Shared<Pod> {
 }
 
 #[test]
-fn kube_sees_the_metadata_that_json_would_give() {
+fn kube_sees_the_metadata_that_json_would_give_with_whole_managed_fields_or_none() {
     let mut expected: kube::core::ObjectMeta = serde_json::from_value(every_field()).unwrap();
-    expected.managed_fields.iter_mut().flatten().for_each(|entry| entry.fields_v1 = None);
+    assert_eq!(*full_pod().meta_mut(), expected);
+    expected.managed_fields = None;
     assert_eq!(*full_pod().meta(), expected);
     assert_eq!(*Shared::new(Pod::default()).meta(), Default::default());
 }
@@ -61,6 +62,26 @@ fn an_edit_keeps_what_kube_cannot_see_and_leaves_clones_alone() {
     assert_eq!(edited.clone().into_inner(), expected);
     assert_eq!(*edited, expected);
     assert_eq!(original, full_pod());
+}
+
+#[test]
+fn a_packed_object_shows_whole_managed_fields_or_none() {
+    let mut pod: PackedResource<Pod> =
+        serde_json::from_str(&json!(full_pod()).to_string()).unwrap();
+    assert_eq!(pod.meta(), full_pod().meta());
+    pod.labels_mut().clear();
+    assert_eq!(pod.managed_fields(), full_pod().managed_fields_mut());
+
+    // A clone, which is what a store keeps, holds no copy of those that are unchanged.
+    let mut clone = pod.clone();
+    assert_eq!((&clone.meta().managed_fields, clone.labels().len()), (&None, 0));
+    assert_eq!(clone.unpack().metadata.managed_fields, full_pod().metadata.managed_fields);
+    clone.managed_fields_mut().remove(0);
+    let metadata = clone.clone().unpack().metadata;
+    assert_eq!(metadata.managed_fields, full_pod().metadata.managed_fields[1..]);
+    assert!(metadata.labels.is_empty());
+    clone.meta_mut().managed_fields = None;
+    assert_eq!(clone.clone().unpack().metadata.managed_fields, []);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod api;
 mod beside_k8s_openapi;
 mod examples;
+mod metadata;
 mod operator;
 mod proxy;
 mod retries;
