@@ -7,14 +7,15 @@ use std::sync::Arc;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Stream, StreamExt};
 use kube::Resource;
+use kube::runtime::Controller as Inner;
 use kube::runtime::controller::Config;
 use kube::runtime::reflector::{Store, store::Writer};
 use kube::runtime::watcher::{Event, Result};
-use kube::runtime::{Controller as Inner, WatchStreamExt};
 use kubewire::HasMetadata;
 use serde::de::DeserializeOwned;
 
 use crate::packed::store::DynamicType;
+use crate::watcher::skipped::earlier_versions;
 use crate::{Native, PackedResource, PackedStore, Shared, ViaSerde, Watches};
 
 /// Each reconciliation holds an unpacked object, and the first list makes all of them due at once.
@@ -34,6 +35,7 @@ pub trait Cache<K: Resource<DynamicType: Eq + Hash>>: Clone + 'static {
 
     fn fill(events: Events<Self::Kept>, dynamic_type: K::DynamicType)
     -> (Self, Events<Self::Kept>);
+    fn version(kept: &Self::Kept) -> String;
     fn kept(&self) -> Store<Self::Kept>;
     fn to_reconcile(kept: Arc<Self::Kept>) -> Arc<K>;
     fn adjust(config: Config) -> Config;
@@ -52,8 +54,22 @@ where
     type Kept = K;
 
     fn fill(events: Events<K>, dynamic_type: K::DynamicType) -> (Store<K>, Events<K>) {
-        let writer = Writer::new(dynamic_type);
-        (writer.as_reader(), events.reflect(writer).boxed())
+        let mut writer = Writer::new(dynamic_type.clone());
+        let store = writer.as_reader();
+        let reader = store.clone();
+        let events = events.inspect(move |item| match item {
+            Ok(event) => writer.apply_watcher_event(event),
+            Err(error) => {
+                for object in earlier_versions(error, &reader, &dynamic_type) {
+                    writer.apply_watcher_event(&Event::InitApply(K::clone(&object)));
+                }
+            }
+        });
+        (store, events.boxed())
+    }
+
+    fn version(kept: &K) -> String {
+        kept.meta().resource_version.clone().unwrap_or_default()
     }
 
     fn kept(&self) -> Store<K> {
@@ -89,6 +105,10 @@ where
     ) -> (Self, Events<Self::Kept>) {
         let (store, events) = PackedStore::reflect_with(events, dynamic_type);
         (store, events.boxed())
+    }
+
+    fn version(kept: &Self::Kept) -> String {
+        kept.version()
     }
 
     fn kept(&self) -> Store<Self::Kept> {

@@ -1,6 +1,7 @@
 //! kube's controller on this crate's watcher.
 
 mod cache;
+mod catch_up;
 
 use std::error::Error;
 use std::fmt::Debug;
@@ -8,7 +9,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{Stream, StreamExt, TryFuture, TryStreamExt};
+use futures_util::{Stream, StreamExt, TryFuture, TryStreamExt, future};
 use kube::Resource;
 use kube::runtime::controller::{self, Action};
 use kube::runtime::reflector::{ObjectRef, Store};
@@ -18,6 +19,7 @@ use kube::runtime::{Controller as Inner, WatchStreamExt};
 use serde::de::DeserializeOwned;
 
 use self::cache::{Cache, Caches};
+use self::catch_up::catch_up;
 use crate::watcher::backoff::with_backoff;
 use crate::{IntoApi, Watches, watcher as watch};
 
@@ -47,13 +49,15 @@ use crate::{IntoApi, Watches, watcher as watch};
 /// ```
 ///
 /// It has no methods for kube's shared streams, and no `_with` forms of those for streams. Otherwise
-/// it differs from kube's in two ways:
+/// it differs from kube's in these ways:
 ///
 /// - Each watch backs off on its own, so there is no `trigger_backoff`. The pause doubles from half
 ///   a second up to 30, or up to 4 while the server cannot be reached, and is up to half as long
 ///   again at random.
-/// - When a watch of `owns` or `watches` has had to list again, every object is reconciled, since a
-///   list does not tell what was deleted in the meantime.
+/// - When its own watch has had to list again, every object is reconciled once the store has the new
+///   list. An object that no longer decodes keeps its earlier version there.
+/// - When a watch of `owns` or `watches` lists again, or gets its first list after reconciliations
+///   have begun, every object is reconciled, since a list does not tell what was deleted before it.
 ///
 /// `S` is its store: kube's, or a [`PackedStore`](crate::PackedStore) if the API is
 /// [`packed`](crate::packed()). Then at most 64 objects are reconciled at once, unless
@@ -96,13 +100,22 @@ where
     {
         let events = with_backoff(watch(api.into_api(), config)).boxed();
         let (store, events) = S::fill(events, dynamic_type.clone());
-        Self::on(
-            Inner::for_stream_with(events.applied_objects(), store.kept(), dynamic_type),
-            store,
-        )
+        // The store takes a list only when it is whole. kube holds reconciliations back for the first
+        // list, but those of a later one would see the old objects.
+        let (sender, relisted) = futures_channel::mpsc::unbounded();
+        let mut has_listed = false;
+        let events = events.try_filter(move |event| {
+            if matches!(event, Event::InitDone) && std::mem::replace(&mut has_listed, true) {
+                let _controller_has_ended = sender.unbounded_send(());
+            }
+            future::ready(!(has_listed && matches!(event, Event::InitApply(_))))
+        });
+        let inner = Inner::for_stream_with(events.applied_objects(), store.kept(), dynamic_type);
+        Self::on(inner, store).reconcile_all_on(relisted)
     }
 
-    /// Reconciles the objects that a stream of your own yields, as they are in `store`.
+    /// Reconciles the objects that a stream of your own yields, as they are in `store`. One that comes
+    /// before the store has it, as during a list, is reconciled again when it is there.
     pub fn for_stream(
         changed: impl Stream<Item = watcher::Result<S::Kept>> + Send + 'static,
         store: S,
@@ -110,7 +123,8 @@ where
     where
         K::DynamicType: Default,
     {
-        Self::on(Inner::for_stream(with_backoff(changed), store.kept()), store)
+        let (changed, arrived) = catch_up(with_backoff(changed), store.kept(), S::version);
+        Self::on(Inner::for_stream(changed, store.kept()).reconcile_on(arrived), store)
     }
 
     fn on(inner: Inner<S::Kept>, store: S) -> Self {
@@ -256,17 +270,18 @@ where
         results.map_ok(|(key, action)| (retype::<S::Kept, K>(key), action))
     }
 
-    /// The objects that `events` touch, and a controller that reconciles all after a repeated list.
+    /// The objects that `events` touch, and a controller that reconciles all after a list that began
+    /// when it had objects. Their reconciliations may have seen something that the list lacks.
     fn related<T: Send>(
         self,
         events: impl Stream<Item = watcher::Result<Event<T>>> + Send,
     ) -> (Self, impl Stream<Item = watcher::Result<T>> + Send) {
         let (sender, relisted) = futures_channel::mpsc::unbounded();
-        let mut has_listed = false;
-        let events = with_backoff(events).inspect_ok(move |event| {
-            if matches!(event, Event::InitDone) && std::mem::replace(&mut has_listed, true) {
-                let _controller_has_ended = sender.unbounded_send(());
-            }
+        let (store, mut is_late) = (self.store.kept(), false);
+        let events = with_backoff(events).inspect_ok(move |event| match event {
+            Event::Init => is_late = !store.is_empty(),
+            Event::InitDone if is_late => drop(sender.unbounded_send(())),
+            _ => {}
         });
         (self.reconcile_all_on(relisted), events.touched_objects())
     }

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use futures_util::{Stream, TryStreamExt};
+use futures_util::{Stream, StreamExt, stream};
 use kube::Resource;
 use kube::core::ObjectMeta;
 use kube::runtime::reflector::store::{Writer, WriterDropped};
@@ -15,6 +15,7 @@ use kube::runtime::watcher::{Event, Result};
 use kubewire::Selector;
 
 use super::PackedResource;
+use crate::watcher::skipped::earlier_versions;
 use crate::{Native, Watches};
 
 pub(crate) type DynamicType<K, F> = <<F as Watches<K>>::Watched as Resource>::DynamicType;
@@ -52,6 +53,10 @@ where
     DynamicType<K, F>: Clone + Eq + Hash,
 {
     /// A store, and the same events, which fill it as they are polled.
+    ///
+    /// No event comes before the store has its object, so those of a list wait until it is whole. An
+    /// object that does not decode keeps its earlier version. The store learns of it from the
+    /// watcher's error, so take errors out of the stream after this call, and not before.
     pub fn reflect<S: Stream<Item = Result<Event<PackedResource<K, F>>>>>(
         events: S,
     ) -> (Self, impl Stream<Item = S::Item>)
@@ -67,24 +72,46 @@ where
         dynamic_type: DynamicType<K, F>,
     ) -> (Self, impl Stream<Item = S::Item>) {
         let mut writer = Writer::<PackedResource<K, F>>::new(dynamic_type.clone());
-        let store = PackedStore { objects: writer.as_reader(), dynamic_type };
-        let events = events.inspect_ok(move |event| {
-            writer.apply_watcher_event(&match event {
-                Event::Apply(object) => Event::Apply(to_keep(object)),
-                Event::Delete(object) => Event::Delete(to_keep(object)),
-                Event::InitApply(object) => Event::InitApply(to_keep(object)),
-                Event::Init => Event::Init,
-                Event::InitDone => Event::InitDone,
-            });
+        let (objects, mut listed) = (writer.as_reader(), Vec::new());
+        let store = PackedStore { objects: objects.clone(), dynamic_type: dynamic_type.clone() };
+        let events = events.flat_map(move |item| {
+            match &item {
+                Ok(event) => writer.apply_watcher_event(&match event {
+                    Event::Apply(object) => Event::Apply(to_keep(object)),
+                    Event::Delete(object) => Event::Delete(to_keep(object)),
+                    Event::InitApply(object) => Event::InitApply(to_keep(object)),
+                    Event::Init => Event::Init,
+                    Event::InitDone => Event::InitDone,
+                }),
+                Err(error) => {
+                    for object in earlier_versions(error, &objects, &dynamic_type) {
+                        writer.apply_watcher_event(&Event::InitApply(to_keep(&object)));
+                    }
+                }
+            }
+            let (stored, item) = match item {
+                Ok(Event::InitApply(object)) => {
+                    // A clone holds no copy of the metadata that it can do without.
+                    listed.push(object.clone());
+                    (Vec::new(), None)
+                }
+                Ok(Event::Init) => {
+                    listed.clear();
+                    (Vec::new(), Some(item))
+                }
+                Ok(Event::InitDone) => (std::mem::take(&mut listed), Some(item)),
+                _ => (Vec::new(), Some(item)),
+            };
+            stream::iter(stored.into_iter().map(|object| Ok(Event::InitApply(object))).chain(item))
         });
         (store, events)
     }
 
-    /// Waits until the first list is whole. It fails if the events are dropped before that.
+    /// Waits until the first list is whole.
     ///
     /// # Errors
     ///
-    /// Fails as [any request](crate::Api#errors) can.
+    /// Fails if the events are dropped before that.
     pub async fn wait_until_ready(&self) -> Result<(), WriterDropped> {
         self.objects.wait_until_ready().await
     }

@@ -138,7 +138,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     fn read_item(&mut self, page: &mut Page<F::Decoded>) -> kube::Result<bool> {
         match page.next()? {
             Some(Ok(object)) => self.output.listed(F::object(object).into()),
-            Some(Err(error)) => self.output.skip(error),
+            Some(Err(error)) => self.output.skip_listed(error),
             None => return Ok(false),
         }
         Ok(true)
@@ -181,7 +181,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
                 // The list was progress, so the server may end this watch at once.
                 return State::Watching { watch, from: String::new() };
             }
-            Next::Unreadable(error) if is_skippable(&error) => self.output.skip(error),
+            Next::Unreadable(error) if is_skippable(&error) => self.output.skip_listed(error),
             Next::Lost(error) => return self.report(Error::WatchFailed(error), State::Unsynced),
             Next::Event(Wire::Error(status)) if is_transient(&to_kube(&status)) => {
                 return self.report(Error::WatchError(to_kube(&status)), State::Unsynced);
@@ -205,7 +205,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
             Next::Unreadable(error) if is_skippable(&error) => {
                 let version = error.item().and_then(|item| item.resource_version.as_deref());
                 self.resume_after(version.unwrap_or_default());
-                self.output.skip(error);
+                self.output.skip_event(error);
                 return None;
             }
             Next::Unreadable(error) => {
@@ -297,7 +297,7 @@ enum End {
 }
 
 /// An apiserver's versions are increasing numbers. Of another server's, any new one counts.
-fn is_later(version: &str, than: &str) -> bool {
+pub(crate) fn is_later(version: &str, than: &str) -> bool {
     match (version.parse::<u128>(), than.parse::<u128>()) {
         (Ok(version), Ok(than)) => version > than,
         _ => version != than,

@@ -4,11 +4,13 @@ pub(crate) mod backoff;
 mod connection;
 mod machine;
 mod output;
+pub(crate) mod skipped;
 mod wait;
 
 use futures_util::Stream;
 use kube::runtime::watcher::{Config, Event, Result};
 
+pub(crate) use self::machine::is_later;
 use crate::{IntoApi, Watches};
 
 /// Watches a collection over protobuf, in place of `kube::runtime::watcher`.
@@ -37,8 +39,9 @@ use crate::{IntoApi, Watches};
 /// ```
 ///
 /// An object that does not decode is passed over and reported as `Error::WatchFailed`: once for a
-/// whole list, and at most once a minute for later events, with their count. A cache keeps the last
-/// version that did decode, until the object is deleted or listed again.
+/// whole list, and at most once a minute for later events, with their count. The cache of a
+/// [`Controller`](crate::Controller), and a [`PackedStore`](crate::PackedStore), keep the last version
+/// that did decode until the object is deleted. kube's own reflector drops it at the next list.
 pub fn watcher<K, F>(
     api: impl IntoApi<Object = K, Family = F>,
     config: Config,

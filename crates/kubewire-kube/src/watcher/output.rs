@@ -9,7 +9,7 @@ use std::time::Duration;
 use kube::runtime::watcher::{Error, Event, Result};
 use tokio::time::Instant;
 
-use crate::reply::malformed;
+use super::skipped::Skipped;
 
 /// The least time between reports of unreadable events.
 const REPORT_INTERVAL: Duration = Duration::from_secs(60);
@@ -17,8 +17,8 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(60);
 pub(super) struct Output<T> {
     ready: VecDeque<Result<Event<T>>>,
     list: List<T>,
-    /// The first unreadable object that is yet to be reported, and how many there are.
-    skipped: Option<(kubewire::Error, usize)>,
+    /// The unreadable objects that are yet to be reported.
+    skipped: Option<Skipped>,
     /// When unreadable events were last reported.
     reported_at: Option<Instant>,
 }
@@ -83,8 +83,12 @@ impl<T> Output<T> {
         self.event(Event::InitDone);
     }
 
-    pub(super) fn skip(&mut self, error: kubewire::Error) {
-        self.skipped.get_or_insert((error, 0)).1 += 1;
+    pub(super) fn skip_listed(&mut self, error: kubewire::Error) {
+        Skipped::add(&mut self.skipped, error, true);
+    }
+
+    pub(super) fn skip_event(&mut self, error: kubewire::Error) {
+        Skipped::add(&mut self.skipped, error, false);
     }
 
     pub(super) fn report_skipped_events(&mut self) {
@@ -95,10 +99,9 @@ impl<T> Output<T> {
         }
     }
 
-    fn report_skipped(&mut self, what: &str) {
-        if let Some((first, count)) = self.skipped.take() {
-            let cause = format_args!("skipped {count} of the {what}, first {first}");
-            self.error(Error::WatchFailed(malformed(cause)));
+    fn report_skipped(&mut self, what: &'static str) {
+        if let Some(skipped) = self.skipped.take() {
+            self.error(skipped.report(what));
         }
     }
 }

@@ -98,6 +98,13 @@ async fn a_child_that_went_unseen_still_reconciles_its_owner() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_child_that_went_before_the_first_whole_list_reconciles_its_owner() {
+    let api = Api::<Secret>::all(Mock::new([Reply::failure(500), list(&[]), quiet()]).client);
+    let (reconciled, _) = run(of_owner().owns(api, Config::default()), 60).await;
+    assert!(matches!(reconciled[..], [..0.1, 0.5..0.8]), "{reconciled:?}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn kubes_types_are_watched_by_protobuf_where_they_have_it() {
     let config = Config::default;
     let after_a_pause = || Mock::new([Reply::failure(500), list(&["child"]), quiet()]);

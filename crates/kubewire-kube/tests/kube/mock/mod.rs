@@ -1,11 +1,13 @@
 //! Tests against a scripted service, which need no server.
 
 mod api;
+mod changing;
 mod controller;
 mod misbehaving;
 mod older_server;
 mod packed;
 mod patches;
+mod relist;
 mod retries;
 mod secrets;
 mod watcher;
