@@ -94,6 +94,8 @@ fn controller(
 
 async fn each_last_reconciliation_sees_the_last_version(source: Source) {
     for seed in 0..20 {
+        // For the jitter of the backoff.
+        fastrand::seed(seed);
         let (world, mut random) = (Arc::<World>::default(), fastrand::Rng::with_seed(seed));
         for index in 0..12 {
             world.pods.change(index.to_string(), false, false);
