@@ -26,7 +26,8 @@ use crate::{Decode, Decoder, Encode, Encoder, Format, Limits, Message, Result};
 
 /// Reads an object, and checks its apiVersion and kind. A [`Decoder`] has more options.
 ///
-/// A second document is an error, so that none is lost: [`Documents`] reads several.
+/// A second object is an error, with or without a `---` in front of it, so that none is lost.
+/// [`Documents`] reads several.
 ///
 /// # Errors
 ///

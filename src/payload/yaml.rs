@@ -107,6 +107,7 @@ pub(crate) fn decode<T: Decode>(decoder: &mut Decoder, input: &[u8]) -> Result<T
     let mut source = Source::new(input, decoder);
     let no_document = || Err(Error::new(ErrorKind::Truncated, "the input holds no document"));
     let first = source.documents.next().unwrap_or_else(no_document)?;
+    check_is_one_object(&first)?;
     let object = source.decode(&first, decoder)?;
     match source.documents.next().transpose()? {
         Some(second) => {

@@ -2,7 +2,7 @@ use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, ListEncoder, ListHead, WatchEncoder};
+use kubewire::stream::{Event, ListDecoder, ListEncoder, ListHead, WatchEncoder};
 use kubewire::yaml::{self, Documents};
 use kubewire::{Decoder, Encoder, Error, ErrorKind, Format, Limits, Message, Object, RawJson};
 
@@ -107,6 +107,56 @@ fn documents_without_a_separator_are_an_error() {
         assert!(error.to_string().contains("put a line `---` between objects"), "{error}");
         assert_eq!(error.line_and_column(), Some((line, 1)));
         assert_eq!(documents.next().unwrap().unwrap().data.get_str("c"), Some("d"));
+    }
+}
+
+#[test]
+fn every_reader_refuses_objects_without_a_separator() {
+    fn refusals<T: kubewire::Decode>(file: &[u8]) -> [Option<Error>; 4] {
+        [
+            kubewire::from_slice::<T>(file).err(),
+            yaml::from_slice::<T>(file).err(),
+            Decoder::for_cache().decode_body::<T>("application/yaml", file).err(),
+            RawExtension::from(RawJson::from_wire(file)).to_object::<T>().err(),
+        ]
+    }
+    let block = "apiVersion: v1\nkind: ConfigMap\ndata: {a: b}\n";
+    let flow = "{apiVersion: v1, kind: ConfigMap}\n";
+    for (file, line) in [
+        (block.repeat(2), 1),
+        (format!("{block}...\n{block}"), 5),
+        (format!("# not JSON\n{flow}{flow}"), 3),
+    ] {
+        let file = file.as_bytes();
+        let all = [
+            refusals::<ConfigMap>(file),
+            refusals::<Object>(file),
+            refusals::<RawExtension>(file),
+            refusals::<kubewire::Serde<serde_json::Value>>(file),
+        ];
+        for error in all.into_iter().flatten().map(Option::unwrap) {
+            assert!(error.to_string().contains("put a line `---` between objects"), "{error}");
+            assert_eq!(error.line_and_column(), Some((line, 1)));
+        }
+    }
+    let ended = format!("{block}...\n# the end\n");
+    assert_eq!(yaml::from_slice::<ConfigMap>(ended.as_bytes()).unwrap().data["a"], "b");
+}
+
+#[test]
+fn a_list_that_is_read_item_by_item_refuses_a_second_object() {
+    let read = |file: &str| {
+        let items = ListDecoder::<ConfigMap>::new(Format::Yaml).read(file.as_bytes());
+        items.collect::<Result<Vec<_>, _>>().map(|items| items.len())
+    };
+    let block = "apiVersion: v1\nitems:\n- {}\nkind: ConfigMapList\n";
+    let flow = "{apiVersion: v1, kind: ConfigMapList, items: [{}]}\n";
+    for list in [block, flow] {
+        assert_eq!(read(&format!("{list}...\n--- # the end\n")).unwrap(), 1);
+        for second in [list, "kind: Pod\n", "...\nkind: Pod\n", "... {kind: Pod}\n"] {
+            assert!(read(&format!("{list}{second}")).is_err(), "{list}{second}");
+        }
+        assert!(read(&format!("{list}---\n--- {{kind: Pod}}\n")).is_err(), "{list}");
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Place {
     has_items: bool,
     pub(super) has_more_at_hand: bool,
     pub(super) is_whole: bool,
-    /// After the list, whether the rest of the line is a comment or a separator.
+    /// After the list, whether the rest of the line is a comment.
     is_in_comment: bool,
 }
 
@@ -73,7 +73,9 @@ impl Place {
     fn after_end(&mut self, input: &mut Input, chunk: &mut &[u8]) -> Result<()> {
         self.is_in_comment = match chunk[0] {
             b'\n' => false,
-            b'#' | b'-' | b'.' => true,
+            b'#' => true,
+            // Of a line `---` or `...`, on which another object must not start.
+            b'-' | b'.' => self.is_in_comment,
             byte if self.is_in_comment || byte.is_ascii_whitespace() => self.is_in_comment,
             _ => {
                 let message = "expected the end of the input after the list";
