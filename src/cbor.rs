@@ -12,7 +12,8 @@
 //!
 //! It has the shape of the JSON. Strings and keys are byte strings, bytes have tag 22, floats take
 //! their shortest exact form, and keys are sorted by their encoding. A payload is read as the JSON
-//! that it stands for, so a duplicate key, or a value that JSON lacks, is always an error.
+//! that it stands for, so a duplicate key, or a value that JSON lacks, is always an error. So
+//! are tags 21 and 23, and tag 22 on anything but a byte string, which no apiserver writes.
 
 use std::io;
 

@@ -4,8 +4,6 @@
 pub(crate) mod arbitrary;
 #[cfg(feature = "cbor")]
 pub(crate) mod cbor;
-#[cfg(feature = "cbor")]
-pub(crate) mod cbor_shape;
 pub(crate) mod json;
 #[cfg(feature = "schemars")]
 pub(crate) mod json_schema;

@@ -39,11 +39,6 @@ impl<K: Decode> Decodable for Packed<K> {
     fn own_table() -> Option<&'static MessageInfo> {
         K::own_table()
     }
-
-    #[cfg(feature = "cbor")]
-    fn table_for(named: &TypeMeta) -> Option<&'static MessageInfo> {
-        K::table_for(named)
-    }
 }
 
 fn pack<K: Decode>(

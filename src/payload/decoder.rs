@@ -33,13 +33,6 @@ pub trait Decodable: Sized {
         None
     }
 
-    /// The table by which an object that names this type is read, if there is one.
-    #[doc(hidden)]
-    #[cfg(feature = "cbor")]
-    fn table_for(_named: &TypeMeta) -> Option<&'static MessageInfo> {
-        Self::own_table()
-    }
-
     /// Whether JSON reads the same without `metadata.managedFields`, if the decoder skips those.
     #[cfg(feature = "packed")]
     #[doc(hidden)]

@@ -31,11 +31,6 @@ impl Decodable for Table {
     fn read_protobuf_item(_: &[u8], _: &TypeMeta, _: &mut Context) -> Result<Table> {
         Err(no_protobuf())
     }
-
-    #[cfg(feature = "cbor")]
-    fn table_for(_: &TypeMeta) -> Option<&'static crate::schema::MessageInfo> {
-        Some(<Table as crate::reflect::Described>::table())
-    }
 }
 
 impl Encode for Table {}

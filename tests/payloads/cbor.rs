@@ -2,7 +2,7 @@ use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Pod, Secret};
 use kubewire::api::meta::v1::FieldsV1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, ListDecoder, WatchDecoder, WatchEncoder};
+use kubewire::stream::{DocumentDecoder, Event, ListDecoder, WatchDecoder, WatchEncoder};
 use kubewire::{Decoder, Encoder, ErrorKind, Format, Limits, Message, Object, RawJson, Str, cbor};
 
 use crate::json_text;
@@ -104,84 +104,62 @@ fn reads_what_other_encoders_write() {
     for (hex, json) in [
         ("bf 6162 9f 01 ff 7f 6161 6161 ff 5f 4178 ff ff", r#"{"aa":"x","b":[1]}"#),
         ("1b0000000000000001", "1"),
-        ("83 d5 42fbff d6 42fbff d7 42fbff", r#"["-_8","+/8=","fbff"]"#),
-        ("d6 82 4161 6161", r#"["YQ==","a"]"#),
+        ("83 d6 42fbff d6 d864 42fbff d6 5f 41fb 41ff ff", r#"["+/8=","+/8=","+/8="]"#),
+        ("a1 d6 4161 01", r#"{"YQ==":1}"#),
         ("d9d9f7 d864 f93e00", "1.5"),
     ] {
         assert_eq!(read(hex).unwrap(), json);
     }
 }
 
-/// An object of `v1` with one member, whose type no tag can respell.
+/// An object of `v1` with one member.
 fn object_with(kind: &str, member: &[u8]) -> Vec<u8> {
     let kind = [&[0x60 + kind.len() as u8], kind.as_bytes()].concat();
     [b"\xa3\x44kind", &kind[..], b"\x4aapiVersion\x62v1", member].concat()
 }
 
-/// The expected JSON is Go's.
 #[test]
-fn tags_21_to_23_go_by_the_type_of_each_field() {
-    #[rustfmt::skip]
-    let cases: [(&str, &[u8], &str); 10] = [
-        ("Secret", b"\x44data\xa1\x41a\xd7\x42\xab\xcd", r#""data":{"a":"q80="}"#),
-        ("Secret", b"\x44data\xa1\x41a\xd5\x42\xab\xcd", r#""data":{"a":"q80="}"#),
-        ("Secret", b"\x44data\xd7\xa1\x41a\x42\xab\xcd", r#""data":{"61":"q80="}"#),
-        ("Pod", b"\x44spec\xd6\xa1\x48hostname\x41a", r#""hostname":"YQ==""#),
-        ("Pod", b"\x44spec\xd6\xa1\x4cnodeSelector\xa1\x41a\x41b", r#""nodeSelector":{"YQ==":"Yg=="}"#),
-        ("Pod", b"\x44spec\xd7\xa1\x48overhead\xa1\x41a\x411", r#""overhead":{"61":"1"}"#),
-        ("Pod", b"\x44spec\xd7\xa1\x47volumes\x81\xa1\x48hostPath\xa1\x44path\x41a", r#""hostPath":{"path":"61"}"#),
-        ("Pod", b"\x46status\xd6\xa1\x49startTime\x542024-05-01T12:00:00Z", r#""startTime":"2024-05-01T12:00:00Z""#),
-        ("Service", b"\x44spec\xd6\xa1\x45ports\x81\xa1\x4atargetPort\x41a", r#""targetPort":"a""#),
-        ("List", b"\x45items\xd6\x82\xa1\x41a\x41b\xd7\xa1\x41a\x41b", r#""items":[{"a":"b"},{"61":"62"}]"#),
-    ];
-    for (kind, member, expected) in cases {
-        let json = json_text(&cbor::from_slice::<Object>(&object_with(kind, member)).unwrap());
-        assert!(json.contains(expected), "{json}");
-    }
-    let pod = [b"\xd6", &object_with("Pod", b"\x44spec\xa1\x48hostname\x41a")[..]].concat();
-    assert!(json_text(&cbor::from_slice::<Object>(&pod).unwrap()).contains(r#""hostname":"YQ==""#));
-}
-
-/// Go skips the key that is no field, as docs/compatibility.md says.
-#[test]
-fn a_key_that_is_the_respelling_of_another_is_refused() {
-    let pod = object_with("Pod", b"\x44spec\xd7\xa2\x42os\xa0\x646f73\x60");
-    let error = cbor::from_slice::<Pod>(&pod).unwrap_err().to_string();
-    assert_eq!(error, "spec.6f73: CBOR must not have a key twice (byte 35)");
-}
-
-#[test]
-fn tags_21_to_23_respell_every_byte_string_that_has_no_type() {
-    let cat = object_with("Cat", b"\x44spec\xd6\xa2\x41a\x41b\x61c\xd7\x42\xab\xcd");
-    let json = json_text(&cbor::from_slice::<Object>(&cat).unwrap());
-    assert!(json.contains(r#""spec":{"YQ==":"Yg==","c":"abcd"}"#), "{json}");
-
-    let secret = object_with("Secret", b"\x44data\xa1\x41a\xd7\x42\xab\xcd");
-    let json = json_text(&cbor::from_slice::<RawExtension>(&secret).unwrap());
-    assert!(json.contains(r#""data":{"a":"abcd"}"#), "{json}");
-}
-
-#[test]
-fn tags_21_to_23_go_by_the_type_in_watches_and_lists() {
-    fn check<T: kubewire::Decode>(json_of: fn(&T) -> String) {
-        let data = b"\x44data\xa1\x41a\xd7\x42\xab\xcd";
-        let secret = object_with("Secret", data);
+fn no_reader_takes_bytes_under_a_tag_that_respells_them() {
+    /// The Secret alone, in a watch, in a list and among documents.
+    fn read_all<T: kubewire::Decode>(data: &[u8]) -> [kubewire::Result<T>; 4] {
+        let member = [b"\x44data", data].concat();
+        let secret = object_with("Secret", &member);
         let event = [b"\xa2\x44type\x45ADDED\x46object", &secret[..]].concat();
-        let event = WatchDecoder::<T>::new(Format::Cbor).decode(&mut &event[..]);
-        let Event::Added(added) = event.unwrap().unwrap() else { panic!("another event") };
-        let list = object_with("SecretList", &[b"\x45items\x81\xa1", &data[..]].concat());
-        let item = ListDecoder::<T>::new(Format::Cbor).decode(&mut &list[..]).unwrap().unwrap();
-        for json in [cbor::from_slice(&secret).unwrap(), added, item].iter().map(json_of) {
-            assert!(json.contains(r#""data":{"a":"q80="}"#), "{json}");
+        let event = WatchDecoder::new(Format::Cbor).decode(&mut &event[..]).unwrap();
+        let list = object_with("SecretList", &[b"\x45items\x81\xa1", &member[..]].concat());
+        [
+            cbor::from_slice(&secret),
+            event.map(|event| match event {
+                Event::Added(added) => added,
+                _ => panic!("another event"),
+            }),
+            ListDecoder::new(Format::Cbor).decode(&mut &list[..]).unwrap(),
+            DocumentDecoder::new(Format::Cbor).decode(&mut &secret[..]).unwrap(),
+        ]
+    }
+    fn check<T: kubewire::Decode + kubewire::Encode>() {
+        for secret in read_all::<T>(b"\xa1\x41a\xd6\x42\xab\xcd") {
+            assert!(json_text(&secret.unwrap()).contains(r#""data":{"a":"q80="}"#));
+        }
+        for (data, message) in [
+            (&b"\xa1\x41a\xd5\x42\xab\xcd"[..], "data.a: tag 21 is not allowed"),
+            (b"\xa1\x41a\xd7\x42\xab\xcd", "data.a: tag 23 is not allowed"),
+            (b"\xd7\xa1\x41a\xd6\x42\xab\xcd", "data: tag 23 is not allowed"),
+            (b"\xd6\xa1\x41a\x42\xab\xcd", "data: tag 22 is allowed only on a byte string"),
+        ] {
+            for error in read_all::<T>(data).map(|secret| secret.err().unwrap()) {
+                assert!(error.to_string().contains(message), "{error}");
+            }
         }
     }
-    check::<Secret>(json_text);
-    check::<Object>(json_text);
+    check::<Secret>();
+    check::<Object>();
+    check::<kubewire::Serde<Secret>>();
+    check::<kubewire::Serde<serde_json::Value>>();
 
     let list = object_with("SecretList", b"\x48metadata\xd6\xa1\x48continue\x41a");
-    let mut decoder = ListDecoder::<Secret>::new(Format::Cbor);
-    assert!(decoder.decode(&mut &list[..]).is_none());
-    assert_eq!(decoder.finish().unwrap().metadata.continue_, "YQ==");
+    let error = ListDecoder::<Secret>::new(Format::Cbor).decode(&mut &list[..]).unwrap();
+    assert!(error.unwrap_err().to_string().starts_with("metadata: tag 22 is allowed only"));
 }
 
 #[test]
@@ -193,6 +171,9 @@ fn refuses_what_the_dialect_lacks() {
         ("a1 4161 81 61ff", "a[0]: a text string is not UTF-8 (byte 4)"),
         ("f97e00", "JSON has no number NaN (byte 0)"),
         ("c2 4101", "a bignum is not allowed (byte 0)"),
+        ("a1 d5 4161 01", "tag 21 is not allowed: bytes take tag 22 (byte 1)"),
+        ("81 d7 d6 4161", "[0]: tag 23 is not allowed: bytes take tag 22 (byte 1)"),
+        ("d6 6161", "tag 22 is allowed only on a byte string (byte 0)"),
         ("c0 01", "a time tag is not on a time (byte 0)"),
         ("1b8000000000000000", "an integer does not fit in 64 bits (byte 0)"),
         ("f7", "a simple value must be true, false or null (byte 0)"),

@@ -42,12 +42,6 @@ impl Decodable for Object {
     fn read_json_item(input: &[u8], item_type: &TypeMeta, cx: &mut Context) -> Result<Object> {
         read_json_item(Kind::all(), input, item_type, cx)
     }
-
-    #[inline]
-    #[cfg(feature = "cbor")]
-    fn table_for(named: &TypeMeta) -> Option<&'static crate::schema::MessageInfo> {
-        Some(find(Kind::all(), &mut named.clone(), Format::Json).ok()??.table)
-    }
 }
 
 /// Also spells `/v1` as `v1`, as Go does.

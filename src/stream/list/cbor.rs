@@ -2,14 +2,10 @@
 
 use super::fields::{Fields, items_twice};
 use super::{Reading, failed};
-use crate::api::meta::v1::Status;
-use crate::codec::cbor_shape::Shape;
 use crate::error::{Error, ErrorKind, Result, limits};
-use crate::payload::cbor::{self, Holder};
-use crate::reflect::Described;
 use crate::stream::input::{Input, Piece};
 use crate::syntax::cbor::head::{self, Head};
-use crate::syntax::cbor::{BREAK, convert, to_json};
+use crate::syntax::cbor::{BREAK, to_json};
 use crate::{Decode, Format};
 
 const SELF_DESCRIBED: u64 = 55799;
@@ -141,18 +137,14 @@ impl Place {
 
     fn fields(&self, reading: &mut Reading) -> Result<Fields> {
         let map = [&[OPEN_MAP], &*self.outline, &[BREAK]].concat();
-        // A Status has the metadata of a list, and may stand in its place.
-        let shape = Shape::of_message(Status::table());
-        let json =
-            convert(&map, &reading.decoder.cx.limits, shape).map_err(Error::without_place)?.json;
+        let json = to_json(&map, &reading.decoder.cx.limits).map_err(Error::without_place)?;
         reading.of_cbor(|reading| Fields::of_outline(&json, reading))
     }
 }
 
 impl Reading {
     pub(super) fn cbor_item<T: Decode>(&mut self, piece: Piece<'_>, index: usize) -> Result<T> {
-        let holder = Holder::List(&self.item_type);
-        let json = cbor::to_json(piece.bytes, holder, T::table_for, &self.decoder.cx)
+        let json = to_json(piece.bytes, &self.decoder.cx.limits)
             .map_err(|error| piece.blame(error, piece.bytes, failed(index, Format::Json, b"")))?;
         self.of_cbor(|reading| reading.converted_item(&json, piece.start, index))
     }

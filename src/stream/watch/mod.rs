@@ -143,10 +143,11 @@ fn read_usual_line<T: Decode>(line: &[u8], decoder: &mut Decoder) -> Option<Even
 /// Reads an event as the JSON that it stands for. Errors in that point to the start of the event.
 #[cfg(feature = "cbor")]
 fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -> Result<Event<T>> {
-    use crate::payload::cbor::{Holder, reading_converted, to_json};
+    use crate::payload::cbor::reading_converted;
+    use crate::syntax::cbor::to_json;
 
     let mut frame = Frame::default();
-    let json = to_json(piece.bytes, Holder::Event, T::table_for, &decoder.cx)
+    let json = to_json(piece.bytes, &decoder.cx.limits)
         .map_err(|error| piece.blame(error, piece.bytes, frame.failed(index)))?;
     let event = frame
         .split(Format::Json, &json)

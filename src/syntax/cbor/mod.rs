@@ -8,4 +8,4 @@ mod to_json;
 
 pub(crate) use boundary::{BREAK, Boundary};
 pub(crate) use from_json::from_json;
-pub(crate) use to_json::{Converted, Guide, Spelling, Untyped, convert, raw_to_json, to_json};
+pub(crate) use to_json::{raw_to_json, to_json};

@@ -15,17 +15,6 @@ use crate::syntax::json::text::{not_finite, write_float, write_int, write_string
 
 /// The JSON of the item that is all of `input`. Its strings keep the bytes that are not UTF-8.
 pub(crate) fn to_json(input: &[u8], limits: &Limits) -> Result<Vec<u8>> {
-    convert(input, limits, Untyped).map(|converted| converted.json)
-}
-
-pub(crate) struct Converted {
-    pub(crate) json: Vec<u8>,
-    /// Whether another guide could give other JSON. That takes a tag which Go never writes.
-    pub(crate) depends_on_guide: bool,
-}
-
-/// [`to_json`], for the type that `guide` stands for.
-pub(crate) fn convert(input: &[u8], limits: &Limits, guide: impl Guide) -> Result<Converted> {
     limits.check_input_size(input.len())?;
     let mut converter = Converter {
         input,
@@ -33,14 +22,13 @@ pub(crate) fn convert(input: &[u8], limits: &Limits, guide: impl Guide) -> Resul
         out: Vec::with_capacity(input.len()),
         depth_limit: limits.depth(),
         memory_limit: limits.memory(input.len()),
-        depends_on_guide: false,
     };
-    converter.value(0, Spelling::AsIs, guide)?;
+    converter.value(0)?;
     if converter.position < input.len() {
         let message = "bad CBOR: expected the end of the input after the item";
         return Err(Error::new(ErrorKind::Syntax, message).at(converter.position));
     }
-    Ok(Converted { json: converter.out, depends_on_guide: converter.depends_on_guide })
+    Ok(converter.out)
 }
 
 /// The JSON of a raw holder's bytes, if they are CBOR: a map, a tagged item, or null.
@@ -51,61 +39,19 @@ pub(crate) fn raw_to_json(raw: &[u8]) -> Option<Result<Vec<u8>>> {
     })
 }
 
-/// What the type that an item is read into makes of tags 21 to 23.
-pub(crate) trait Guide: Copy {
-    /// The spelling in the item, from that of its holder and that of its own tags.
-    fn spelling(self, outer: Spelling, own: Spelling) -> Spelling;
-    /// Whether its keys name fields. The spelling of their map does not reach those.
-    fn has_field_names(self) -> bool;
-    fn member(self, key: &[u8]) -> Self;
-    fn item(self) -> Self;
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Untyped;
-
-impl Guide for Untyped {
-    fn spelling(self, outer: Spelling, own: Spelling) -> Spelling {
-        own.or(outer)
-    }
-
-    fn has_field_names(self) -> bool {
-        false
-    }
-
-    fn member(self, _: &[u8]) -> Self {
-        self
-    }
-
-    fn item(self) -> Self {
-        self
-    }
-}
-
-/// How JSON is to show the byte strings at any depth under a tag.
+/// How JSON is to show a byte string.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Spelling {
+enum Spelling {
     AsIs,
-    Base64Url,
     Base64,
-    Hex,
 }
 
 impl Spelling {
-    pub(crate) fn or(self, outer: Spelling) -> Spelling {
-        if self == Spelling::AsIs { outer } else { self }
-    }
-
     fn apply(self, bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-        let text = match self {
-            Spelling::AsIs => return bytes,
-            Spelling::Base64 => base64::encode(&bytes),
-            Spelling::Base64Url => {
-                base64::encode(&bytes).trim_end_matches('=').replace('+', "-").replace('/', "_")
-            }
-            Spelling::Hex => bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
-        };
-        Cow::Owned(text.into_bytes())
+        match self {
+            Spelling::AsIs => bytes,
+            Spelling::Base64 => Cow::Owned(base64::encode(&bytes).into_bytes()),
+        }
     }
 }
 
@@ -115,7 +61,6 @@ struct Converter<'a> {
     out: Vec<u8>,
     depth_limit: usize,
     memory_limit: usize,
-    depends_on_guide: bool,
 }
 
 /// A map's member: its key, where that is in the input, and its JSON from the start of the map.
@@ -126,24 +71,20 @@ struct Member<'a> {
 }
 
 impl<'a> Converter<'a> {
-    fn value(&mut self, depth: usize, outer: Spelling, guide: impl Guide) -> Result<()> {
-        let (start, mut own) = (self.position, Spelling::AsIs);
-        let head = self.untagged(&mut own)?;
-        if own != Spelling::AsIs && !matches!((own, head), (Spelling::Base64, Head::Bytes(_))) {
-            self.depends_on_guide = true;
-        }
-        let spelling = guide.spelling(outer, own);
+    fn value(&mut self, depth: usize) -> Result<()> {
+        let start = self.position;
+        let (head, spelling) = self.untagged()?;
         let converted = match head {
             Head::Array(_) | Head::Map(_) if depth == self.depth_limit => {
                 Err(limits::too_deep(self.depth_limit))
             }
-            Head::Array(len) => self.array(len, depth + 1, spelling, guide),
+            Head::Array(len) => self.array(len, depth + 1),
             // About half of the values in managedFields.
             Head::Map(Some(0)) => {
                 self.out.extend_from_slice(b"{}");
                 Ok(())
             }
-            Head::Map(len) => self.map(len, depth + 1, spelling, guide),
+            Head::Map(len) => self.map(len, depth + 1),
             head => self.scalar(head, spelling),
         };
         converted.and_then(|()| self.check_memory(0)).map_err(|error| error.at(start))
@@ -157,29 +98,30 @@ impl<'a> Converter<'a> {
     }
 
     /// The head after any tags. Those that say nothing of spelling are dropped, as in Go.
-    fn untagged(&mut self, spelling: &mut Spelling) -> Result<Head<'a>> {
-        let (start, mut last_tag) = (self.position, None);
-        loop {
+    ///
+    /// Of tags 21 to 23, Go writes only 22, on a byte string. What it makes of any other use depends
+    /// on the type that it reads into, so no one JSON text stands for that.
+    fn untagged(&mut self) -> Result<(Head<'a>, Spelling)> {
+        let (start, mut last_tag, mut spelling) = (self.position, None, Spelling::AsIs);
+        let refuse = |message: &str| Err(Error::invalid_value(message).at(start));
+        let head = loop {
             let head = head::read(self.input, &mut self.position)?;
             match (last_tag, head) {
                 (Some(0), Head::Text(_) | Head::TextInChunks)
-                | (Some(1), Head::Int(_) | Head::Float(_)) => return Ok(head),
-                (Some(0 | 1), _) => {
-                    return Err(Error::invalid_value("a time tag is not on a time").at(start));
-                }
-                (_, Head::Tag(2 | 3)) => {
-                    return Err(Error::invalid_value("a bignum is not allowed").at(start));
-                }
+                | (Some(1), Head::Int(_) | Head::Float(_)) => break head,
+                (Some(0 | 1), _) => return refuse("a time tag is not on a time"),
+                (_, Head::Tag(2 | 3)) => return refuse("a bignum is not allowed"),
+                (_, Head::Tag(21)) => return refuse("tag 21 is not allowed: bytes take tag 22"),
+                (_, Head::Tag(23)) => return refuse("tag 23 is not allowed: bytes take tag 22"),
+                (_, Head::Tag(BASE64_TAG)) => spelling = Spelling::Base64,
                 (_, Head::Tag(tag)) => last_tag = Some(tag),
-                _ => return Ok(head),
+                _ => break head,
             }
-            match last_tag {
-                Some(21) => *spelling = Spelling::Base64Url,
-                Some(BASE64_TAG) => *spelling = Spelling::Base64,
-                Some(23) => *spelling = Spelling::Hex,
-                _ => {}
-            }
+        };
+        if spelling == Spelling::Base64 && !matches!(head, Head::Bytes(_) | Head::BytesInChunks) {
+            return refuse("tag 22 is allowed only on a byte string");
         }
+        Ok((head, spelling))
     }
 
     #[inline(never)]
@@ -244,49 +186,35 @@ impl<'a> Converter<'a> {
         Ok(!is_end)
     }
 
-    fn array(
-        &mut self,
-        len: Option<u64>,
-        depth: usize,
-        spelling: Spelling,
-        guide: impl Guide,
-    ) -> Result<()> {
+    fn array(&mut self, len: Option<u64>, depth: usize) -> Result<()> {
         self.out.push(b'[');
         let mut index = 0;
         while self.has_more(len, index)? {
             if index > 0 {
                 self.out.push(b',');
             }
-            self.value(depth, spelling, guide.item()).map_err(at_index(index))?;
+            self.value(depth).map_err(at_index(index))?;
             index += 1;
         }
         self.out.push(b']');
         Ok(())
     }
 
-    fn map(
-        &mut self,
-        len: Option<u64>,
-        depth: usize,
-        spelling: Spelling,
-        guide: impl Guide,
-    ) -> Result<()> {
-        let of_keys = if guide.has_field_names() { Spelling::AsIs } else { spelling };
+    fn map(&mut self, len: Option<u64>, depth: usize) -> Result<()> {
         let start = self.out.len();
         let mut members = Vec::with_capacity(len.unwrap_or(0).min(16) as usize);
         while self.has_more(len, members.len())? {
             let (offset, json_start) = (self.position, self.out.len() - start);
-            let key = self.key(of_keys).map_err(|error| error.at(offset))?;
-            self.value(depth, spelling, guide.member(&key))
-                .map_err(|error| error.within(segment(&key)))?;
+            let key = self.key().map_err(|error| error.at(offset))?;
+            self.value(depth).map_err(|error| error.within(segment(&key)))?;
             members.push(Member { key, offset, json: json_start..self.out.len() - start });
             self.check_memory(members.len())?;
         }
         self.sort(start, members)
     }
 
-    fn key(&mut self, mut spelling: Spelling) -> Result<Cow<'a, [u8]>> {
-        let head = self.untagged(&mut spelling)?;
+    fn key(&mut self) -> Result<Cow<'a, [u8]>> {
+        let (head, spelling) = self.untagged()?;
         let key = self.string(head, spelling)?;
         write_string_of_bytes(&mut self.out, &key);
         self.out.push(b':');

@@ -138,6 +138,22 @@ pub fn with_fields_v1_in_objects(cbor: &[u8]) -> Repair {
     Repair { name: "a FieldsV1 that is no object", input }
 }
 
+/// Takes off an item the tags that we refuse: 21, 23, and 22 unless it is on a byte string.
+pub fn without_respelling_tags(item: &Item) -> Option<Repair> {
+    let is_bytes = item.untagged[0] >> 5 == 2;
+    let is_refused = |tag: &u64| matches!(tag, 21 | 23) || *tag == 22 && !is_bytes;
+    if !item.tags.iter().any(is_refused) {
+        return None;
+    }
+    let kept = item.tags.iter().filter(|tag| !is_refused(tag)).flat_map(|&tag| {
+        let mut head = to_cbor(tag);
+        head[0] |= 0xc0;
+        head
+    });
+    let rest: Vec<u8> = kept.chain(item.untagged.iter().copied()).collect();
+    repair("a tag that respells bytes", item.replaced(&rest))
+}
+
 /// Takes out an item that only we refuse, in any object.
 pub fn refused_in_any(place: &Place) -> Option<Repair> {
     let is_string = matches!(place.item.untagged[0] >> 5, 2 | 3);

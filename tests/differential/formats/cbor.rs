@@ -13,8 +13,9 @@ use crate::run::{Run, Shares, inputs};
 
 const OUTPUTS: &[Format] = &[Format::Protobuf, Format::Json, Format::Cbor];
 
-/// 21, 22, 23, and one that means nothing.
-const TAGS: [&[u8]; 4] = [b"\xd5", b"\xd6", b"\xd7", b"\xd8\x64"];
+/// 21, 22 and 23.
+const RESPELLING_TAGS: [&[u8]; 3] = [b"\xd5", b"\xd6", b"\xd7"];
+const IDLE_TAG: &[u8] = b"\xd8\x64";
 
 #[rustfmt::skip]
 const ITEMS: &[&[u8]] = &[
@@ -22,7 +23,7 @@ const ITEMS: &[&[u8]] = &[
     b"\x1a\x80\0\0\0", b"\x1b\x80\0\0\0\0\0\0\0", b"\x3b\x7f\xff\xff\xff\xff\xff\xff\xff",
     b"\xf9\x3c\x00", b"\xf9\x3e\x00", b"\xf9\x7c\x00", b"\xfa\x3d\xcc\xcc\xcd", b"\x40", b"\x60", b"\x411",
     b"\x41\xff", b"\x61\xff", b"\x44YQ==", b"\x64YQ==", b"\x5f\x41a\x41b\xff", b"\x7f\x61a\xff",
-    b"\xd5\x41\xfb", b"\xd6\x41\xfb", b"\xd7\x41\xfb", b"\xc2\x41\x01", b"\xc1\x01", b"\xd8\x64\x01",
+    b"\xd6\x41\xfb", b"\xc2\x41\x01", b"\xc1\x01", b"\xd8\x64\x01",
     b"\xc0\x742024-05-01T12:00:00Z", b"\xd9\xd9\xf7\xa0", b"\x80", b"\x9f\xff", b"\x81\xf6", b"\x82\x01\x02",
     b"\xa0", b"\xbf\x41a\x40\xff", b"\xa2\x41a\x40\x61a\x40", b"\xa1\x01\x02", b"\xff", b"\x44\x0b2k\n",
 ];
@@ -88,10 +89,31 @@ fn oracle_agrees_on_tags_in_cbor_of_every_kind() {
     let shares = Shares { least_equal: 75, most_allowed: 1 };
     for_every_kind(Format::Cbor, shares, |run, object, _| {
         let mut input = allowed::with_fields_v1_in_objects(&encode(Format::Cbor, object)).input;
-        add_tag(&mut input, &mut run.rng);
+        add_tag(&mut input, IDLE_TAG, &mut run.rng);
         let verdict = compare_typed(&mut run.oracle, &input);
         run.record(&input, verdict);
     });
+}
+
+/// The refusal is the whole difference: without the tag, both sides agree again.
+#[test]
+#[ignore = "needs the oracle"]
+fn oracle_differs_only_in_taking_a_tag_that_respells_bytes() {
+    let (mut oracle, mut rng, mut excused) = (Oracle::start(), Rng::with_seed(0), 0);
+    for _ in 0..inputs() / 10 {
+        let plain = encode(Format::Cbor, &small_object(&mut rng));
+        let mut input = plain.clone();
+        add_tag(&mut input, rng.choice(RESPELLING_TAGS).unwrap(), &mut rng);
+        if input == plain {
+            continue;
+        }
+        let error = kubewire::cbor::from_slice::<Object>(&input).unwrap_err();
+        assert!(error.to_string().contains("tag 2"), "{error}");
+        let verdict = compare_typed(&mut oracle, &input);
+        assert!(verdict.is_ok(), "{verdict:?} on {}", input.escape_ascii());
+        excused += u64::from(verdict != Ok(Agreement::BothRefuse));
+    }
+    assert!(excused > 0);
 }
 
 /// Few generated objects have unions.
@@ -110,7 +132,7 @@ fn oracle_agrees_on_a_tag_anywhere_in_a_schema() {
     let input = crd_with(&schema);
     let root = Item::at(&input, 0).unwrap();
     for place in root.places().iter().filter(|place| !place.is_key()) {
-        for tag in TAGS {
+        for tag in RESPELLING_TAGS.into_iter().chain([IDLE_TAG]) {
             let tagged = place.item.replaced(&[tag, place.item.untagged].concat());
             let verdict = compare_typed(&mut oracle, &tagged);
             assert!(verdict.is_ok(), "{tag:x?} on {:?}: {verdict:?}", place.path);
@@ -156,7 +178,7 @@ fn mutate_cbor(input: &mut Vec<u8>, rng: &mut Rng) {
             let starts: Vec<usize> = scalars.iter().map(|scalar| scalar.start).collect();
             splice_in(input, &[b"\xd6", b"\xd8\x64", b"\xd9\xd9\xf7"], &starts, rng);
         }
-        (8, _) => add_tag(input, rng),
+        (8, _) => add_tag(input, IDLE_TAG, rng),
         (2, Some(text)) if input[text.start] >> 5 == 2 => input[text.start] |= 0x20,
         (_, Some(scalar)) => {
             input.splice(scalar.clone(), rng.choice(ITEMS).unwrap().iter().copied());
@@ -165,13 +187,12 @@ fn mutate_cbor(input: &mut Vec<u8>, rng: &mut Rng) {
 }
 
 /// Tags a map or an array, or gives bytes another tag than their 22.
-fn add_tag(input: &mut Vec<u8>, rng: &mut Rng) {
+fn add_tag(input: &mut Vec<u8>, tag: &[u8], rng: &mut Rng) {
     let root = Item::at(input, 0).unwrap();
     let places = root.places();
     let items = places.iter().map(|place| place.item).chain([&root]);
     let fit = items.filter(|item| item.tags == [22] || matches!(item.untagged[0] >> 5, 4 | 5));
     let item = rng.choice(Vec::from_iter(fit)).unwrap();
-    let tag = rng.choice(TAGS).unwrap();
     *input = item.replaced(&[tag, item.untagged].concat());
 }
 
@@ -272,6 +293,12 @@ impl Reader {
         let root = Item::at(input, 0)?;
         let places = root.places();
         if difference.starts_with("only we refuse") {
+            let mut items = places.iter().map(|place| place.item).chain([&root]);
+            if difference.contains("tag 2")
+                && let Some(untagged) = items.find_map(allowed::without_respelling_tags)
+            {
+                return Some(untagged);
+            }
             let lifted = places.iter().find_map(|place| {
                 let typed = || self.is_typed.then(|| allowed::refused_in_typed(place, oracle))?;
                 allowed::refused_in_any(place).or_else(typed)

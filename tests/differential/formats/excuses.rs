@@ -40,6 +40,7 @@ fn cbor_differences() -> Vec<(&'static str, Reader, Vec<u8>)> {
     let port = json!({"spec": {"ports": [{"targetPort": "@"}]}});
     let skipped = "a bad value that Go skips";
     let union_tag = "a tag on a schema's union";
+    let respelling = "a tag that respells bytes";
     vec![
         ("a whole float for an integer", TYPED, pod(json!({"priority": "@"}), b"\xf9\x3c\x00")),
         ("a text string for bytes", TYPED, secret(b"\x64YQ==")),
@@ -54,7 +55,10 @@ fn cbor_differences() -> Vec<(&'static str, Reader, Vec<u8>)> {
         ("an unknown field in a schema's union", TYPED, crd(json!({"items": {"new": "@"}}), b"\x01")),
         (union_tag, TYPED, crd(json!({"additionalProperties": "@"}), b"\xd8\x64\xf5")),
         (union_tag, TYPED, crd(json!({"items": "@"}), b"\xd8\x64\xa1\x44type\x41a")),
-        (union_tag, TYPED, crd(json!({"dependencies": {"a": "@"}}), b"\xd6\x81\x41b")),
+        (union_tag, TYPED, crd(json!({"dependencies": {"a": "@"}}), b"\xd8\x64\x81\x41b")),
+        (respelling, TYPED, secret(b"\xd7\x44YQ==")),
+        (respelling, TYPED, pod(json!({"nodeSelector": "@"}), b"\xd6\xa1\x41a\x41b")),
+        (respelling, CUSTOM, cat(json!("@"), b"\xd5\x41\xfb")),
         ("null in a map", TYPED, pod(json!({"nodeSelector": {"a": "b", "c": "@"}}), b"\xf6")),
         ("null for an IntOrString", TYPED, core("Service", port, b"\xf6")),
         ("a time tag", TYPED, crd(json!({"default": "@"}), b"\xc1\x01")),
