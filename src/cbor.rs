@@ -35,7 +35,9 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// Writes an object.
 ///
 /// What the dialect cannot carry is written as a string, as in
-/// [`json::to_vec`](crate::json::to_vec). [`to_writer`] and [`Encoder`] refuse it, as Go does.
+/// [`json::to_vec`](crate::json::to_vec). [`to_writer`] and [`Encoder`] refuse it, as Go does. They
+/// also refuse the [unknown fields](crate::UnknownFields) that came as protobuf, which this function
+/// leaves out.
 ///
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].

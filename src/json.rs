@@ -31,7 +31,8 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 ///
 /// Protobuf can carry three things that JSON cannot: raw JSON that is not JSON, a number that is
 /// not finite, and an IntOrString of an unknown type. This function writes each as a string (the
-/// first in base64). [`to_writer`] and [`Encoder`] refuse them, as Go does.
+/// first in base64). [`to_writer`] and [`Encoder`] refuse them, as Go does. They also refuse the
+/// [unknown fields](crate::UnknownFields) that came as protobuf, which this function leaves out.
 ///
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].

@@ -88,6 +88,9 @@ pub fn view<T: crate::Message>(input: &[u8]) -> Result<Checked<'_, T>> {
 
 /// Writes an object.
 ///
+/// It leaves out the [unknown fields](crate::UnknownFields) that came in another format, which
+/// [`to_writer`] and [`Encoder`] refuse.
+///
 /// For an [`Object`](crate::Object), use [`Encoder::to_vec`]. A
 /// [`Table`](crate::api::meta::v1::Table) has no protobuf form.
 pub fn to_vec<T: Resource>(object: &T) -> Vec<u8> {

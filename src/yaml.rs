@@ -39,7 +39,8 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 /// Writes an object as one document, with sorted keys.
 ///
 /// What JSON cannot carry is written as [`json::to_vec`](crate::json::to_vec) writes it.
-/// [`to_writer`] and [`Encoder`] refuse it, as Go does.
+/// [`to_writer`] and [`Encoder`] refuse it, as Go does. They also refuse the
+/// [unknown fields](crate::UnknownFields) that came as protobuf, which this function leaves out.
 ///
 /// For an [`Object`](crate::Object) or a [`Table`](crate::api::meta::v1::Table), use
 /// [`Encoder::to_vec`].

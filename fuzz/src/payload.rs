@@ -144,7 +144,9 @@ pub fn assert_is_sound(error: &Error, input: &[u8]) {
 /// What we write, we read. The first pass may respell a Quantity, but the second changes nothing.
 fn settles(object: &Object, format: Format) {
     // Protobuf can hold what the others cannot, and an unknown kind cannot cross.
-    let Ok(first) = Encoder::new(format).to_vec(object) else { return };
+    let Ok(first) = Encoder::new(format).lossy(true).to_vec(object) else { return };
+    let loses_fields = !object.fields_lost_in(format).is_empty();
+    assert_eq!(Encoder::new(format).to_vec(object).is_err(), loses_fields, "{format}");
     if format == Format::Json {
         serde_json::from_slice::<IgnoredAny>(&first).unwrap();
     }

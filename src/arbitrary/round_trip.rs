@@ -28,7 +28,8 @@ pub fn assert_round_trip<T: Decode + Encode + PartialEq + Debug + 'static>(value
 
 #[track_caller]
 fn assert_survives<T: Decode + Encode + PartialEq + Debug>(value: &T, format: Format) {
-    let encoder = Encoder::new(format);
+    // A lost field is to show as a changed value, and not as a format that is left out.
+    let encoder = Encoder::new(format).lossy(true);
     let bytes = match encoder.to_vec(value) {
         Ok(bytes) => bytes,
         Err(error) if error.kind() == ErrorKind::Unsupported => return,

@@ -2,8 +2,8 @@ use std::any::Any;
 use std::io;
 use std::sync::Arc;
 
-use super::envelope;
 use super::envelope::kind_of;
+use super::{envelope, loss};
 use crate::api::runtime::RawExtension;
 use crate::codec::json::write::{Unwritable, Writer};
 use crate::syntax::json::text::write_indented;
@@ -25,6 +25,12 @@ pub trait Encodable {
     #[doc(hidden)]
     fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
         self.write_json(out)
+    }
+
+    /// The paths of the unknown fields that the methods here leave out of `format`.
+    #[doc(hidden)]
+    fn left_out_of(&self, _format: Format) -> Vec<String> {
+        Vec::new()
     }
 
     /// Itself, if it is what the mixed List wraps its items in.
@@ -59,6 +65,10 @@ impl<M: Message> Encodable for M {
         Writer { out, unwritable: Unwritable::RefuseToIndent }.message(self, M::table().type_name())
     }
 
+    fn left_out_of(&self, format: Format) -> Vec<String> {
+        if loss::loses_fields(self, format) { self.fields_lost_in(format) } else { Vec::new() }
+    }
+
     fn as_extension(&self) -> Option<&RawExtension> {
         (self as &dyn Any).downcast_ref()
     }
@@ -83,6 +93,10 @@ impl<T: Encode> Encodable for Arc<T> {
 
     fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
         T::write_json_to_indent(self, out)
+    }
+
+    fn left_out_of(&self, format: Format) -> Vec<String> {
+        T::left_out_of(self, format)
     }
 
     fn as_extension(&self) -> Option<&RawExtension> {
@@ -110,12 +124,13 @@ impl<T: Encode> Encodable for Arc<T> {
 pub struct Encoder {
     pub(crate) format: Format,
     pub(crate) pretty: bool,
+    lossy: bool,
 }
 
 impl Encoder {
     /// An encoder that writes `format` as an apiserver does.
     pub const fn new(format: Format) -> Encoder {
-        Encoder { format, pretty: false }
+        Encoder { format, pretty: false, lossy: false }
     }
 
     /// Indents JSON by two spaces, and, like Go, leaves out its final newline. Other formats stay
@@ -123,6 +138,23 @@ impl Encoder {
     #[must_use]
     pub const fn pretty(self, pretty: bool) -> Encoder {
         Encoder { pretty, ..self }
+    }
+
+    /// Leaves out the [unknown fields](crate::UnknownFields) that the format cannot carry, which
+    /// are otherwise an error. It still writes the others.
+    ///
+    /// ```
+    /// use kubewire::{Encoder, Format, api::meta::v1::Status};
+    ///
+    /// let status: Status = kubewire::from_slice(br#"{"shiny": true}"#)?;
+    /// let encoder = Encoder::new(Format::Protobuf);
+    /// assert!(encoder.to_vec(&status).is_err());
+    /// assert_eq!(encoder.lossy(true).to_vec(&status)?, encoder.to_vec(&Status::default())?);
+    /// # Ok::<(), kubewire::Error>(())
+    /// ```
+    #[must_use]
+    pub const fn lossy(self, lossy: bool) -> Encoder {
+        Encoder { lossy, ..self }
     }
 
     /// The format that it writes.
@@ -157,12 +189,28 @@ impl Encoder {
     /// Fails if the format's feature is off, or if the format cannot carry the object. Protobuf
     /// cannot carry a custom resource, a Table or a message that is no kind. The other formats
     /// cannot carry an unknown kind that came as protobuf, or raw JSON that is not JSON.
+    ///
+    /// No [unknown field](crate::UnknownFields) can cross between protobuf and the other formats, so
+    /// that fails too, unless the encoder is [lossy](Encoder::lossy).
     pub fn append<T: Encode>(&self, buffer: &mut Vec<u8>, object: &T) -> Result<()> {
         let start = buffer.len();
         self.write(buffer, object).inspect_err(|_| buffer.truncate(start))
     }
 
+    /// Fails if `left_out_of` finds fields that `format` would lose, unless that was asked for.
+    pub(crate) fn check_loss(
+        &self,
+        format: Format,
+        left_out_of: impl FnOnce(Format) -> Vec<String>,
+    ) -> Result<()> {
+        if self.lossy {
+            return Ok(());
+        }
+        loss::refuse(&left_out_of(format), format, "`Encoder::lossy` or `discard_unknown_fields`")
+    }
+
     fn write(&self, out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
+        self.check_loss(self.format, |format| object.left_out_of(format))?;
         match self.format {
             Format::Protobuf => object.write_protobuf(out)?,
             Format::Json if self.pretty => {

@@ -8,6 +8,7 @@ pub(crate) mod encoder;
 pub(crate) mod envelope;
 pub(crate) mod inspect;
 pub(crate) mod json;
+pub(crate) mod loss;
 pub(crate) mod media_type;
 pub(crate) mod object;
 pub(crate) mod serde;

@@ -6,8 +6,9 @@ use super::envelope::Envelope;
 use crate::api::table::{TABLE_KIND, Table};
 use crate::codec::json::write::{Unwritable, Writer};
 use crate::context::Context;
+use crate::reflect::unknown;
 use crate::schema::type_meta::TypeMeta;
-use crate::{Decode, Encode, Error, ErrorKind, Result};
+use crate::{Decode, Encode, Error, ErrorKind, Format, Result};
 
 #[cold]
 fn no_protobuf() -> Error {
@@ -42,5 +43,10 @@ impl Encodable for Table {
 
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         Writer { out, unwritable: Unwritable::Refuse }.message(self, Some(TABLE_KIND.name()))
+    }
+
+    /// Its metadata may be that of a list which came as protobuf.
+    fn left_out_of(&self, format: Format) -> Vec<String> {
+        if format == Format::Protobuf { Vec::new() } else { unknown::lost_in(self, format) }
     }
 }

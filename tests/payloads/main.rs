@@ -5,6 +5,7 @@ mod support;
 
 mod cbor;
 mod inspect;
+mod loss;
 mod media_type;
 mod object;
 mod table;

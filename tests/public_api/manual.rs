@@ -196,3 +196,17 @@ fn show(value: &[u8]) -> kubewire::Result<()> {
     }
     Encoder::new(Format::Yaml).to_writer(std::io::stdout(), &object)
 }
+
+mod lossy {
+    fn show(value: &[u8]) -> kubewire::Result<()> {
+        use kubewire::{Encoder, Format, Object};
+
+        let object: Object = kubewire::from_slice(value)?;
+        let name = object.metadata().map_or("", |metadata| &metadata.name);
+        println!("# {} {} {name}", object.api_version(), object.kind());
+        for path in object.fields_lost_in(Format::Yaml) {
+            eprintln!("{path} is newer than the schema, and has no name to write");
+        }
+        Encoder::new(Format::Yaml).lossy(true).to_writer(std::io::stdout(), &object)
+    }
+}

@@ -199,7 +199,7 @@ fn put_with_length<B: Body, S: Sink>(body: &B, out: S) -> S {
 
 #[cold]
 fn put_unknown<S: Sink>(unknown: &UnknownFields, out: S) -> S {
-    out.bytes(unknown.protobuf())
+    out.unknown(unknown.protobuf(), unknown.json())
 }
 
 /// Keeps the first field of `input`.

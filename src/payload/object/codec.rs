@@ -191,6 +191,10 @@ impl Encodable for Object {
         self.write_with(Writer { out, unwritable: Unwritable::RefuseToIndent })
     }
 
+    fn left_out_of(&self, format: Format) -> Vec<String> {
+        self.fields_lost_in(format)
+    }
+
     #[cfg(feature = "cbor")]
     fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
         match self.with_names()? {

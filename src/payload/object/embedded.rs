@@ -3,7 +3,8 @@
 use super::Object;
 use crate::api::runtime::RawExtension;
 use crate::error::{Result, Segment};
-use crate::{Decode, Encode, RawJson};
+use crate::payload::loss;
+use crate::{Decode, Encode, Format, RawJson};
 
 impl RawExtension {
     /// Holds `object` as JSON, with its apiVersion and kind.
@@ -11,7 +12,14 @@ impl RawExtension {
     /// # Errors
     ///
     /// Fails if the object has no JSON, as one of an unknown kind that came as protobuf has not.
+    /// It also fails if the object has [unknown fields](crate::UnknownFields) that came as protobuf.
     pub fn from_object<T: Encode>(object: &T) -> Result<RawExtension> {
+        loss::refuse(&object.left_out_of(Format::Json), Format::Json, "`discard_unknown_fields`")?;
+        RawExtension::from_named_fields(object)
+    }
+
+    /// The same, without the unknown fields that have no name.
+    pub(super) fn from_named_fields<T: Encode>(object: &T) -> Result<RawExtension> {
         let mut json = Vec::new();
         object.write_json(&mut json)?;
         Ok(RawJson::from_checked(&json).into())

@@ -128,7 +128,8 @@ impl Object {
 
     /// The paths of the unknown fields that writing `format` would leave out, up to 100.
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
-        let typed = self.typed().filter(|_| self.may_have_unknown_fields);
+        let typed =
+            self.typed().filter(|it| self.may_have_unknown_fields && it.loses_fields(format));
         typed.map_or_else(Vec::new, |typed| reflect::unknown::lost_in(typed, format))
     }
 

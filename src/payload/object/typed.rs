@@ -5,15 +5,16 @@ use std::any::Any;
 use crate::api::meta::v1::ObjectMeta;
 use crate::codec::protobuf::Body;
 use crate::context::Context;
-use crate::payload::envelope;
+use crate::payload::{envelope, loss};
 use crate::reflect::{AnyMessage, Mut, Ref};
 use crate::schema::type_meta::TypeName;
-use crate::{Resource, Result};
+use crate::{Format, Resource, Result};
 
 /// What a kind can do beyond the views of [`AnyMessage`].
 pub(crate) trait AnyKind: AnyMessage + Send + Sync {
     fn merge_protobuf(&mut self, message: &[u8], cx: &mut Context) -> Result<()>;
     fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>);
+    fn loses_fields(&self, format: Format) -> bool;
     fn clone_boxed(&self) -> Box<dyn AnyKind>;
 }
 
@@ -24,6 +25,10 @@ impl<R: Resource> AnyKind for R {
 
     fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>) {
         envelope::append(out, name, self);
+    }
+
+    fn loses_fields(&self, format: Format) -> bool {
+        loss::loses_fields(self, format)
     }
 
     fn clone_boxed(&self) -> Box<dyn AnyKind> {

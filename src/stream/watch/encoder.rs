@@ -66,6 +66,7 @@ impl WatchEncoder {
             },
             Event::Error(status) => &**status,
         };
+        self.0.check_loss(self.0.format, |format| object.left_out_of(format))?;
         let start = buffer.len();
         self.write(buffer, event.event_type(), object).inspect_err(|_| buffer.truncate(start))
     }

@@ -11,6 +11,12 @@ pub trait Sink: Sized {
     fn bytes(self, bytes: &[u8]) -> Self;
     fn varint(self, value: u64) -> Self;
 
+    /// The unknown fields of a message, of which protobuf can carry only its own.
+    #[inline(always)]
+    fn unknown(self, protobuf: &[u8], _json: &[u8]) -> Self {
+        self.bytes(protobuf)
+    }
+
     /// A string, with its length in front.
     #[inline(always)]
     fn text(self, text: &Str) -> Self {

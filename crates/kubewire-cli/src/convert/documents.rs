@@ -72,7 +72,7 @@ impl Converter {
             let object: Object = kubewire::protobuf::from_slice(item.raw.as_bytes())
                 .map_err(|error| Failure::input(format_args!("in an item of the List: {error}")))?;
             self.check_object(&object, Format::Protobuf)?;
-            let json = Encoder::new(Format::Json).to_vec(&object)?;
+            let json = Encoder::new(Format::Json).lossy(true).to_vec(&object)?;
             self.check_strings(&object, Format::Json, &json)?;
             item.raw = RawJson::from_wire(&json);
         }

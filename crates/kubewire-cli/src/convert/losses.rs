@@ -80,7 +80,8 @@ impl Converter {
 /// Whether the JSON has more replacement characters than the object itself holds.
 fn has_bad_string(object: &impl Encode) -> Result<bool> {
     let count = |format| -> Result<usize> {
-        Ok(memmem::find_iter(&Encoder::new(format).to_vec(object)?, REPLACEMENT).count())
+        Ok(memmem::find_iter(&Encoder::new(format).lossy(true).to_vec(object)?, REPLACEMENT)
+            .count())
     };
     Ok(count(Format::Json)? > count(Format::Protobuf)?)
 }

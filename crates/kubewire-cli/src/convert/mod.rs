@@ -68,8 +68,9 @@ pub fn run(options: &Options) -> Result {
 }
 
 impl Converter {
+    /// It is lossy because `losses` has named each field, or refused the object.
     fn encoder(&self) -> Encoder {
-        Encoder::new(self.task.format).pretty(self.task.pretty)
+        Encoder::new(self.task.format).pretty(self.task.pretty).lossy(true)
     }
 
     /// What must stand between the output so far and another object or list.

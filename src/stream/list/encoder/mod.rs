@@ -110,7 +110,7 @@ impl ListEncoder {
     ///
     /// # Errors
     ///
-    /// Fails if the format cannot carry what is to be written.
+    /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
     pub fn append_start(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.0);
         self.has_started = true;
@@ -121,7 +121,7 @@ impl ListEncoder {
     ///
     /// # Errors
     ///
-    /// Fails if the format cannot carry what is to be written.
+    /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
     pub fn append_item<T: Encode>(&mut self, buffer: &mut Vec<u8>, item: &T) -> Result<()> {
         let (start, mut scratch) = (buffer.len(), std::mem::take(&mut self.scratch));
         scratch.clear();
@@ -140,7 +140,7 @@ impl ListEncoder {
     ///
     /// # Errors
     ///
-    /// Fails if the format cannot carry what is to be written.
+    /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
     pub fn append_end(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.1);
         self.has_ended = true;
@@ -158,6 +158,7 @@ impl ListEncoder {
 
     /// The start and the end, given the items so far.
     fn around_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
+        self.encoder.check_loss(self.encoder.format, |format| self.head.fields_lost_in(format))?;
         match self.encoder.format {
             Format::Protobuf => Ok(self.around_protobuf_items()),
             Format::Json => self.around_json_items(),
@@ -184,6 +185,10 @@ impl ListEncoder {
                 format_args!("in {} the start comes after the items", self.encoder.format);
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
+        // In protobuf, each item of a mixed list has a format of its own.
+        if (self.encoder.format, self.layout) != (Format::Protobuf, Layout::Mixed) {
+            self.check_loss(item, self.encoder.format)?;
+        }
         match self.encoder.format {
             Format::Protobuf => self.write_protobuf_item(out, item, scratch),
             Format::Json => self.write_json_item(out, item, scratch),
@@ -194,6 +199,10 @@ impl ListEncoder {
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
             format => Err(format.not_enabled()),
         }
+    }
+
+    fn check_loss(&self, item: &dyn Encodable, format: Format) -> Result<()> {
+        self.encoder.check_loss(format, |format| item.left_out_of(format))
     }
 
     /// Whether the list's kind says what the items are, so that they do not.

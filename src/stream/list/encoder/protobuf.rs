@@ -1,4 +1,5 @@
 use super::{Layout, ListEncoder, ListHead};
+use crate::Format;
 use crate::context::Context;
 use crate::error::Result;
 use crate::payload::encoder::Encodable;
@@ -15,12 +16,17 @@ impl ListEncoder {
     ) -> Result<()> {
         let number = self.layout.items_number();
         match (self.layout, item.as_extension()) {
-            (Layout::Mixed, Some(extension)) => Nested(number, extension).append_to(out),
+            (Layout::Mixed, Some(extension)) => {
+                self.check_loss(item, Format::Protobuf)?;
+                Nested(number, extension).append_to(out);
+            }
             (Layout::Mixed, None) => {
                 // Go keeps these items as JSON, even in protobuf.
-                item.write_json(scratch).or_else(|error| {
+                let as_json = self.check_loss(item, Format::Json);
+                as_json.and_then(|()| item.write_json(scratch)).or_else(|error| {
                     scratch.clear();
-                    item.write_protobuf(scratch).or(Err(error))
+                    let as_protobuf = self.check_loss(item, Format::Protobuf);
+                    as_protobuf.and_then(|()| item.write_protobuf(scratch)).or(Err(error))
                 })?;
                 Nested(number, &Nested(1, &Encoded(scratch))).append_to(out);
             }
