@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::node::{Members, Node};
 use super::values::{Change, in_place_of_old, plain_key, sendable, whole, whole_if_changed};
 use super::{
-    DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive, json_of, lost, no_merge_key,
+    DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, is_directive, json_of, lost, no_merge_key, refusal,
 };
 use crate::Str;
 use crate::error::{Error, ErrorKind, Result, Segment, at_index, within};
 use crate::patch::tree::are_alike;
 use crate::reflect::json_form::{for_each_member, is_null};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
-use crate::schema::{FieldInfo, Form, INLINE, Strategy};
+use crate::schema::{FieldInfo, Form, INLINE, Label, Strategy};
 use crate::syntax::json::scan;
 use crate::syntax::protobuf::wire;
 
@@ -79,7 +79,11 @@ fn member(
             }
         }
         [Ref::Message(old), Ref::Message(new)] if is_shown == [true; 2] => {
-            message(old, new, strategy)?
+            let change = message(old, new, strategy)?;
+            if change.is_some() && field.label == Label::Plain {
+                check_not_raw_arrays(old, new)?;
+            }
+            change
         }
         _ => {
             let is_there = |side: usize| is_shown[side] && !is_null(field, values[side]);
@@ -90,6 +94,17 @@ fn member(
     };
     patch.extend(change.map(|change| (field.json_name.to_owned(), change)));
     Ok(())
+}
+
+/// A server looks for the item type of two arrays, which Go's struct for raw JSON does not have.
+fn check_not_raw_arrays(before: &dyn AnyMessage, after: &dyn AnyMessage) -> Result<()> {
+    let Form::Transparent(index) = after.info().form else { return Ok(()) };
+    for value in [before, after].map(|side| side.field(index)) {
+        if !matches!(value, Ref::RawJson(_)) || !json_of(value)?.starts_with(b"[") {
+            return Ok(());
+        }
+    }
+    Err(refusal("refuse to patch raw JSON that is an array with another array"))
 }
 
 fn unknown_members(patch: &mut Patch, before: &[u8], after: &[u8]) -> Result<()> {
@@ -143,8 +158,8 @@ fn set(patch: &mut Patch, name: &str, before: &dyn AnyList, after: &dyn AnyList)
     direct(patch, DELETE_FROM, name, strings(old_set.difference(&new_set).copied().collect()));
     direct(patch, SET_ORDER, name, strings(new.iter().collect()));
     // A server drops the repeats from a list only when it adds to it.
-    let has_repeats = old_set.len() < old.len();
-    let added: Vec<&Str> = new.iter().filter(|it| has_repeats || !old_set.contains(it)).collect();
+    let drops_repeats = old_set.len() < old.len() && new_set.len() == new.len();
+    let added: Vec<&Str> = new.iter().filter(|it| drops_repeats || !old_set.contains(it)).collect();
     (!added.is_empty()).then(|| Node::List(strings(added)))
 }
 
@@ -229,6 +244,14 @@ fn items<'a>(list: &'a dyn AnyList, merge_key: &str) -> Vec<Item<'a>> {
         Some(Item { key: key.unwrap_or(Ref::Absent), message })
     };
     list.items().filter_map(item).collect()
+}
+
+/// What tells the items of a merged list apart: their merge keys, or else themselves.
+pub(super) fn keys(list: &dyn AnyList, merge_key: Option<&str>) -> Vec<Str> {
+    match merge_key {
+        Some(merge_key) => items(list, merge_key).iter().map(|item| text_of(item.key)).collect(),
+        None => list.items().map(text_of).collect(),
+    }
 }
 
 /// `None` if a key is missing or repeated.

@@ -4,6 +4,7 @@ mod apply;
 mod diff;
 mod lists;
 mod node;
+mod outcome;
 mod values;
 
 use node::Node;
@@ -46,13 +47,16 @@ const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 /// ```
 ///
 /// A changed list in which two items share a merge key, as the ports 53/TCP and 53/UDP do, is sent
-/// whole, and the server then puts those items next to each other. The format cannot set a
-/// member of a map or of raw JSON to `null`, so the server may leave such a member out.
+/// whole.
 ///
 /// # Errors
 ///
-/// It is an error if the patch could not say what `after` holds:
+/// It is an error if a server that holds `before` would not end with `after`:
 ///
+/// - The server would move the items that share a merge key next to each other, as in an env list
+///   that sets a name twice, or would drop or move a repeated finalizer.
+/// - The server would drop a `null` from a map or from raw JSON.
+/// - A `RawExtension` that is not optional goes from one array to another, which a server refuses.
 /// - An item of a changed list lacks its merge key.
 /// - A key of a map or of raw JSON would be read as a directive, such as `$patch`.
 /// - An [unknown field](crate::UnknownFields) that came as JSON holds a list or an object that
@@ -60,8 +64,15 @@ const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 /// - The server would drop unknown fields that came as protobuf. To accept that, call
 ///   [`Message::discard_unknown_fields`] on `after`.
 pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
-    let patch = diff::message(before, after, None)?.unwrap_or_else(|| Node::object([]));
-    Ok(RawJson::from_checked(&patch.to_vec()))
+    let Some(patch) = diff::message(before, after, None)? else {
+        return Ok(RawJson::from_checked(b"{}"));
+    };
+    let patch = patch.to_vec();
+    // Both go through JSON, as on a server, so that only what the patch does can tell them apart.
+    let wanted: T = read(&json_of(Ref::Message(after))?)?;
+    let patched: T = read(&patched_json(before, &patch)?)?;
+    outcome::check(Ref::Message(&patched), Ref::Message(&wanted))?;
+    Ok(RawJson::from_checked(&patch))
 }
 
 /// What a server makes of `object` when it gets a strategic merge patch, before it sets defaults
@@ -88,12 +99,16 @@ pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 /// has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry
 /// them. To accept their loss, call [`Message::discard_unknown_fields`] first.
 pub fn apply_strategic_merge<T: Message>(object: &T, patch: &[u8]) -> Result<T> {
-    crate::json::from_slice(&patched_json(object, patch)?).map_err(Error::without_place)
+    check_nothing_is_lost(object)?;
+    read(&patched_json(object, patch)?)
+}
+
+fn read<T: Message>(json: &[u8]) -> Result<T> {
+    crate::json::from_slice(json).map_err(Error::without_place)
 }
 
 fn patched_json(object: &dyn AnyMessage, patch: &[u8]) -> Result<Vec<u8>> {
     let patch = Node::from_text(whole_value(patch)?).opened_fully()?;
-    check_nothing_is_lost(object)?;
     let json = json_of(Ref::Message(object))?;
     Ok(apply::document(Node::from_text(&json), patch, object.info())?.to_vec())
 }
@@ -111,6 +126,11 @@ fn lost(path: &str) -> Error {
         "the patch would drop the unknown protobuf field {path}, which JSON cannot carry; call \
          `discard_unknown_fields` to accept that"
     );
+    Error::new(ErrorKind::Unsupported, message)
+}
+
+fn refusal(effect: &str) -> Error {
+    let message = format_args!("a server would {effect}; replace the object, or use a JSON Patch");
     Error::new(ErrorKind::Unsupported, message)
 }
 

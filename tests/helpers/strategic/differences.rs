@@ -2,49 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub const RAW_ARRAY: &str = "differs: Go cannot patch raw JSON that is an array";
 
 pub fn is_about_a_raw_array(gos: &Result<Value, String>) -> bool {
     gos.as_ref().is_err_and(|why| why == "expected slice or array type, but got: struct")
-}
-
-/// Drops nulls, and sorts the lists in which a merge key or a string repeats.
-pub fn without_what_servers_lose(mut object: Value) -> Value {
-    const KEYS: [&str; 10] = [
-        "name",
-        "port",
-        "containerPort",
-        "uid",
-        "type",
-        "ip",
-        "mountPath",
-        "devicePath",
-        "topologyKey",
-        "status",
-    ];
-    for_each_value(&mut object, &|value| match value {
-        Value::Object(members) => {
-            members
-                .retain(|name, it| !it.is_null() && (name != "disruptedPods" || *it != json!({})));
-        }
-        Value::Array(items) if items.iter().all(Value::is_string) => {
-            let mut seen = BTreeSet::new();
-            items.retain(|item| seen.insert(item.to_string()));
-        }
-        Value::Array(items) => {
-            let repeats = |key: &&str| {
-                let keys = items.iter().filter_map(|item| item.get(*key)).map(Value::to_string);
-                keys.clone().count() > keys.collect::<BTreeSet<_>>().len()
-            };
-            if KEYS.iter().any(repeats) {
-                items.sort_by_cached_key(Value::to_string);
-            }
-        }
-        _ => {}
-    });
-    object
 }
 
 /// Gives the reason for each place where two patches differ, or `None` if there is no good one.

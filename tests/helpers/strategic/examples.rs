@@ -1,6 +1,6 @@
 //! What the generated cases cannot show: errors, unknown fields, others' changes and large input.
 
-use kubewire::api::apps::v1::ControllerRevision;
+use kubewire::api::apps::v1::{ControllerRevision, Deployment};
 use kubewire::api::core::v1::{EnvVar, Pod, Service};
 use kubewire::api::policy::v1::PodDisruptionBudget;
 use kubewire::patch::{apply_strategic_merge, strategic_merge};
@@ -55,6 +55,72 @@ fn ports_with_one_number_both_survive() {
     let (one, both) = (service(json!([udp])), service(json!([tcp, udp])));
     assert_eq!(patched(&one, &patch(&one, &both)), both);
     assert_eq!(patched(&both, &patch(&both, &one)), one);
+}
+
+/// `DSN` would see the second `HOST`.
+#[test]
+fn an_env_list_that_a_server_would_reorder_is_refused() {
+    let deployment = |env: &[(&str, &str)], image| {
+        let env = Value::from_iter(env.iter().map(|it| json!({"name": it.0, "value": it.1})));
+        let pod = json!({"containers": [{"name": "a", "image": image, "env": env}]});
+        read::<Deployment>(&json!({"spec": {"template": {"spec": pod}}}))
+    };
+    let env = [("HOST", "old"), ("DSN", "db://$(HOST)"), ("HOST", "new"), ("DEBUG", "1")];
+    let before = deployment(&env[..3], "a");
+    for before in [&before, &deployment(&env[..2], "a")] {
+        let error = strategic_merge(before, &deployment(&env, "a")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
+        assert_eq!(
+            error.to_string(),
+            "spec.template.spec.containers[0].env: a server would move the items with the same \
+             `name` next to each other; replace the object, or use a JSON Patch"
+        );
+    }
+    // The list is left alone, loses its repeat, or has it where a server puts it.
+    let neighbours = [env[0], env[2], env[1]];
+    for after in
+        [deployment(&env[..3], "b"), deployment(&env[1..], "a"), deployment(&neighbours, "a")]
+    {
+        assert_eq!(patched(&before, &patch(&before, &after)), after);
+    }
+}
+
+#[test]
+fn a_repeated_finalizer_can_stay_or_go() {
+    let pod = |names: &[&str]| read::<Pod>(&json!({"metadata": {"finalizers": names}}));
+    let before = pod(&["b", "a", "d", "a"]);
+    for after in [pod(&["a", "a", "b"]), pod(&["a", "b"])] {
+        assert_eq!(patched(&before, &patch(&before, &after)), after);
+    }
+}
+
+#[test]
+fn a_value_that_a_server_would_not_take_as_it_is_is_refused() {
+    fn refusal<T: Message>(before: Value, after: Value) -> String {
+        strategic_merge::<T>(&read(&before), &read(&after)).unwrap_err().to_string()
+    }
+    let finalizers = |names: &[&str]| json!({"metadata": {"finalizers": names}});
+    let disrupted = json!({"status": {"disruptedPods": {"a": null}}});
+    for (error, start) in [
+        (
+            refusal::<Pod>(finalizers(&["a"]), finalizers(&["a", "b", "b"])),
+            "metadata.finalizers: a server would not repeat a string",
+        ),
+        (
+            refusal::<PodDisruptionBudget>(json!({}), disrupted),
+            r#"status.disruptedPods["a"]: a server would not keep this value"#,
+        ),
+        (
+            refusal::<ControllerRevision>(json!({}), json!({"data": {"a": {"b": null}}})),
+            "data: a server would not keep this value",
+        ),
+        (
+            refusal::<ControllerRevision>(json!({"data": [1]}), json!({"data": [2]})),
+            "data: a server would refuse to patch raw JSON that is an array",
+        ),
+    ] {
+        assert!(error.starts_with(start), "{error}");
+    }
 }
 
 #[test]

@@ -13,12 +13,14 @@ use serde_json::{Value, json};
 
 use super::differences::{
     RAW_ARRAY, explain, for_each_value, is_about_a_raw_array, is_about_a_set_with_repeats,
-    is_about_idle_deletions, without_what_servers_lose,
+    is_about_idle_deletions,
 };
 use super::objects::{add_directives, usual_shape};
 use crate::run::{Run, compare, read};
 use crate::shapes::{pick, sample, vary};
 use crate::support::noise;
+
+const NOT_AFTER: &str = "differs: refused, and Go's patch does not give `after`";
 
 trait Kind: Resource + for<'a> Arbitrary<'a> {}
 impl<T: Resource + for<'a> Arbitrary<'a>> Kind for T {}
@@ -55,6 +57,7 @@ fn oracle_making_strategic_patches() {
         "with $setElementOrder",
         "with $deleteFromPrimitiveList",
         "refused",
+        NOT_AFTER,
     ];
     compare(&outcomes, for_any_kind!(make));
 }
@@ -140,7 +143,13 @@ fn make<T: Kind>(run: &mut Run) {
     let ours: Value = match strategic_merge(&before, &after) {
         Ok(patch) => serde_json::from_slice(patch.as_bytes()).unwrap(),
         Err(_) if gos.is_err() => return run.count("refused"),
-        Err(error) => return run.differ(error, gos.map(|patch| patch.to_string())),
+        Err(error) => {
+            let result = gos.clone().and_then(|patch| go_applies(run, &before, &patch));
+            if error.to_string().contains("a server would") && result != Ok(comparable(&after)) {
+                return run.count(NOT_AFTER);
+            }
+            return run.differ(error, gos.map(|patch| patch.to_string()));
+        }
     };
     count_directives(run, &ours);
 
@@ -169,12 +178,6 @@ fn make<T: Kind>(run: &mut Run) {
     let (result, wanted) = (go_applies(run, &before, &ours), comparable(&after));
     if result.as_ref() == Ok(&wanted) {
         run.count("gives `after`");
-    } else if is_about_a_raw_array(&result) {
-        run.count(RAW_ARRAY);
-    } else if result.clone().map(without_what_servers_lose)
-        == Ok(without_what_servers_lose(wanted.clone()))
-    {
-        run.count("gives `after` but for repeated keys or nulls");
     } else {
         run.differ(wanted.to_string(), result.map(|it| it.to_string()));
     }
