@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize, forward_to_deserialize_any};
 
 use super::decoder::Decodable;
 use super::encoder::Encodable;
-use crate::codec::serde::{foreign_json, short_name};
+use crate::codec::serde::loss::{Replaces, first_lost};
+use crate::codec::serde::{complete, foreign_json, short_name};
 use crate::context::Context;
 use crate::schema::type_meta::TypeMeta;
 use crate::syntax::json::text::write_compact;
-use crate::{Decode, Encode, Error, ErrorKind, RawJson, Result};
+use crate::{Decode, Encode, Error, ErrorKind, Format, RawJson, Result};
 
 /// Any serde type, as the target of a [`Decoder`](crate::Decoder) or a stream: k8s-openapi's
 /// types, `serde_json::Value`, or a struct of just the fields that you need.
@@ -102,6 +103,11 @@ impl<T: Serialize> Encodable for Serde<T> {
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         write_compact(out, RawJson::from_value(&self.0)?.as_json());
         Ok(())
+    }
+
+    fn left_out_of(&self, _: Format) -> Vec<String> {
+        let json = complete::json_of(&self.0).unwrap_or_default();
+        Vec::from_iter(first_lost(&json, &json, Replaces::Everything).map(|path| path.to_string()))
     }
 }
 

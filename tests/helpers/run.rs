@@ -110,3 +110,8 @@ impl Run {
 pub fn read<T: Message>(json: &Value) -> T {
     kubewire::json::from_slice(json.to_string().as_bytes()).unwrap()
 }
+
+/// An object as Go holds it, whichever of its fields were given.
+pub fn gos_json(object: &impl kubewire::Message) -> Value {
+    serde_json::from_slice(&kubewire::json::to_vec(object)).unwrap()
+}

@@ -98,7 +98,7 @@ fn unknown_protobuf_fields_are_not_dropped_unasked() {
     for error in [apply(&listed), patch::from_value(&listed)].map(Result::unwrap_err) {
         assert_eq!(error.kind(), ErrorKind::Unsupported);
         let error = error.to_string();
-        assert!(error.starts_with("plain[1]: ") && error.contains("field 99"), "{error}");
+        assert!(error.contains("field plain[1].99"), "{error}");
     }
     // A merge leaves alone what an object does not name, and a status says nothing of the rest.
     assert_eq!(apply(&flat).unwrap_err().kind(), ErrorKind::Unsupported);

@@ -21,7 +21,7 @@ fn a_table_goes_through_every_format_with_names() {
     for format in [Format::Yaml, Format::Cbor] {
         assert_eq!(kubewire::from_slice::<Table>(&encode(format, &table)).unwrap(), table);
     }
-    assert_eq!(serde_json::to_string(&table).unwrap(), TABLE);
+    assert_eq!(serde_json::to_string(&table).unwrap(), TABLE.replace(r#","object":null"#, ""));
     assert_eq!(serde_json::from_str::<Table>(TABLE).unwrap(), table);
 }
 

@@ -106,7 +106,7 @@ fn printable(body: &[u8]) -> String {
 
 pub(crate) fn to_kube(status: &meta::Status) -> Box<Status> {
     // kube's numbers are narrower, and its `status` is an enum.
-    serde_json::to_value(status).and_then(serde_json::from_value).unwrap_or_else(|_| {
+    serde_json::from_slice(&kubewire::json::to_vec(status)).unwrap_or_else(|_| {
         let code = status.code.try_into().unwrap_or_default();
         Status::failure(&status.message, &status.reason).with_code(code).boxed()
     })

@@ -6,8 +6,7 @@ use memchr::memmem;
 
 use super::complete::UNKNOWN_PROTOBUF;
 use crate::Str;
-use crate::error::{Error, ErrorKind, Result, Segment, at_index};
-use crate::string::replace_bad_bytes;
+use crate::error::{Error, ErrorKind, Path, Result, Segment};
 use crate::syntax::json::{items, members};
 
 /// What the JSON takes the place of on a server.
@@ -20,32 +19,32 @@ pub(crate) enum Replaces {
 
 /// `sent` is all or part of a value, and `complete` is that value's [JSON](super::complete).
 pub(crate) fn check(sent: &[u8], complete: &[u8], replaces: Replaces) -> Result<()> {
-    if memmem::find(complete, UNKNOWN_PROTOBUF.as_bytes()).is_none() {
-        return Ok(());
-    }
-    if let (Some(sent), Some(complete)) = (items(sent)?, items(complete)?) {
-        return sent.into_iter().zip(complete).enumerate().try_for_each(|(index, (sent, item))| {
-            check(sent, item, Replaces::Everything).map_err(at_index(index))
-        });
-    }
-    let (Some(sent), Some(complete)) = (members(sent), members(complete)) else { return Ok(()) };
-    let sent: HashMap<_, _> = sent.collect::<Result<_>>()?;
-    for member in complete {
-        let (key, value) = member?;
-        if *key == *UNKNOWN_PROTOBUF.as_bytes() && replaces == Replaces::Everything {
-            return Err(lost(&replace_bad_bytes(value)));
-        } else if let Some(sent) = sent.get(&key) {
-            let checked = check(sent, value, replaces);
-            checked.map_err(|error| error.within(Segment::Field(Str::from_wire(&key))))?;
-        }
-    }
-    Ok(())
-}
-
-fn lost(number: &str) -> Error {
+    let Some(path) = first_lost(sent, complete, replaces) else { return Ok(()) };
     let message = format_args!(
-        "JSON cannot carry the unknown protobuf field {number}, so a server would drop it; read the \
+        "JSON cannot carry the unknown protobuf field {path}, so a server would drop it; read the \
          object as JSON to keep it, or call `discard_unknown_fields` to let it go"
     );
-    Error::new(ErrorKind::Unsupported, message)
+    Err(Error::new(ErrorKind::Unsupported, message))
+}
+
+/// The path ends in the field's number.
+pub(crate) fn first_lost(sent: &[u8], complete: &[u8], replaces: Replaces) -> Option<Path> {
+    memmem::find(complete, UNKNOWN_PROTOBUF.as_bytes())?;
+    let (mut path, step) = if let Some(sent) = items(sent).ok()? {
+        let mut pairs = sent.into_iter().zip(items(complete).ok()??).enumerate();
+        pairs.find_map(|(index, (sent, item))| {
+            Some((first_lost(sent, item, Replaces::Everything)?, Segment::Index(index)))
+        })?
+    } else {
+        let sent: HashMap<_, _> = members(sent)?.map_while(Result::ok).collect();
+        members(complete)?.map_while(Result::ok).find_map(|(key, value)| {
+            let step = |name| Segment::Field(Str::from_wire(name));
+            if *key == *UNKNOWN_PROTOBUF.as_bytes() && replaces == Replaces::Everything {
+                return Some((Path::default(), step(value)));
+            }
+            Some((first_lost(sent.get(&key)?, value, replaces)?, step(&key)))
+        })?
+    };
+    path.prepend(step);
+    Some(path)
 }

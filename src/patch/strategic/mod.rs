@@ -9,6 +9,7 @@ mod values;
 
 use node::Node;
 
+use super::precondition::{replaces_list, with_version_of};
 use crate::codec::json::write::json_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reflect::{AnyMessage, Ref, unknown};
@@ -47,7 +48,7 @@ const DELETE_FROM: &str = "$deleteFromPrimitiveList";
 /// ```
 ///
 /// A changed list in which two items share a merge key, as the ports 53/TCP and 53/UDP do, is sent
-/// whole.
+/// whole, and so is a list that is not merged. The patch then has the resource version of `before`.
 ///
 /// # Errors
 ///
@@ -72,6 +73,10 @@ pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
     let wanted: T = read(&json_of(Ref::Message(after))?)?;
     let patched: T = read(&patched_json(before, &patch)?)?;
     outcome::check(Ref::Message(&patched), Ref::Message(&wanted))?;
+    let patch = match replaces_list(&patch, T::table()) {
+        true => with_version_of(&json_of(Ref::Message(before))?, patch)?,
+        false => patch,
+    };
     Ok(RawJson::from_checked(&patch))
 }
 

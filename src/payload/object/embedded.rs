@@ -15,11 +15,6 @@ impl RawExtension {
     /// It also fails if the object has [unknown fields](crate::UnknownFields) that came as protobuf.
     pub fn from_object<T: Encode>(object: &T) -> Result<RawExtension> {
         loss::refuse(&object.left_out_of(Format::Json), Format::Json, "`discard_unknown_fields`")?;
-        RawExtension::from_named_fields(object)
-    }
-
-    /// The same, without the unknown fields that have no name.
-    pub(super) fn from_named_fields<T: Encode>(object: &T) -> Result<RawExtension> {
         let mut json = Vec::new();
         object.write_json(&mut json)?;
         Ok(RawJson::from_checked(&json).into())

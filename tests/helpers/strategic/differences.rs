@@ -37,6 +37,7 @@ pub fn explain(ours: &Value, gos: &Value, reasons: &mut BTreeSet<Option<&str>>) 
                     {
                         Some("Go sorts a set, and counts its repeats")
                     }
+                    (Some(_), None) if name == "resourceVersion" => Some("a list has its version"),
                     (None, Some(_)) if name == "selector" => Some("Go sends an unchanged selector"),
                     (
                         None | Some(Value::Object(_) | Value::Array(_)),

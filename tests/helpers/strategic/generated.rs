@@ -16,7 +16,7 @@ use super::differences::{
     is_about_idle_deletions,
 };
 use super::objects::{add_directives, usual_shape};
-use crate::run::{Run, compare, read};
+use crate::run::{Run, compare, gos_json, read};
 use crate::shapes::{pick, sample, vary};
 use crate::support::noise;
 
@@ -102,19 +102,19 @@ fn unusual_shape<T: Kind>(run: &mut Run) -> Value {
 
 fn go_makes<T: Kind>(run: &mut Run, before: &T, after: &T) -> Result<Value, String> {
     let (api_version, kind) = (T::API_VERSION, T::KIND);
-    let request = json!({"op": "strategic_make", "apiVersion": api_version, "kind": kind, "before": before, "after": after});
+    let request = json!({"op": "strategic_make", "apiVersion": api_version, "kind": kind, "before": gos_json(before), "after": gos_json(after)});
     run.ask(request).map(|mut reply| reply["patch"].take())
 }
 
 fn go_applies<T: Kind>(run: &mut Run, object: &T, patch: &Value) -> Result<Value, String> {
     let (api_version, kind) = (T::API_VERSION, T::KIND);
-    let request = json!({"op": "strategic_apply", "apiVersion": api_version, "kind": kind, "object": object, "patch": patch});
+    let request = json!({"op": "strategic_apply", "apiVersion": api_version, "kind": kind, "object": gos_json(object), "patch": patch});
     run.ask(request).map(|reply| comparable(&read::<T>(&reply["object"])))
 }
 
 /// Go spells the numbers of raw JSON anew.
 fn comparable<T: Kind>(object: &T) -> Value {
-    let mut json = json!(object);
+    let mut json = gos_json(object);
     for_each_value(&mut json, &|value| {
         if value.is_f64() || value.as_f64().is_some_and(|number| number.abs() > 9.3e18) {
             let number = value.as_f64().unwrap();

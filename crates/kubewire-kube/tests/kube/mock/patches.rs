@@ -61,7 +61,7 @@ async fn a_list_is_not_sent_without_its_unknown_fields() {
     after.spec.containers[0].image = "new".into();
     let error = pods.patch_changes(&params, &before, &after).await.unwrap_err().to_string();
     assert!(
-        error.contains("spec.containers[1].env[0]: ") && error.contains("discard_unknown"),
+        error.contains("spec.containers[1].env[0].99") && error.contains("discard_unknown"),
         "{error}"
     );
     assert!(mock.uris().is_empty());
