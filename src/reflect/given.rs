@@ -3,7 +3,7 @@
 //! A field is given if it held something when it was read, if JSON named it with anything but
 //! `null`, or if a setter set it. Each message has a bit for each, by index, in its `UnknownFields`.
 
-use super::{AnyMessage, Mut, Ref, indexes};
+use super::{AnyMessage, Ref, indexes};
 use crate::UnknownFields;
 use crate::schema::{
     FieldInfo, INLINE, Label, MessageInfo, OMITTED_IF_CLEARED, OMITTED_WHEN_EMPTY, PAST,
@@ -16,18 +16,6 @@ pub(crate) enum Selection {
     Stated,
     /// Also those that a caller could ask for.
     All,
-}
-
-/// Notes that JSON has named a field, and has given it its value. `index` is from `index_of`.
-pub(crate) fn note_named(message: &mut dyn AnyMessage, index: usize, json_name: &[u8]) {
-    let field = &message.info().fields[index];
-    if !field.has(INLINE) {
-        note(message, index);
-    } else if let Mut::Message(inner) = message.field_mut(index)
-        && let Some(index) = inner.info().index_of(json_name, 0)
-    {
-        note_named(inner, index, json_name);
-    }
 }
 
 /// Notes that the field with this index was in what the message was made from.

@@ -88,23 +88,24 @@ pub(crate) fn union_target<'a>(
     }
 }
 
-/// The field with this JSON name, looking into inline fields. `index` is from `index_of`.
+/// The message that has the field with this JSON name, looking into inline fields, and the field's
+/// index there. `index` is from `index_of`.
 #[inline]
-pub(crate) fn member_mut<'a>(
+pub(crate) fn owner_mut<'a>(
     mut message: &'a mut dyn AnyMessage,
     mut index: usize,
     json_name: &[u8],
-) -> (&'static FieldInfo, Mut<'a>) {
+) -> (&'a mut dyn AnyMessage, usize, &'static FieldInfo) {
     loop {
         let field = &message.info().fields[index];
-        let inner_index = match field.message() {
-            Some(inner) if field.has(INLINE) => inner.index_of(json_name, 0),
-            _ => None,
+        let inner = field.message().filter(|_| field.has(INLINE));
+        let Some(inner_index) = inner.and_then(|inner| inner.index_of(json_name, 0)) else {
+            return (message, index, field);
         };
-        match (message.field_mut(index), inner_index) {
-            (Mut::Message(inner), Some(inner_index)) => (message, index) = (inner, inner_index),
-            (target, _) => return (field, target),
-        }
+        let Mut::Message(inner) = message.field_mut(index) else {
+            unreachable!("an inline field is a plain message")
+        };
+        (message, index) = (inner, inner_index);
     }
 }
 

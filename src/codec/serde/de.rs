@@ -15,7 +15,7 @@ use crate::codec::json::read::{expectation, read_quantity_string, read_value, se
 use crate::codec::json::type_meta::TypeKey;
 use crate::context::Context;
 use crate::error::{Error, Segment};
-use crate::reflect::json_form::member_mut;
+use crate::reflect::json_form::owner_mut;
 use crate::reflect::{AnyMessage, Mut, Value, given};
 use crate::schema::Form;
 use crate::schema::type_meta::TypeMeta;
@@ -316,13 +316,13 @@ fn fill_object<'de, A: MapAccess<'de>>(
     while let Some(Text(key)) = members.next_key()? {
         let filled = if let Some(index) = info.index_of(&key, expected) {
             expected = index;
-            let (field, target) = member_mut(message, index, &key);
-            let was_unknown = field.was_unknown();
+            let (owner, index, field) = owner_mut(message, index, &key);
+            let (target, was_unknown) = (owner.field_mut(index), field.was_unknown());
             state.last = LastValue::Plain;
             let filled = members.next_value_seed(Fill { was_unknown, ..Fill::new(target, state) });
             let last = mem::take(&mut state.last);
             if !matches!(last, LastValue::Null) {
-                given::note_named(message, index, &key);
+                given::note(owner, index);
             }
             if let LastValue::Spelled(text) = last {
                 message.unknown_mut().keep_spelling(field.json_name, text);

@@ -11,7 +11,7 @@ use super::type_meta::TypeKey;
 use crate::Str;
 use crate::context::Context;
 use crate::error::{Error, Result, Segment};
-use crate::reflect::json_form::{mark_as_json, member_mut, set_group_version, union_target};
+use crate::reflect::json_form::{mark_as_json, owner_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut, given};
 use crate::schema::type_meta::TypeMeta;
 use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, OMITTED_IF_CLEARED, PAST};
@@ -89,6 +89,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         read.map_err(|error| error.at(start))
     }
 
+    #[cold]
+    fn null(&mut self, target: Mut<'_>) -> Result<()> {
+        let start = self.scanner.position();
+        self.other_value(target, Token::Null).map_err(|error| error.at(start))
+    }
+
     fn other_value(&mut self, target: Mut<'_>, token: Token) -> Result<()> {
         match (target, token) {
             (Mut::Message(message), _) => self.message(message, token),
@@ -159,9 +165,14 @@ impl<'a, 'c> Reader<'a, 'c> {
                     self.own_member(message, index, field, &mut seen)?;
                 } else {
                     self.slot = Slot::of(field);
+                    let target = message.field_mut(index);
                     let token = self.scanner.peek().map_err(|error| in_field(error, field))?;
-                    given |= u64::from(token != Token::Null) << index;
-                    let read = self.value_of(token, message.field_mut(index));
+                    let read = if token == Token::Null {
+                        self.null(target)
+                    } else {
+                        given |= 1 << index;
+                        self.value_of(token, target)
+                    };
                     read.map_err(|error| in_field(error, field))?;
                 }
             } else if entries.next_member(&mut self.scanner)? {
@@ -193,18 +204,15 @@ impl<'a, 'c> Reader<'a, 'c> {
         }
         let key = self.scanner.key()?;
         if let Some(index) = info.index_of(&key, expected) {
-            let (field, target) = member_mut(message, index, &key);
-            if self.member(field, target, seen)? {
-                given::note_named(message, index, &key);
-            }
-            return Ok(index);
+            let (owner, own_index, field) = owner_mut(message, index, &key);
+            return self.own_member(owner, own_index, field, seen).map(|()| index);
         }
         let findings = self.findings.len();
         let read = self.other_member(message, info, &key, seen, type_meta);
         self.leave_value(read, findings, || Segment::Field(Str::from_wire(&key))).map(|()| expected)
     }
 
-    /// Reads the value of a field that is not in an inline one.
+    /// Reads the value of one of `message`'s own fields, and notes that it was given.
     #[inline(never)]
     fn own_member(
         &mut self,
