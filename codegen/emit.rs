@@ -188,6 +188,9 @@ fn protobuf(out: &mut String, item: &Struct<'_>) {
     );
     for (index, field) in &fields {
         line!(out, "        input.{};", field.merge_call(*index));
+        if field.field.options.get("when_empty") == Some("as_in_json") {
+            line!(out, "        crate::reflect::given::note_as_in_json(self, {index});");
+        }
     }
     line!(out, "    }}");
     line!(out, "    #[inline]\n    fn put_known<S: Sink>(&self, out: S) -> S {{");

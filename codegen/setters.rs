@@ -55,8 +55,9 @@ impl<'a> Writer<'a> {
             field.field.type_name == OBJECT_META && field.rust_type == field.element_type
         });
         for field in inline.into_iter().chain(metadata) {
-            let inner = self.structs[self.schema.struct_of(&field.field.type_name)];
-            self.setters(inner, &format!("{path}{}.", field.name), taken);
+            if let Some(inner) = self.structs.get(self.schema.struct_of(&field.field.type_name)) {
+                self.setters(inner, &format!("{path}{}.", field.name), taken);
+            }
         }
     }
 

@@ -67,6 +67,14 @@ var omittedWhenEmpty = []member{{metaGroup, "ObjectMeta", "managedFields"}}
 // but a custom resource refuses a patch with an empty one.
 var omittedWhenCleared = []member{{metaGroup, "ObjectMeta", "resourceVersion"}}
 
+// givenAsInJSON have less in a server's protobuf than in its JSON, and an apply
+// of what was read would go wrong without the rest: an empty selector means every
+// pod, and the claims are an atomic list whose items say what they are.
+var givenAsInJSON = []member{
+	{"k8s.io/api/networking", "NetworkPolicySpec", "podSelector"},
+	{"k8s.io/api/apps", "StatefulSetSpec", "volumeClaimTemplates"},
+}
+
 func markCurated(releases []*facts.Release) error {
 	whenEmpty := func(members []member, rule string) error {
 		return mark(releases, members, func(f *facts.Field) { f.WhenEmpty = rule })
@@ -77,6 +85,7 @@ func markCurated(releases []*facts.Release) error {
 		whenEmpty(writtenWhenEmpty, "written"),
 		whenEmpty(omittedWhenEmpty, "omitted"),
 		whenEmpty(omittedWhenCleared, "omitted_if_cleared"),
+		whenEmpty(givenAsInJSON, "as_in_json"),
 	)
 }
 

@@ -3,8 +3,9 @@
 //! A field is given if it held something when it was read, if JSON named it with anything but
 //! `null`, or if a setter set it. Each message has a bit for each, by index, in its `UnknownFields`.
 
-use super::{AnyMessage, Ref, indexes};
+use super::{AnyMessage, Mut, Ref, indexes};
 use crate::UnknownFields;
+use crate::context::Context;
 use crate::schema::{
     FieldInfo, INLINE, Label, MessageInfo, OMITTED_IF_CLEARED, OMITTED_WHEN_EMPTY, PAST,
     WRITTEN_WHEN_EMPTY,
@@ -34,6 +35,21 @@ fn type_bit(info: &MessageInfo) -> u64 {
 pub(crate) fn note_type_named(message: &mut dyn AnyMessage) {
     let bit = type_bit(message.info());
     message.unknown_mut().give(bit);
+}
+
+/// Gives a field that was read from protobuf what a server's JSON always states of it: a struct
+/// even if it is empty, and the apiVersion and kind of each object in a list.
+#[inline]
+#[allow(dead_code, reason = "only some groups have such a field")]
+pub(crate) fn note_as_in_json(message: &mut dyn AnyMessage, index: usize) {
+    let Mut::List(list) = message.field_mut(index) else { return note(message, index) };
+    // It comes here again for each field that is out of order, so it stops at what it has done.
+    for index in (0..list.len()).rev() {
+        match list.item_mut(index, &mut Context::default()) {
+            Ok(Mut::Message(item)) if !was_type_named(item) => note_type_named(item),
+            _ => break,
+        }
+    }
 }
 
 pub(crate) fn was_type_named(message: &dyn AnyMessage) -> bool {

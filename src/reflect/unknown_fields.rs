@@ -51,6 +51,16 @@ impl UnknownFields {
         self.discard();
     }
 
+    /// Replaces them, and the past fields, with those of `other`. Unlike an assignment, it leaves
+    /// the record of which fields were given.
+    pub fn copy_from(&mut self, other: &UnknownFields) {
+        let given = self.given();
+        self.0 = other
+            .stored()
+            .map_or_else(Word::default, |it| Word::boxed(Stored { given: 0, ..it.clone() }));
+        self.give(given);
+    }
+
     /// Removes them all, and leaves the past fields.
     pub(crate) fn discard(&mut self) {
         let Some(stored) = self.0.boxed_mut() else { return };

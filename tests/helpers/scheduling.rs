@@ -2,7 +2,7 @@ use kubewire::api::core::v1::{Container, PodSpec, Taint, Toleration};
 use kubewire::{Map, Quantity};
 use serde_json::{Value, json};
 
-use crate::run::{compare, read};
+use crate::run::{compare, gos_json, read};
 use crate::shapes::{KEEP, any, sample};
 
 #[test]
@@ -79,7 +79,16 @@ fn oracle_pod_resources() {
         ("overhead matters", |spec| spec.overhead.clear()),
         ("pod-level resources matter", |spec| spec.resources = None),
     ];
-    let totals = |spec: &PodSpec| json!({"requests": spec.total_requests().unwrap(), "limits": spec.total_limits().unwrap()});
+    let totals = |spec: &PodSpec| {
+        let (requests, limits) = (spec.total_requests().unwrap(), spec.total_limits().unwrap());
+        let both = gos_json(&kubewire::api::core::v1::ResourceRequirements {
+            requests,
+            limits,
+            ..Default::default()
+        });
+        let or_empty = |name| both.get(name).cloned().unwrap_or(json!({}));
+        json!({"requests": or_empty("requests"), "limits": or_empty("limits")})
+    };
     let shape = pod_spec();
     compare(&[&parts.map(|(name, _)| name)[..], &["CPU is limited: true"]].concat(), |run| {
         let spec: PodSpec = read(&sample(&mut run.rng, &shape));

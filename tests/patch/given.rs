@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
 use kubewire::api::apiextensions::v1::CustomResourceDefinition;
-use kubewire::api::core::v1::{Container, Node, Pod, PodSpec, Service, ServicePort, Volume};
+use kubewire::api::core::v1::{
+    Container, Node, Pod, PodCondition, PodSpec, Service, ServicePort, Volume,
+};
 use kubewire::api::meta::v1::{Condition, ObjectMeta};
-use kubewire::{Message, Resource};
+use kubewire::{Conditions, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -158,4 +160,17 @@ fn flattened_members_do_not_repeat_each_others_keys() {
     let embedding: Embedding = serde_json::from_str(r#"{"emptyDir":{},"other":1}"#).unwrap();
     assert!(embedding.volume.volume_source.empty_dir.is_some());
     assert_eq!(json!(embedding.rest), json!({"other": 1}));
+}
+
+#[test]
+fn what_a_helper_clears_is_written() {
+    let mut metadata = ObjectMeta::default();
+    metadata.add_finalizer("a");
+    metadata.remove_finalizer("a");
+    assert_eq!(json!(metadata), json!({"finalizers": []}));
+
+    let ready = PodCondition::default().with_type("Ready");
+    let mut conditions = vec![PodCondition { reason: "Old".into(), ..ready.clone() }];
+    conditions.set(ready.with_message(""));
+    assert_eq!(json!(conditions), json!([{"type": "Ready", "reason": "", "message": ""}]));
 }

@@ -80,8 +80,11 @@ impl<C: AnyCondition> Conditions for Vec<C> {
             *time = *since;
         }
         if condition.unknown_fields().is_empty() {
-            condition.unknown_fields_mut().clone_from(old.unknown_fields());
+            condition.unknown_fields_mut().copy_from(old.unknown_fields());
         }
+        // What the old one held and the new one lacks is cleared, and a patch must say so.
+        let held = old.set_fields() | old.unknown_fields().given();
+        condition.unknown_fields_mut().give(held);
         std::mem::replace(old, condition) != *old
     }
 

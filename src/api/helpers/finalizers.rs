@@ -1,6 +1,7 @@
 //! The finalizers of an object.
 
 use crate::api::meta::v1::ObjectMeta;
+use crate::reflect::Described;
 
 impl ObjectMeta {
     /// Returns whether the object has this finalizer.
@@ -27,6 +28,10 @@ impl ObjectMeta {
 
     /// Removes a finalizer, however often the object has it. Returns whether it had it.
     pub fn remove_finalizer(&mut self, finalizer: &str) -> bool {
-        self.finalizers.extract_if(.., |name| name == finalizer).count() > 0
+        let had_it = self.finalizers.extract_if(.., |name| name == finalizer).count() > 0;
+        if let Some(index) = Self::table().index_of(b"finalizers", 0).filter(|_| had_it) {
+            self.unknown_fields.give(1 << index);
+        }
+        had_it
     }
 }

@@ -28,16 +28,19 @@ pub(crate) fn write_back(
             entry.clone_from(&meta.managed_fields[index]);
         }
     }
-    macro_rules! take_changed {
+    macro_rules! keep_unchanged {
         ($($field:ident)+) => {$(
-            if edited.$field != before.$field {
-                meta.$field = converted.$field;
+            if edited.$field == before.$field {
+                converted.$field = std::mem::take(&mut meta.$field);
             }
         )+};
     }
-    take_changed!(
+    keep_unchanged!(
         annotations creation_timestamp deletion_grace_period_seconds deletion_timestamp finalizers
         generate_name generation labels managed_fields name namespace owner_references
         resource_version self_link uid
     );
+    // `converted` knows which fields are `None`, and so not to be mentioned in a patch.
+    converted.unknown_fields.copy_from(&meta.unknown_fields);
+    *meta = converted;
 }

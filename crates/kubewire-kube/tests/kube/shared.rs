@@ -125,3 +125,15 @@ fn a_bare_object_answers_as_a_shared_one() {
         }
     }
 }
+
+#[test]
+fn kubes_none_is_not_mentioned_and_its_empty_list_is() {
+    use kube::Resource;
+    let read: kubewire::api::core::v1::ConfigMap =
+        crate::object!("metadata": {"name": "a", "finalizers": ["a.b/c"], "shiny": 1});
+    let mut shared = kubewire_kube::Shared::new(read);
+    shared.meta_mut().finalizers = None;
+    shared.meta_mut().owner_references = Some(Vec::new());
+    let expected = serde_json::json!({"name": "a", "ownerReferences": [], "shiny": 1});
+    assert_eq!(serde_json::json!(shared)["metadata"], expected);
+}

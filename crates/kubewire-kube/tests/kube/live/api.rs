@@ -23,7 +23,7 @@ async fn live_an_object_from_creation_to_deletion() {
     let created = create(&pods, &pod("web")).await;
     assert_eq!(pods.get("web").await.unwrap(), created);
     let by_json = kube::Api::<Shared<Pod>>::from(pods.clone()).get("web").await.unwrap();
-    assert_eq!(serde_json::to_value(by_json).unwrap(), serde_json::to_value(&created).unwrap());
+    assert_eq!(kubewire::json::to_vec::<Pod>(&by_json), kubewire::json::to_vec(&created));
     assert_eq!(code(pods.create(&post, &pod("web")).await), 409);
 
     let mut edited = created.clone();

@@ -49,7 +49,7 @@ async fn live_a_node_is_uncordoned_and_keeps_its_kubelets_version() {
     )
     .await;
     let stored = all.stored().await;
-    assert_eq!(stored["spec"], json!({}));
+    assert_eq!(stored["spec"]["unschedulable"], Value::Null);
     assert_eq!(stored["status"]["phase"], "Running");
     assert_eq!(stored["status"]["nodeInfo"]["kubeletVersion"], "v1.34.3");
     all.delete().await;
@@ -93,7 +93,9 @@ async fn live_an_opened_network_policy_is_closed_again() {
     let theirs: theirs::networking::v1::NetworkPolicy =
         object!("spec": {"podSelector": {}, "ingress": []});
     all.patch("", Patch::Apply(ours), Patch::Apply(theirs)).await;
-    assert_eq!(all.stored().await["spec"], json!({"podSelector": {}, "policyTypes": ["Ingress"]}));
+    let closed = json!({"podSelector": {}, "policyTypes": ["Ingress"]});
+    assert_eq!(all.stored().await["spec"], closed);
+    assert_eq!(json!(all.ours.get(&all.names[1]).await.unwrap().spec), closed);
 }
 
 #[tokio::test]
@@ -158,10 +160,11 @@ async fn live_a_custom_resources_template_is_left_as_its_owner_wrote_it() {
         "volumeMounts": [{"name": "v", "mountPath": "/v", "readOnly": false}],
     });
     let spec = json!({"template": {"spec": {"containers": [container]}}, "port": {}});
-    let manifest =
-        Patch::Apply(json!({"apiVersion": "example.com/v1", "kind": "Habit", "spec": spec}));
     let (owner, post) = (PatchParams::apply("owner"), PostParams::default());
     for way in ["ours", "kubes", "theirs"] {
+        let manifest = Patch::Apply(json!({
+            "apiVersion": "example.com/v1", "kind": "Habit", "metadata": {"name": way}, "spec": spec,
+        }));
         kubes.patch(way, &owner, &manifest).await.unwrap();
         let mut read =
             if way == "ours" { ours.get(way).await } else { kubes.get(way).await }.unwrap();
@@ -183,4 +186,23 @@ async fn live_a_custom_resources_template_is_left_as_its_owner_wrote_it() {
     labelled.spec.template.metadata.labels.insert("a", "b");
     let merged = kubes.patch("kubes", &owner, &Patch::Merge(labelled)).await.unwrap();
     assert_eq!(json!(merged.spec.template.spec), spec["template"]["spec"]);
+}
+
+#[tokio::test]
+#[ignore = "needs scripts/live"]
+async fn live_applying_a_stateful_set_that_was_read_is_no_conflict() {
+    let live = Live::shared().await;
+    let storage =
+        json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+    let mut object = json!(deployment());
+    object["kind"] = "StatefulSet".into();
+    object["spec"]["volumeClaimTemplates"] =
+        json!([{"metadata": {"name": "data"}, "spec": storage}]);
+    let sets = live.api::<kubewire::api::apps::v1::StatefulSet>();
+    crate::live::create(&sets, &serde_json::from_value(object).unwrap()).await;
+    let labelled = sets.get("web").await.unwrap().with_labels([("a", "b")]);
+    assert_eq!(
+        sets.apply(&PatchParams::apply("other"), &labelled).await.unwrap().metadata.labels["a"],
+        "b"
+    );
 }

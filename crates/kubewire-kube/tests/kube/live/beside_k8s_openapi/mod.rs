@@ -97,7 +97,15 @@ impl<O: HasMetadata, T: Theirs> Triplets<O, T> {
         let mut stored = Vec::new();
         for name in &self.names {
             let mut object = json!(self.theirs.get(name).await.unwrap());
-            let own = ["name", "uid", "resourceVersion", "creationTimestamp", "managedFields"];
+            // A server counts an empty list in place of none as a generation, and stores the same.
+            let own = [
+                "name",
+                "uid",
+                "resourceVersion",
+                "creationTimestamp",
+                "managedFields",
+                "generation",
+            ];
             object["metadata"].as_object_mut().unwrap().retain(|key, _| !own.contains(&&**key));
             stored.push(object);
         }
