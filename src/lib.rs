@@ -101,7 +101,7 @@ pub use bytes::Bytes;
 #[cfg(feature = "view")]
 pub use codec::view::View;
 pub use error::limits::Limits;
-pub use error::{Error, ErrorKind, FieldProblem, Result};
+pub use error::{Error, ErrorKind, FieldProblem, Place, Result};
 #[cfg(feature = "k8s-openapi")]
 pub use openapi::convert;
 #[cfg(feature = "packed")]

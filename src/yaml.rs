@@ -12,7 +12,8 @@
 //! ```
 //!
 //! As in Go, a document stands for JSON, and its scalars are those of YAML 1.1: `yes` is a boolean
-//! and `0644` is octal, whatever field they are in. Input may be UTF-8 or UTF-16. Aliases and merge
+//! and `0644` is octal, whatever field they are in. Input may be UTF-8, or UTF-16 with a
+//! byte order mark. Aliases and merge
 //! keys are expanded within the [`Limits`].
 
 use std::io;

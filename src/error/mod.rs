@@ -4,6 +4,7 @@ mod failed_item;
 mod field_problem;
 pub(crate) mod limits;
 mod path;
+mod place;
 
 use std::any::Any;
 use std::{fmt, io};
@@ -11,6 +12,7 @@ use std::{fmt, io};
 pub use failed_item::FailedItem;
 pub use field_problem::FieldProblem;
 pub(crate) use path::{Path, Segment};
+pub use place::Place;
 
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -183,15 +185,25 @@ impl Error {
         self
     }
 
+    /// Counts its place from the start of a file, in which the input starts at `start`.
+    #[cold]
+    pub(crate) fn counted_from(mut self, start: Place) -> Error {
+        self.0.offset = self.0.offset.map(|offset| offset.saturating_add(start.offset));
+        self.0.line_and_column = self.0.line_and_column.map(|(line, column)| match line {
+            1 => (start.line, start.column.saturating_add(column - 1)),
+            _ => (start.line.saturating_add(line - 1), column),
+        });
+        self
+    }
+
     /// Finds the line and column of the offset.
     #[cold]
     pub(crate) fn in_text(self, text: &[u8]) -> Error {
         let Some(before) = self.0.offset.and_then(|offset| text.get(..offset)) else {
             return self;
         };
-        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-        let in_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
-        self.at_line(line, 1 + in_line.filter(|&&byte| byte & 0xc0 != 0x80).count())
+        let Place { line, column, .. } = Place::default().after(before);
+        self.at_line(line, column)
     }
 
     /// Adds a step to the front of the path, on the way out of a value.
@@ -255,8 +267,11 @@ impl From<Error> for io::Error {
 /// Input as a message may show it: quoted, escaped for a terminal, and short.
 pub(crate) fn quote(input: &[u8]) -> impl fmt::Display {
     const LONGEST: usize = 320;
-    let shown = String::from_utf8_lossy(&input[..input.len().min(LONGEST)]);
-    let cut = if input.len() > LONGEST { "..." } else { "" };
+    // A name with a damaged length runs into the fields after it, whose keys are control characters.
+    let is_field_key = |byte: &u8| matches!(byte, b'\n' | 0x10 | 0x12 | 0x18 | 0x1a);
+    let len = input.iter().take(LONGEST).position(is_field_key).map_or(LONGEST, |at| at + 1);
+    let shown = String::from_utf8_lossy(&input[..input.len().min(len)]);
+    let cut = if input.len() > len { "..." } else { "" };
     format!("{shown:?}{cut}")
 }
 

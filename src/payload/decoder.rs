@@ -5,7 +5,7 @@ use crate::codec::protobuf::Body;
 use crate::context::Context;
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::TypeMeta;
-use crate::{Format, Limits, Message, Result};
+use crate::{Format, Limits, Message, Place, Result};
 
 /// What a payload can be read into. It cannot be implemented outside this crate.
 pub trait Decode: Decodable {}
@@ -139,6 +139,7 @@ pub fn from_slice<T: Decode>(input: &[u8]) -> Result<T> {
 #[derive(Clone, Default)]
 pub struct Decoder {
     pub(crate) cx: Context,
+    pub(crate) start: Place,
 }
 
 impl Decoder {
@@ -192,6 +193,13 @@ impl Decoder {
         self
     }
 
+    /// Says where in a file the input starts, so that errors count bytes, lines and objects from the
+    /// start of that file. A [stream](crate::stream) that is given this decoder does the same.
+    #[must_use]
+    pub fn starting_at(self, start: Place) -> Decoder {
+        Decoder { start, ..self }
+    }
+
     /// Reads an object in the format that it [appears to have](Format::detect).
     ///
     /// # Errors
@@ -211,7 +219,7 @@ impl Decoder {
     /// feature is off. A Status in place of the object is an error that [holds
     /// it](crate::Error::status). [`Error::kind`](crate::Error::kind) tells these apart.
     pub fn decode_as<T: Decode>(&mut self, format: Format, input: &[u8]) -> Result<T> {
-        match format {
+        let decoded = match format {
             Format::Protobuf => self.decode_protobuf(input),
             Format::Json => self.decode_json(input),
             #[cfg(feature = "yaml")]
@@ -220,7 +228,8 @@ impl Decoder {
             Format::Cbor => crate::payload::cbor::decode(self, input),
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
             _ => Err(format.not_enabled()),
-        }
+        };
+        decoded.map_err(|error| error.counted_from(self.start))
     }
 
     /// Reads the JSON that `source` stands for. Growing on the way earns it no more memory.

@@ -68,17 +68,20 @@ impl<T: Decode> Iterator for Documents<'_, T> {
         let source = self.source.get_or_insert_with(|| Source::new(self.input, &self.decoder));
         let document = source.documents.next()?;
         self.count += 1;
-        let failed = |json: &[u8]| FailedItem::read(self.count - 1, Format::Json, json);
-        Some(match document {
+        let start = self.decoder.start;
+        let failed =
+            |json: &[u8]| FailedItem::read(start.index + self.count - 1, Format::Json, json);
+        let object = match document {
             Ok(document) => {
-                self.line = document.line;
+                self.line = start.line + document.line - 1;
                 check_is_one_object(&document)
                     .and_then(|()| source.decode(&document, &mut self.decoder))
                     .map_err(|error| error.of_item(failed(&document.json)))
             }
             Err(error) if source.documents.has_given_up() => Err(error),
             Err(error) => Err(error.of_item(failed(b""))),
-        })
+        };
+        Some(object.map_err(|error| error.counted_from(start)))
     }
 }
 

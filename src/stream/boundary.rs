@@ -2,10 +2,10 @@ use std::fmt;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::syntax::json::boundary::ValueEnd;
-use crate::{Format, syntax};
+use crate::{Format, Place, syntax};
 
 /// Finds where one payload ends, in chunks that are cut anywhere, without decoding or keeping it.
-/// It is for input that no one decoder reads, such as values of several formats in one file.
+/// It is for input that no one decoder reads, such as the values of a dump of etcd.
 ///
 /// ```
 /// use kubewire::{Format, api::meta::v1::Status, stream::Boundary};
@@ -26,7 +26,7 @@ use crate::{Format, syntax};
 /// | CBOR | Any item | With that item |
 ///
 /// YAML has no end of its own, and is refused.
-pub struct Boundary(Format, Search);
+pub struct Boundary(Format, Search, Place);
 
 enum Search {
     NotBegun,
@@ -39,7 +39,13 @@ enum Search {
 impl Boundary {
     /// A search for the end of a payload in `format`.
     pub fn new(format: Format) -> Boundary {
-        Boundary(format, Search::NotBegun)
+        Boundary(format, Search::NotBegun, Place::default())
+    }
+
+    /// Says where in a file the payload starts, so that an error counts from the start of that file.
+    #[must_use]
+    pub fn starting_at(self, start: Place) -> Boundary {
+        Boundary(self.0, self.1, start)
     }
 
     /// How much of `chunk` belongs to the payload, if it ends there. If not, call it with the next.
@@ -55,7 +61,8 @@ impl Boundary {
         let found = match &mut self.1 {
             Search::NotBegun => {
                 let Some(&first) = chunk.first() else { return Ok(None) };
-                self.1 = Search::begin(self.0, first)?;
+                self.1 =
+                    Search::begin(self.0, first).map_err(|error| error.counted_from(self.2))?;
                 return self.find(chunk);
             }
             Search::Protobuf(search) => search.find(chunk),
@@ -66,7 +73,7 @@ impl Boundary {
         if !matches!(found, Ok(None)) {
             self.1 = Search::NotBegun;
         }
-        found
+        found.map_err(|error| error.counted_from(self.2))
     }
 }
 

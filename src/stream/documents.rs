@@ -36,7 +36,8 @@ impl<T: Decode> DocumentDecoder<T> {
 
     /// Reads each object with the options and limits of `decoder`.
     #[must_use]
-    pub fn with_decoder(mut self, decoder: Decoder) -> DocumentDecoder<T> {
+    pub fn with_decoder(mut self, mut decoder: Decoder) -> DocumentDecoder<T> {
+        self.count += self.fuse.take_start(&mut decoder);
         self.input.set_limits(decoder.limits());
         DocumentDecoder { decoder, ..self }
     }
@@ -60,8 +61,7 @@ impl<T: Decode> DocumentDecoder<T> {
     ///
     /// It is an error if that is inside an object.
     pub fn finish(&self) -> Result<()> {
-        self.fuse.check()?;
-        self.input.check_between_pieces("object", self.count)
+        self.fuse.finish(|| self.input.check_between_pieces("object", self.count))
     }
 
     /// Gives the [`Decoder`] back.

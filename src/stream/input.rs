@@ -8,7 +8,7 @@ use super::FailedItem;
 use crate::error::{Error, ErrorKind, Result, limits};
 use crate::syntax::json::boundary::ValueEnd;
 use crate::syntax::json::scan::Scanner;
-use crate::{Format, Limits};
+use crate::{Decoder, Format, Limits, Place};
 
 /// A place in the stream.
 #[derive(Clone, Copy)]
@@ -20,20 +20,12 @@ pub(super) struct Position {
 
 impl Position {
     fn after(self, bytes: &[u8]) -> Position {
-        // Sums that fit in a byte compile to the widest vector instructions.
-        let characters = |text: &[u8]| -> usize {
-            let count = |part: &[u8]| part.iter().map(|&b| u8::from(b as i8 >= -0x40)).sum::<u8>();
-            text.chunks(128).map(|part| usize::from(count(part))).sum()
-        };
-        let line_and_column =
-            self.line_and_column.map(|(line, column)| match memchr::memrchr(b'\n', bytes) {
-                Some(last) => {
-                    let lines = memchr::memchr_iter(b'\n', bytes).count();
-                    (line.saturating_add(lines), 1 + characters(&bytes[last + 1..]))
-                }
-                None => (line, column.saturating_add(characters(bytes))),
-            });
-        Position { offset: self.offset.saturating_add(bytes.len()), line_and_column }
+        let offset = self.offset.saturating_add(bytes.len());
+        let line_and_column = self.line_and_column.map(|(line, column)| {
+            let end = Place { line, column, ..Place::default() }.after(bytes);
+            (end.line, end.column)
+        });
+        Position { offset, line_and_column }
     }
 
     /// Makes this the place of `error`.
@@ -358,11 +350,20 @@ pub(super) fn not_an_object() -> Error {
     Error::new(ErrorKind::Syntax, "bad JSON: expected `{` to start an object")
 }
 
-/// Remembers that an error has ended a stream.
+/// The way out for a stream's errors. It remembers that one has ended the stream.
 #[derive(Default)]
-pub(super) struct Fuse(Option<ErrorKind>);
+pub(super) struct Fuse {
+    ended_by: Option<ErrorKind>,
+    start: Place,
+}
 
 impl Fuse {
+    /// Takes over the decoder's starting place, and gives the number of objects before it.
+    pub(super) fn take_start(&mut self, decoder: &mut Decoder) -> usize {
+        self.start = std::mem::take(&mut decoder.start);
+        self.start.index
+    }
+
     /// Gives the chunks of `input` to `step`, which takes all of one unless it has a result.
     #[inline]
     pub(super) fn drive<T>(
@@ -370,14 +371,15 @@ impl Fuse {
         input: &mut impl Buf,
         mut step: impl FnMut(&mut &[u8]) -> Result<Option<T>>,
     ) -> Option<Result<T>> {
-        while self.0.is_none() {
+        while self.ended_by.is_none() {
             let mut chunk = input.chunk();
-            let result = step(&mut chunk).transpose();
+            let result =
+                step(&mut chunk).map_err(|error| error.counted_from(self.start)).transpose();
             input.advance(input.chunk().len() - chunk.len());
             if let Some(Err(error)) = &result
                 && error.item().is_none()
             {
-                self.0 = Some(error.kind());
+                self.ended_by = Some(error.kind());
             }
             if result.is_some() || !input.has_remaining() {
                 return result;
@@ -387,7 +389,11 @@ impl Fuse {
         None
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        self.0.map_or(Ok(()), |kind| Err(Error::new(kind, "an earlier error ended the stream")))
+    /// The outcome of a stream whose input has ended.
+    pub(super) fn finish<T>(&self, finish: impl FnOnce() -> Result<T>) -> Result<T> {
+        match self.ended_by {
+            Some(kind) => Err(Error::new(kind, "an earlier error ended the stream")),
+            None => finish().map_err(|error| error.counted_from(self.start)),
+        }
     }
 }

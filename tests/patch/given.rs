@@ -8,7 +8,7 @@ use kubewire::api::core::v1::{
     Container, Node, Pod, PodCondition, PodSpec, Service, ServicePort, Volume,
 };
 use kubewire::api::meta::v1::{Condition, ObjectMeta};
-use kubewire::{Conditions, Resource};
+use kubewire::{Conditions, Message, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -75,6 +75,22 @@ fn yaml_is_cut_right_in_every_style() {
 }
 
 #[test]
+fn generated_yaml_lists_have_the_same_items_and_fields_as_when_read_whole() {
+    let (mut random, mut with_items) = (fastrand::Rng::with_seed(21), 0);
+    for _ in 0..400 {
+        let yaml = ended(&crate::yaml_lists::generate(&mut random));
+        let whole: Object = Decoder::new().decode_as(Format::Yaml, &yaml).unwrap();
+        if whole.to_value::<serde_json::Value>().unwrap()["items"].is_array() {
+            assert_same_as_whole(Format::Yaml, &yaml);
+            with_items += 1;
+        } else {
+            assert!(items(ListDecoder::<RawExtension>::new(Format::Yaml), &[&yaml]).0.is_empty());
+        }
+    }
+    assert!(with_items > 200, "{with_items}");
+}
+
+#[test]
 fn the_end_of_a_reader_adds_nothing_to_the_last_item() {
     for (yaml, text) in
         [("items:\n- data:\n    a: |+\n      x\n", "x\n"), ("items:\n- data: {a: x}", "x")]

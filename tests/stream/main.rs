@@ -2,6 +2,9 @@
 
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(all(feature = "cbor", feature = "yaml"))]
+#[path = "../support/yaml_lists.rs"]
+mod yaml_lists;
 
 mod boundary;
 mod documents;

@@ -2,13 +2,13 @@
 
 use kubewire::api::core::v1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, ListEncoder};
+use kubewire::stream::{Event, ListEncoder, ListHead};
 use kubewire::{Format, Object, Release};
 
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::read::{Consumer, Inputs, List, Reader};
-use crate::source::Source;
+use crate::read::{Consumer, Inputs, Reader, is_custom};
+use crate::split::Value;
 
 /// List the kinds and fields that a release of Kubernetes does not have
 ///
@@ -34,7 +34,7 @@ struct Check {
 pub fn run(options: &Options) -> Result {
     let task = Check { release: options.kubernetes, has_findings: false };
     let mut checker = Checker::new(task, Output::stdout(), false);
-    match checker.files(&options.inputs) {
+    match checker.files(&options.inputs, false) {
         // Only findings are written, so `| head` must not turn them into success.
         Err(failure) if failure.is_closed_pipe() => Err(Failure::Reported),
         Ok(()) if checker.task.has_findings => Err(Failure::Reported),
@@ -75,15 +75,15 @@ impl Consumer for Checker {
         event.object().map_or(Ok(()), |object| self.check(object, self.part.clone()))
     }
 
-    fn list(&mut self, source: &mut Source, list: &List) -> Result {
-        let head = if list.is_custom() {
-            self.items(source, list, |_, _, _: RawExtension| Ok(()))?
-        } else if list.head.kind == "List" {
-            self.items(source, list, |checker, index, item: RawExtension| {
+    fn list(&mut self, list: &Value, head: &ListHead) -> Result {
+        let head = if is_custom(head) {
+            self.items(list, head, |_, _, _: RawExtension| Ok(()))?
+        } else if head.kind == "List" {
+            self.items(list, head, |checker, index, item: RawExtension| {
                 checker.check_item(index, item.to_object())
             })?
         } else {
-            self.items(source, list, |checker, index, item| checker.check_item(index, Ok(item)))?
+            self.items(list, head, |checker, index, item| checker.check_item(index, Ok(item)))?
         };
         // What is left is the list's own kind and fields.
         let (mut encoder, mut empty) = (ListEncoder::new(list.format, head), Vec::new());

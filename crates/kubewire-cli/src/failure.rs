@@ -4,11 +4,15 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
 
+use kubewire::ErrorKind;
+
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
 pub enum Failure {
     /// This input is bad. Others can still be read.
     Input(String),
+    /// The same, and it is damaged, so where it seems to end may be wrong too.
+    Malformed(String),
     /// The file of this name cannot be written.
     Output(String, io::Error),
     Usage(&'static str),
@@ -23,8 +27,13 @@ impl Failure {
 
     /// Says which part of the input is bad.
     pub fn within(self, part: impl Display) -> Failure {
+        self.reword(|cause| format!("{part}: {cause}"))
+    }
+
+    pub fn reword(self, words: impl FnOnce(String) -> String) -> Failure {
         match self {
-            Failure::Input(cause) => Failure::Input(format!("{part}: {cause}")),
+            Failure::Input(cause) => Failure::Input(words(cause)),
+            Failure::Malformed(cause) => Failure::Malformed(words(cause)),
             other => other,
         }
     }
@@ -40,14 +49,17 @@ impl Failure {
 
 impl From<kubewire::Error> for Failure {
     fn from(error: kubewire::Error) -> Failure {
-        Failure::input(error)
+        match error.kind() {
+            ErrorKind::Syntax | ErrorKind::Truncated => Failure::Malformed(error.to_string()),
+            _ => Failure::input(error),
+        }
     }
 }
 
 impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Failure::Input(cause) => f.write_str(cause),
+            Failure::Input(cause) | Failure::Malformed(cause) => f.write_str(cause),
             Failure::Output(name, error) => write!(f, "cannot write {name}: {error}"),
             Failure::Usage(advice) => f.write_str(advice),
             Failure::Reported => Ok(()),
@@ -71,7 +83,9 @@ impl Report {
     /// Goes on after bad input, and passes any other failure up.
     pub fn survive(&mut self, result: Result) -> Result {
         match result {
-            Err(Failure::Input(cause)) => tell("error", format_args!("{}: {cause}", self.place)),
+            Err(Failure::Input(cause) | Failure::Malformed(cause)) => {
+                tell("error", format_args!("{}: {cause}", self.place))
+            }
             Err(Failure::Reported) => {}
             _ => return result,
         }

@@ -4,14 +4,16 @@ mod check;
 mod convert;
 mod explain;
 mod failure;
+mod flaws;
 mod format;
 mod inspect;
 mod kinds;
 mod output;
-mod place;
 mod read;
+mod snapshot;
 mod source;
 mod split;
+mod spool;
 
 use std::process::ExitCode;
 

@@ -1,108 +1,69 @@
 //! An input, with room to look ahead.
-//!
-//! Nothing but [`Source::at_hand`] and [`Source::peek`] shows how the input was cut into reads.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
-use kubewire::Limits;
+use kubewire::Place;
 
 use crate::failure::{Failure, Result};
-use crate::place::Place;
-
-const READ_SIZE: usize = 128 << 10;
-
-/// The most that is held of a value that cannot be read item by item.
-const MOST_HELD: usize = Limits::new().input_size();
 
 pub struct Source {
-    /// What is still to be read, from the last to the first.
-    readers: Vec<Box<dyn Read>>,
+    reader: Box<dyn BufRead>,
     buffer: Vec<u8>,
     start: usize,
-    end: usize,
     pub place: Place,
     /// Why the input has ended early.
     pub failure: Option<io::Error>,
-    /// The path, if the input can be read from there a second time.
-    pub regular_file: Option<PathBuf>,
-    /// That second reading.
-    scout: Option<Box<Source>>,
-    /// Gets what is consumed, where there can be no second reading.
-    copy: Option<io::Result<BufWriter<File>>>,
+    pub is_gzip: bool,
 }
 
 impl Source {
-    /// Opens a file, or standard input for `-`.
-    pub fn open(path: &Path) -> Result<Source> {
-        let (reader, is_regular): (Box<dyn Read>, _) = if path == "-" {
-            (Box::new(io::stdin()), false)
-        } else {
-            (Box::new(File::open(path).map_err(Failure::input)?), path.is_file())
+    /// Opens a file, or standard input for `-`, and undoes what servers, shells and editors do to
+    /// a payload on its way to a file.
+    pub fn open(path: &Path) -> io::Result<Source> {
+        let mut source = match path == "-" {
+            true => Source::of(io::stdin()),
+            false => Source::of(File::open(path)?),
         };
-        let readers = vec![unpack(reader).map_err(Failure::input)?];
-        let regular_file = is_regular.then(|| path.to_owned());
-        Ok(Source { readers, regular_file, ..Source::of(Vec::new()) })
-    }
-
-    pub fn of(buffer: Vec<u8>) -> Source {
-        Source {
-            readers: Vec::new(),
-            start: 0,
-            end: buffer.len(),
-            buffer,
-            place: Place::START,
-            failure: None,
-            regular_file: None,
-            scout: None,
-            copy: None,
+        let is_gzip = source.has(0, b"\x1f\x8b");
+        if is_gzip {
+            source = Source::of(MultiGzDecoder::new(source));
         }
-    }
-
-    /// What has been read and not yet consumed.
-    pub fn at_hand(&self) -> &[u8] {
-        &self.buffer[self.start..self.end]
-    }
-
-    pub fn consume(&mut self, len: usize) {
-        let bytes = &self.buffer[self.start..][..len];
-        if let Some(Ok(copy)) = &mut self.copy
-            && let Err(error) = copy.write_all(bytes)
-        {
-            self.copy = Some(Err(error));
+        if source.has(0, b"\xff\xfek\08\0s\0") {
+            return Err(io::Error::other(
+                "protobuf that was saved as text, as PowerShell's `>` does, has lost bytes: \
+                 save it again as binary",
+            ));
         }
-        self.place = self.place.after(bytes);
-        self.start += len;
+        Ok(Source { is_gzip, ..Source::of(kubewire::yaml::to_utf8(source)?) })
     }
 
-    /// What is at hand, once that is `len` bytes or all that is left.
+    fn of(reader: impl Read + 'static) -> Source {
+        let (reader, place) =
+            (Box::new(BufReader::with_capacity(128 << 10, reader)), Place::default());
+        Source { reader, buffer: Vec::new(), start: 0, place, failure: None, is_gzip: false }
+    }
+
+    /// What has been read and not yet consumed, once that is `len` bytes or all that is left.
     pub fn peek(&mut self, len: usize) -> &[u8] {
-        while self.end - self.start < len && !self.readers.is_empty() {
-            match self.read() {
-                Ok(0) => drop(self.readers.pop()),
-                Ok(read) => self.end += read,
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) => (self.failure, self.readers) = (Some(error), Vec::new()),
+        while self.buffer.len() - self.start < len {
+            self.buffer.drain(..std::mem::take(&mut self.start));
+            let read = self.reader.fill_buf().unwrap_or_else(|error| {
+                self.failure = Some(error);
+                &[]
+            });
+            self.buffer.extend_from_slice(read);
+            match read.len() {
+                0 => {
+                    self.reader = Box::new(io::empty());
+                    break;
+                }
+                len => self.reader.consume(len),
             }
         }
-        self.at_hand()
-    }
-
-    fn read(&mut self) -> io::Result<usize> {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            (self.start, self.end) = (0, self.end - self.start);
-        }
-        if self.end > MOST_HELD {
-            return Err(io::Error::other("over the limit of 1 GiB for what must be read whole"));
-        }
-        let missing = (self.end + READ_SIZE).saturating_sub(self.buffer.len());
-        self.buffer.try_reserve(missing)?;
-        self.buffer.resize(self.buffer.len() + missing, 0);
-        let room = &mut self.buffer[self.end..][..READ_SIZE];
-        self.readers.last_mut().map_or(Ok(0), |reader| reader.read(room))
+        &self.buffer[self.start..]
     }
 
     pub fn byte(&mut self, at: usize) -> Option<u8> {
@@ -114,90 +75,55 @@ impl Source {
         (at..).zip(expected).all(|(at, &byte)| self.byte(at) == Some(byte))
     }
 
-    /// The end of the line that has `at` in it, or `most` if that comes first. A lone CR ends a
-    /// line too, and becomes an LF.
-    pub fn line_end(&mut self, mut at: usize, most: usize) -> usize {
-        while at < most && self.byte(at).is_some() {
-            let rest = &self.at_hand()[at..most.min(self.at_hand().len())];
-            let Some(len) = memchr::memchr2(b'\n', b'\r', rest) else {
-                at += rest.len();
-                continue;
-            };
-            if self.has(at + len, b"\r\n") {
-                return at + len + 2;
+    /// The number of bytes from `at` on that `belongs` takes, up to a few thousand.
+    pub fn span(&mut self, at: usize, belongs: impl Fn(u8) -> bool) -> usize {
+        (at..at + 4096).take_while(|&at| self.byte(at).is_some_and(&belongs)).count()
+    }
+
+    /// The length of the line at hand, or of a few thousand bytes of it. A lone CR becomes an LF.
+    pub fn line_len(&mut self) -> usize {
+        let len = self.span(0, |byte| byte != b'\n' && byte != b'\r');
+        match self.byte(len) {
+            Some(b'\r') if self.has(len, b"\r\n") => len + 2,
+            Some(b'\r' | b'\n') => {
+                self.buffer[self.start + len] = b'\n';
+                len + 1
             }
-            self.buffer[self.start + at + len] = b'\n';
-            return at + len + 1;
+            _ => len,
         }
-        at
     }
 
-    /// Lets `look` consume what it likes, and comes back.
-    pub fn survey<T>(&mut self, look: impl FnOnce(&mut Source) -> T) -> Result<T> {
-        let place = self.place;
-        // To start again for each of many lists would take quadratic time.
-        self.scout.take_if(|scout| scout.place.offset > place.offset && place.offset < READ_SIZE);
-        let is_past = self.scout.as_ref().is_some_and(|scout| scout.place.offset > place.offset);
-        if let (Some(path), false) = (&self.regular_file, is_past) {
-            let mut scout =
-                self.scout.take().map_or_else(|| Source::open(path).map(Box::new), Ok)?;
-            while let missing @ 1.. = place.offset - scout.place.offset
-                && let len @ 1.. = scout.peek(1).len()
-            {
-                scout.consume(len.min(missing));
+    /// Consumes bytes that have been peeked at.
+    pub fn skip(&mut self, len: usize) -> &[u8] {
+        let bytes = &self.buffer[self.start..][..len];
+        (self.place, self.start) = (self.place.after(bytes), self.start + len);
+        bytes
+    }
+
+    /// Goes back to `place`, from where `bytes` were consumed.
+    pub fn unread(&mut self, bytes: Box<dyn BufRead>, place: Place) {
+        let at_hand = Cursor::new(self.buffer.split_off(self.start));
+        let rest = std::mem::replace(&mut self.reader, Box::new(io::empty()));
+        (self.reader, self.place) = (Box::new(bytes.chain(at_hand).chain(rest)), place);
+    }
+
+    /// Fails if all that could be read has been, and the input was to go on.
+    pub fn check(&mut self) -> Result {
+        let is_spent = self.start == self.buffer.len();
+        match self.failure.take_if(|_| is_spent) {
+            None => Ok(()),
+            Some(error) if self.is_gzip => {
+                Err(Failure::input(format_args!("bad or truncated gzip: {error}")))
             }
-            scout.place = place;
-            return Ok(look(self.scout.insert(scout)));
+            Some(error) => Err(Failure::input(error)),
         }
-        self.copy =
-            Some(Ok(BufWriter::new(tempfile::tempfile().map_err(Failure::temporary_file)?)));
-        let seen = look(self);
-        self.consume(self.at_hand().len());
-        if let Some(copy) = self.copy.take() {
-            let copy =
-                copy.and_then(|mut copy| copy.rewind().and_then(|()| Ok(copy.into_inner()?)));
-            self.readers.push(Box::new(copy.map_err(Failure::temporary_file)?));
-        }
-        self.place = place;
-        Ok(seen)
     }
 }
 
-/// Undoes what servers, shells and editors do to a payload on its way to a file.
-fn unpack(mut input: Box<dyn Read>) -> io::Result<Box<dyn Read>> {
-    if first_bytes(&mut input)?.starts_with(b"\x1f\x8b") {
-        input = Box::new(Gzip(MultiGzDecoder::new(input)));
-    }
-    let as_saved = first_bytes(&mut input)?;
-    input = Box::new(kubewire::yaml::to_utf8(input)?);
-    match &*first_bytes(&mut input)? {
-        first @ (b"k8s\0" | [0, ..]) if *first != as_saved => Err(io::Error::other(
-            "protobuf that was saved as text, as PowerShell's `>` does, has lost bytes: \
-             save it again as binary",
-        )),
-        _ => Ok(input),
-    }
-}
-
-/// The first four bytes, which stay to be read.
-fn first_bytes(input: &mut Box<dyn Read>) -> io::Result<Vec<u8>> {
-    let mut first = Vec::new();
-    input.take(4).read_to_end(&mut first)?;
-    let rest = std::mem::replace(input, Box::new(io::empty()));
-    // A terminal would wait for more after its end.
-    let len = if first.len() < 4 { 0 } else { u64::MAX };
-    *input = Box::new(Cursor::new(first.clone()).chain(rest.take(len)));
-    Ok(first)
-}
-
-/// Says in its errors that they are about gzip.
-struct Gzip(MultiGzDecoder<Box<dyn Read>>);
-
-impl Read for Gzip {
+impl Read for Source {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        self.0.read(out).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => io::Error::other("truncated: the gzip ends too early"),
-            kind => io::Error::new(kind, format!("bad gzip: {error}")),
-        })
+        let len = self.peek(1).read(out)?;
+        self.start += len;
+        self.failure.take_if(|_| len == 0).map_or(Ok(len), Err)
     }
 }

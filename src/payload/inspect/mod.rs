@@ -13,7 +13,7 @@ use self::layout::Layout;
 use crate::error::{Error, ErrorKind, Result, limits};
 use crate::syntax::protobuf::envelope::strip_magic;
 use crate::syntax::protobuf::wire::{self, Field, LEN};
-use crate::{Format, Kind, Limits};
+use crate::{Format, Kind, Limits, Place};
 
 /// Lists the fields of an object, or of the frames of a watch, in the order of their bytes.
 ///
@@ -43,6 +43,7 @@ pub struct Inspection<'a> {
     open: Vec<Level<'a>>,
     /// What is wrong with the entry that was last returned.
     damage: Option<Error>,
+    start: usize,
 }
 
 /// A message that is being listed.
@@ -67,11 +68,18 @@ impl<'a> Inspection<'a> {
             }
             Err(error) => (Vec::new(), Some(error.at(0))),
         };
-        Inspection { input, kinds, open, damage }
+        Inspection { input, kinds, open, damage, start: 0 }
+    }
+
+    /// Says where in a file the input starts, so that offsets count from the start of that file.
+    #[must_use]
+    pub fn starting_at(self, start: Place) -> Inspection<'a> {
+        let damage = self.damage.map(|error| error.counted_from(start));
+        Inspection { start: start.offset, damage, ..self }
     }
 
     fn offset_of(&self, part: &[u8]) -> usize {
-        part.as_ptr().addr() - self.input.as_ptr().addr()
+        self.start + (part.as_ptr().addr() - self.input.as_ptr().addr())
     }
 
     /// Lists the next field of `level`, and opens it if it has fields of its own.

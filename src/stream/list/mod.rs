@@ -111,7 +111,8 @@ impl<T: Decode> ListDecoder<T> {
 
     /// Reads each item with the options and limits of `decoder`.
     #[must_use]
-    pub fn with_decoder(mut self, decoder: Decoder) -> ListDecoder<T> {
+    pub fn with_decoder(mut self, mut decoder: Decoder) -> ListDecoder<T> {
+        self.fuse.take_start(&mut decoder);
         self.list.input.set_limits(decoder.limits());
         self.list.reading.decoder = decoder;
         self
@@ -157,8 +158,7 @@ impl<T: Decode> ListDecoder<T> {
     /// It is an error if the list is not whole, so do not take the items for all there are until
     /// this succeeds.
     pub fn finish(&self) -> Result<ListHead> {
-        self.fuse.check()?;
-        self.list.finish()
+        self.fuse.finish(|| self.list.finish())
     }
 
     /// Says that no more input comes, so that `decode` gives what has waited for that.

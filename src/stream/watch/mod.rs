@@ -67,7 +67,8 @@ impl<T: Decode> WatchDecoder<T> {
 
     /// Reads each object with the options and limits of `decoder`.
     #[must_use]
-    pub fn with_decoder(mut self, decoder: Decoder) -> WatchDecoder<T> {
+    pub fn with_decoder(mut self, mut decoder: Decoder) -> WatchDecoder<T> {
+        self.events.count += self.fuse.take_start(&mut decoder);
         self.events.input.set_limits(decoder.limits());
         self.events.decoder = decoder;
         self
@@ -87,8 +88,7 @@ impl<T: Decode> WatchDecoder<T> {
     ///
     /// It is an error if that is inside an event.
     pub fn finish(&self) -> Result<()> {
-        self.fuse.check()?;
-        self.events.input.check_between_pieces("event", self.events.count)
+        self.fuse.finish(|| self.events.input.check_between_pieces("event", self.events.count))
     }
 
     /// Gives the [`Decoder`] back, so that the next list or watch shares values with this one.

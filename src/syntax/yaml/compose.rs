@@ -17,14 +17,16 @@ const VALUE_SIZE: usize = size_of::<Value>() + size_of::<Link>();
 /// Returns `None` for a document of nothing but comments.
 pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tree>, Fault> {
     budget.start_document();
-    compose_part(document, budget, None)
+    compose_part(document, budget, None, None)
 }
 
-/// As [`compose`], for a part of a document. `earlier` has the anchors of the parts so far.
+/// As [`compose`], for a part of a document. `earlier` has the anchors of the parts so far,
+/// which stand at the offset `gap` if they were cut out of this one.
 pub(super) fn compose_part(
     document: &[u8],
     budget: &mut Budget,
     earlier: Option<&mut Anchors>,
+    mut gap: Option<usize>,
 ) -> Result<Option<Tree>, Fault> {
     let mut parser = Parser::new(document)?;
     let mut composer = Composer {
@@ -37,6 +39,10 @@ pub(super) fn compose_part(
     };
     let mut root = None;
     while let Some((event, offset)) = parser.next()? {
+        if gap.take_if(|gap| offset >= *gap).is_some() {
+            // `earlier` has these too, or what those parts have put in their place.
+            composer.anchors.retain(|_, (_, extent)| extent.is_none());
+        }
         if let Some(node) = composer.read(event, offset)? {
             root = Some(node.link);
             composer.add_to_parent(node)?;

@@ -3,6 +3,7 @@
 //! In block style, indentation says where an item ends. In flow style, commas and brackets do. What
 //! is cut is then parsed, so a wrong cut is an error and never a wrong value.
 
+use super::dialect::without_line_break;
 use super::source::Chunk;
 
 /// What the last bytes have completed.
@@ -38,13 +39,15 @@ pub(super) struct Cutter {
     /// The line at hand, in block style.
     line: Vec<u8>,
     is_line_whole: bool,
+    /// Only a line feed counts in the number of a line.
+    has_line_feed: bool,
     /// The lines and characters that have been taken.
     lines: usize,
     column: usize,
     root_indent: Option<usize>,
     is_flow_root: bool,
     flow: Flow,
-    /// The start of the member at hand, without blanks.
+    /// The start of the member at hand, with one space for each run of blanks.
     key: Vec<u8>,
     /// A longer item or line is cut short, to one byte more than this.
     pub(super) limit: usize,
@@ -58,11 +61,13 @@ impl Cutter {
             let cut = match self.state {
                 _ if self.is_line_whole => self.whole_line(),
                 State::BlockItems(_) => {
-                    let end = memchr::memchr(b'\n', chunk);
+                    let end = chunk
+                        .iter()
+                        .position(|it| matches!(it, b'\n' | b'\r' | 0x85 | 0xa8 | 0xa9));
                     let part;
                     (part, *chunk) = chunk.split_at(end.map_or(chunk.len(), |end| end + 1));
                     append(&mut self.line, part, self.limit);
-                    self.is_line_whole = end.is_some();
+                    self.check_line_end(part);
                     None
                 }
                 State::Ended => return None,
@@ -115,7 +120,7 @@ impl Cutter {
             }
             (State::Outline, _) => {
                 append(&mut self.line, &[byte], self.limit);
-                self.is_line_whole = byte == b'\n';
+                self.check_line_end(&[byte]);
                 self.add_to_key(byte);
             }
             (_, b'[') if is_syntax && self.flow.depth == 2 && self.is_items_key() => {
@@ -136,9 +141,17 @@ impl Cutter {
         None
     }
 
+    /// `part` has just been added to the line, which has lost it if it is over the limit.
+    fn check_line_end(&mut self, part: &[u8]) {
+        self.has_line_feed = part.ends_with(b"\n");
+        self.is_line_whole = self.has_line_feed || without_line_break(&self.line).is_some();
+    }
+
     fn add_to_key(&mut self, byte: u8) {
         if !byte.is_ascii_whitespace() {
             append(&mut self.key, &[byte], 16);
+        } else if self.key.last().is_some_and(|&last| last != b' ') {
+            append(&mut self.key, b" ", 16);
         }
         if self.key == "\u{feff}".as_bytes() {
             self.key.clear();
@@ -147,7 +160,7 @@ impl Cutter {
     }
 
     fn is_items_key(&self) -> bool {
-        matches!(&*self.key, b"items:" | b"\"items\":" | b"'items':")
+        after_items_key(&self.key).is_some_and(|rest| rest.trim_ascii().is_empty())
     }
 
     fn is_at_root_indent(&self) -> bool {
@@ -165,8 +178,9 @@ impl Cutter {
     /// Acts on a whole line in block style. One that ends an item stays at hand.
     fn whole_line(&mut self) -> Option<Cut> {
         let indent = indent_of(&self.line);
-        let is_blank = matches!(self.line.trim_ascii_start(), [] | [b'#', ..]);
-        let is_entry = matches!(self.line[indent..], [b'-', b' ' | b'\t' | b'\r' | b'\n', ..]);
+        let content = &without_line_break(&self.line).unwrap_or(&self.line)[indent..];
+        let is_blank = matches!(content.trim_ascii_start(), [] | [b'#', ..]);
+        let is_entry = matches!(content, [b'-'] | [b'-', b' ' | b'\t', ..]);
         match self.state {
             State::BlockItems(of_items) if is_blank || of_items.is_some_and(|it| indent > it) => {}
             State::BlockItems(Some(_)) if !self.item.is_empty() => return Some(Cut::Item),
@@ -199,10 +213,10 @@ impl Cutter {
             if !is_blank && !is_separator {
                 self.root_indent.get_or_insert(indent_of(&self.line));
             }
-            let uncommented = self.line.split(|&byte| byte == b'#').next().unwrap_or_default();
-            self.key =
-                uncommented.trim_ascii().iter().copied().filter(|&byte| byte != b' ').collect();
-            if self.is_items_key() && self.is_at_root_indent() {
+            let content = without_line_break(&self.line).unwrap_or(&self.line).trim_ascii();
+            let has_no_value =
+                |rest: &[u8]| rest.is_empty() || rest.trim_ascii_start().starts_with(b"#");
+            if after_items_key(content).is_some_and(has_no_value) && self.is_at_root_indent() {
                 (self.state, cut) = (State::BlockItems(None), Some(Cut::Items));
             }
             self.outline.extend_from_slice(&self.line);
@@ -214,7 +228,8 @@ impl Cutter {
 
     fn end_line(&mut self) {
         self.line.clear();
-        (self.is_line_whole, self.lines, self.column) = (false, self.lines + 1, 0);
+        self.lines += usize::from(self.has_line_feed);
+        (self.is_line_whole, self.column) = (false, 0);
     }
 
     /// Adds the line at hand to the item, which is right if that is inside quotes or brackets.
@@ -259,6 +274,13 @@ fn append(text: &mut Vec<u8>, part: &[u8], limit: usize) {
     text.extend_from_slice(&part[..part.len().min(room)]);
 }
 
+/// What follows the colon, if `member` has the key `items`.
+fn after_items_key(member: &[u8]) -> Option<&[u8]> {
+    let names: [&[u8]; 3] = [b"items", b"\"items\"", b"'items'"];
+    let rest = names.iter().find_map(|name| member.strip_prefix(*name))?;
+    rest.trim_ascii_start().strip_prefix(b":").filter(|rest| !rest.starts_with(b"#"))
+}
+
 fn indent_of(line: &[u8]) -> usize {
     line.iter().take_while(|&&byte| byte == b' ').count()
 }
@@ -270,7 +292,8 @@ struct Flow {
     quote: Option<u8>,
     is_escaped: bool,
     is_in_comment: bool,
-    last: u8,
+    /// The last bytes, which may be a line break.
+    recent: [u8; 3],
     /// In a scalar without quotes, a quote is text.
     is_in_plain: bool,
     /// In an anchor or a tag, after which a scalar is still to start.
@@ -280,12 +303,17 @@ struct Flow {
 impl Flow {
     /// Says whether `byte` is a bracket or a comma that counts.
     fn take(&mut self, byte: u8) -> bool {
-        let last = std::mem::replace(&mut self.last, byte);
+        let is_after_blank =
+            self.recent[2].is_ascii_whitespace() || without_line_break(&self.recent).is_some();
+        let last = self.recent[2];
+        self.recent = [self.recent[1], last, byte];
         match (self.quote, byte) {
             (Some(_), _) if std::mem::take(&mut self.is_escaped) => {}
             (Some(b'"'), b'\\') => self.is_escaped = true,
             (Some(quote), _) => self.quote = (byte != quote).then_some(quote),
-            _ if self.is_in_comment => self.is_in_comment = byte != b'\n',
+            _ if self.is_in_comment => {
+                self.is_in_comment = without_line_break(&self.recent).is_none()
+            }
             (_, b'[' | b'{' | b']' | b'}' | b',') => {
                 self.depth += usize::from(matches!(byte, b'[' | b'{'));
                 self.depth = self.depth.saturating_sub(matches!(byte, b']' | b'}').into());
@@ -295,7 +323,7 @@ impl Flow {
             _ if byte.is_ascii_whitespace() => {
                 (self.is_in_plain, self.is_in_property) = (self.is_in_plain && last != b':', false);
             }
-            (_, b'#') if last.is_ascii_whitespace() => self.is_in_comment = true,
+            (_, b'#') if is_after_blank => self.is_in_comment = true,
             _ if self.is_in_plain || self.is_in_property || byte == b':' => {}
             (_, b'"' | b'\'') => self.quote = Some(byte),
             (_, b'&' | b'!') => self.is_in_property = true,

@@ -147,6 +147,11 @@ fn ends_in_word(text: &[u8]) -> bool {
 }
 
 fn ends_line(text: &[u8]) -> bool {
+    without_line_break(text).is_some()
+}
+
+/// `text` without the line break at its end. YAML 1.1 has five.
+pub(super) fn without_line_break(text: &[u8]) -> Option<&[u8]> {
     let breaks = ["\n", "\r", "\u{85}", "\u{2028}", "\u{2029}"];
-    breaks.iter().any(|end| text.ends_with(end.as_bytes()))
+    breaks.iter().find_map(|end| text.strip_suffix(end.as_bytes()))
 }

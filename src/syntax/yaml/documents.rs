@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::budget::Budget;
 use super::compose::compose;
+use super::encoding::whole_text;
 use super::fault::Fault;
-use super::source::{Chunk, Splitter, whole_text};
+use super::source::{Chunk, Splitter};
 use super::tree::Tree;
 use crate::error::Segment;
 use crate::{Error, ErrorKind, Limits};

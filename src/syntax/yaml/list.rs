@@ -76,10 +76,10 @@ impl List {
         let budget = self.budget.get_or_insert_with(|| Budget::new(limits, 0));
         budget.start_part(limits.memory(self.len));
         if is_item {
-            return compose_part(&self.cutter.item, budget, Some(&mut self.anchors));
+            return compose_part(&self.cutter.item, budget, Some(&mut self.anchors), None);
         }
         let outline = [&self.cutter.outline, self.cutter.closing()].concat();
-        compose_part(&outline, budget, Some(&mut self.anchors))
+        compose_part(&outline, budget, Some(&mut self.anchors), self.cutter.gap.map(|(len, _)| len))
     }
 
     fn outline(&mut self, limits: &Limits) -> Result<Document> {

@@ -1,27 +1,7 @@
 //! A file's text, cut into documents the way kubectl cuts it: by lines, before any parsing.
 
-use std::borrow::Cow;
-use std::io::{self, Read};
-
-use super::encoding::{encoding_of, to_utf8};
 use super::fault::Fault;
-use crate::{Error, ErrorKind};
-
-/// A whole file as [`to_utf8`] reads it.
-pub(super) fn whole_text(input: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
-    if let Ok((encoding, mark_len)) = encoding_of(input)
-        && encoding == encoding_rs::UTF_8
-    {
-        return Ok(Cow::Borrowed(&input[mark_len..]));
-    }
-    let mut text = Vec::new();
-    let Err(error) = to_utf8(input).and_then(|mut reader| reader.read_to_end(&mut text)) else {
-        return Ok(Cow::Owned(text));
-    };
-    let is_cut = error.kind() == io::ErrorKind::UnexpectedEof;
-    let kind = if is_cut { ErrorKind::Truncated } else { ErrorKind::Syntax };
-    Err(Chunk { text: &text, start: (1, 1) }.error(Fault::new(kind, error.to_string(), text.len())))
-}
+use crate::{Error, ErrorKind, Place};
 
 /// The lines of one document.
 pub(super) struct Chunk<'a> {
@@ -34,10 +14,9 @@ impl Chunk<'_> {
     /// The line in the file and the column, in characters, both from 1.
     pub(super) fn position(&self, offset: usize) -> (usize, usize) {
         let before = self.text.get(..offset).unwrap_or(self.text);
-        let lines = before.iter().filter(|&&byte| byte == b'\n').count();
-        let in_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
-        let characters = in_line.filter(|&&byte| byte & 0xc0 != 0x80).count();
-        (self.start.0 + lines, characters + if lines == 0 { self.start.1 } else { 1 })
+        let (line, column) = self.start;
+        let end = Place { line, column, ..Place::default() }.after(before);
+        (end.line, end.column)
     }
 
     pub(super) fn error(&self, fault: Fault) -> Error {

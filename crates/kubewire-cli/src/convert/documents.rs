@@ -2,14 +2,13 @@
 
 use kubewire::api::core::v1;
 use kubewire::api::runtime::RawExtension;
-use kubewire::stream::{Event, WatchEncoder};
+use kubewire::stream::{Event, ListHead, WatchEncoder};
 use kubewire::{Encoder, Format, Message, Object, RawJson};
 
 use super::Converter;
 use crate::failure::{Failure, Result};
-use crate::read::{Consumer, List};
-use crate::source::Source;
-use crate::split::MAGIC;
+use crate::read::Consumer;
+use crate::split::{MAGIC, Value};
 
 impl Consumer for Converter {
     fn object(&mut self, mut object: Object, from: Format) -> Result {
@@ -55,13 +54,8 @@ impl Consumer for Converter {
         Ok(())
     }
 
-    fn list(&mut self, source: &mut Source, list: &List) -> Result {
-        self.write_list(source, list)
-    }
-
-    /// YAML's sorted keys can put any of the list's fields in front of the items.
-    fn needs_whole_head(&self) -> bool {
-        self.task.format == Format::Yaml
+    fn list(&mut self, list: &Value, head: &ListHead) -> Result {
+        self.write_list(list, head)
     }
 }
 

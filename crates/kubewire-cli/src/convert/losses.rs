@@ -5,7 +5,7 @@ use memchr::memmem;
 
 use super::Converter;
 use crate::failure::{Failure, Result};
-use crate::read::MOST_NAMED;
+use crate::flaws::MOST_NAMED;
 
 /// What JSON and YAML have in place of a byte that is not UTF-8.
 const REPLACEMENT: &str = "\u{fffd}";
@@ -24,13 +24,12 @@ impl Converter {
         if self.flaws.is_strict && !paths.is_empty() {
             let more = if paths.len() > MOST_NAMED { ", ..." } else { "" };
             let paths = paths[..paths.len().min(MOST_NAMED)].join(", ");
-            let message = format_args!("{to} would drop unknown fields: {paths}{more}");
+            let message =
+                format_args!("{to} would drop unknown fields: {paths}{more}; --lossy allows that");
             return Err(Failure::input(message));
         }
-        for path in paths {
-            self.flaws.warn_once(format!("{to} drops the unknown field {path}"), &self.report);
-        }
-        Ok(())
+        let loss = |path| format!("{to} drops the unknown field {path}");
+        paths.into_iter().try_for_each(|path| self.flaws.lose(loss(path), &self.report))
     }
 
     /// A string in protobuf may be any bytes. `written` is `object` in the format `to`.
@@ -41,19 +40,15 @@ impl Converter {
         written: &[u8],
     ) -> Result {
         if !matches!(to, Format::Json | Format::Yaml)
-            || self.flaws.has_bad_string
             || memmem::find(written, REPLACEMENT.as_bytes()).is_none()
             || !has_bad_string(object)?
         {
             return Ok(());
         }
-        let message = "a string is not UTF-8";
-        if self.flaws.is_strict {
-            return Err(Failure::input(format_args!("{message}, which {to} cannot hold")));
-        }
-        self.flaws.has_bad_string = true;
-        self.report.warn(format_args!("{message}: in {to} its bad bytes become U+FFFD"));
-        Ok(())
+        self.flaws.lose(
+            format!("a string is not UTF-8: in {to} its bad bytes become U+FFFD"),
+            &self.report,
+        )
     }
 
     /// Checks the strings of `object`, which is the output from `start` on, and takes that back if

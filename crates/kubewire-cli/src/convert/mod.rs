@@ -16,7 +16,7 @@ use crate::read::{Inputs, Reader};
 /// Convert objects, lists and watches from any format to another
 ///
 /// The format and the shape of the input are found out from its bytes. It may be gzipped, have a
-/// byte order mark, be UTF-16, or come from `etcdctl get`.
+/// byte order mark, be UTF-16, be a snapshot of etcd, or come from `etcdctl`.
 #[derive(clap::Args)]
 pub struct Options {
     /// The format to write
@@ -27,8 +27,12 @@ pub struct Options {
     #[arg(long)]
     pretty: bool,
 
-    /// Fail on unknown fields that would be dropped, duplicate keys, and text that is not UTF-8
-    #[arg(long)]
+    /// Only warn of dropped unknown fields, duplicate keys, and text that is not UTF-8
+    #[arg(long, overrides_with_all = ["strict", "lossy"])]
+    lossy: bool,
+
+    /// Fail on those, which is the default. The later of the two flags holds
+    #[arg(long, overrides_with_all = ["strict", "lossy"])]
     strict: bool,
 
     /// Write to this file, which changes only if everything converts
@@ -41,7 +45,6 @@ pub struct Options {
 
 type Converter = Reader<Conversion>;
 
-#[derive(Clone, Copy)]
 struct Conversion {
     format: Format,
     pretty: bool,
@@ -61,8 +64,10 @@ pub fn run(options: &Options) -> Result {
         return Err(Failure::Usage("not writing binary to a terminal: use -o FILE, or a pipe"));
     }
     let task = Conversion { format, pretty: options.pretty, documents: 0, is_inside_line: false };
-    let mut converter = Converter::new(task, output, options.strict);
-    let read = converter.files(&options.inputs).and_then(|()| converter.end_line_on_terminal());
+    let mut converter = Converter::new(task, output, !options.lossy);
+    let read = converter
+        .files(&options.inputs, options.lossy)
+        .and_then(|()| converter.end_line_on_terminal());
     converter.report.outcome(read)?;
     converter.finish()
 }

@@ -1,18 +1,44 @@
 //! The likely cause of an error, for mistakes that a parser notices only by their effects.
 
-use kubewire::{Error, ErrorKind};
+use kubewire::{Error, ErrorKind, Place};
 
-use crate::split::Piece;
+use crate::failure::Failure;
 
-/// What to add to an error in the YAML of `piece`.
-pub fn hint(error: &Error, piece: Piece<'_>) -> Option<String> {
-    if error.kind() != ErrorKind::Syntax && error.path().is_some() {
-        return None;
-    }
+const KUBECTL_HEX: &str = "this is a hex dump, as `kubectl -v=9` prints it: turn it into bytes with \
+                           `sed -En 's/^\\s*[0-9a-f]{8}  ([^|]*).*/\\1/p' FILE | xxd -r -p`";
+const PLAIN_HEX: &str = "this is a value in hex, as SQL's `hex()` gives it: turn it into bytes with \
+                         `xxd -r -p FILE`, without any heading and any `\\x`";
+
+/// An error in `text`, which was taken for YAML and starts at `start`.
+pub fn explain(error: Error, text: &[u8], start: Place) -> Failure {
+    let lines = (start.line..).zip(text.split(|&byte| byte == b'\n'));
     let line = error.line_and_column().map_or(0, |(line, _)| line);
-    let lines = (piece.start.line..).zip(piece.bytes.split(|&byte| byte == b'\n'));
-    lines.take(line).skip(line.saturating_sub(3)).find_map(|(number, line)| {
-        let cause = match String::from_utf8_lossy(line).trim_start_matches(' ') {
+    let near = |number: usize| {
+        (number..number + 3).contains(&line)
+            && (error.kind() == ErrorKind::Syntax || error.path().is_none())
+    };
+    for (number, text) in lines {
+        let text = String::from_utf8_lossy(&text[..text.len().min(200)]).to_lowercase();
+        let hex =
+            text.trim_start().trim_start_matches(['\\', 'x', '\'', '"']).trim_start_matches("0x");
+        let cause = match text.trim_start_matches(' ') {
+            _ if hex.starts_with("00000000  6b 38 73 00")
+                || hex.starts_with("00000000  d9 d9 f7") =>
+            {
+                return Failure::input(KUBECTL_HEX);
+            }
+            rest if rest.starts_with("\"clusterid\" :") || rest.starts_with(r"\x2f") => {
+                "is from etcdctl's `-w fields` or `--hex`: use `-w json`"
+            }
+            _ if ["6b387300", "6b38733a656e63", "7b226b696e64", "7b2261706956"]
+                .iter()
+                .any(|it| hex.starts_with(it))
+                && error.path().is_none() =>
+            {
+                return Failure::input(PLAIN_HEX);
+            }
+            _ if !near(number) => continue,
+            rest if rest.matches('\0').count() > 2 => "has NUL bytes: save text as UTF-8",
             rest if rest.starts_with("```") => "is a Markdown fence",
             rest if rest.starts_with("//") || rest.starts_with("/*") => {
                 "is a comment of a kind that neither JSON nor YAML has"
@@ -21,11 +47,9 @@ pub fn hint(error: &Error, piece: Piece<'_>) -> Option<String> {
             rest if rest.starts_with('\u{a0}') || rest.contains(":\u{a0}") => {
                 "has a no-break space"
             }
-            rest if rest.starts_with("\"ClusterID\" :") || rest.starts_with(r"\x") => {
-                "is from etcdctl's `-w fields` or `--hex`: use `-w json`"
-            }
-            _ => return None,
+            _ => continue,
         };
-        Some(format!("; line {number} {cause}"))
-    })
+        return Failure::from(error).reword(|words| format!("{words}; line {number} {cause}"));
+    }
+    error.into()
 }

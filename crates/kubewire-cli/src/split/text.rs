@@ -1,210 +1,215 @@
-//! JSON values, YAML documents, and the stray lines among them.
+//! JSON values and YAML documents.
 
-use kubewire::api::runtime::RawExtension;
+use std::io::{BufRead, Read};
+
+use kubewire::Format;
 use kubewire::stream::Boundary;
-use kubewire::yaml::Documents;
-use kubewire::{Error, ErrorKind, Format, Object};
 
-use super::{BIG, BYTE_ORDER_MARK, MAGIC, Splitter};
-use crate::failure::Result;
-use crate::source::Source;
+use super::{Splitter, Value};
+use crate::failure::{Failure, Result};
 
-/// Why text is not JSON: what the user would be told, and the line and column in the text.
-pub(super) struct NotJson(Result, Option<(usize, usize)>);
+/// Files that `cat` has joined each keep theirs.
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Default)]
+pub(super) struct Json {
+    /// Whether the last value had a line of its own.
+    has_lines: bool,
+    /// The end of the first damage. From its start on, only a whole line can be a value.
+    damage_end: Option<usize>,
+}
+
+fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
 
 impl Splitter<'_> {
-    /// Reads what starts with `{`. As in kubectl, it is YAML if it is not JSON, and right after a
-    /// `---` or a comment.
-    pub(super) fn json(&mut self) -> Result {
-        let len = self.value_len(Format::Json, BIG);
-        if self.etcd_reply(len.unwrap_or(BIG))? || len.is_none() && self.offer_big(Format::Json)? {
-            return Ok(());
-        }
-        let len = len.or_else(|| self.value_len(Format::Json, usize::MAX)).unwrap_or(1);
-        let is_yaml =
-            self.last == Some(Format::Yaml) && json_fault(&self.source.at_hand()[..len]).is_none();
-        let read = self.offer(if is_yaml { Format::Yaml } else { Format::Json }, len);
-        match read.is_err().then(|| json_fault(&self.source.at_hand()[..len])).flatten() {
-            None => {
-                self.last = Some(Format::Json);
-                self.source.consume(len);
-                self.settle(read)
-            }
-            Some(fault) if fault.kind() == ErrorKind::Limit => {
-                self.give_up_on_text(Err(self.source.place.explain(&fault, 0)))
-            }
-            Some(fault) if self.from.is_none() => {
-                self.yaml(Some(NotJson(read, fault.line_and_column())))
-            }
-            Some(_) => self.give_up_on_text(read),
-        }
-    }
-
-    pub(super) fn yaml(&mut self, not_json: Option<NotJson>) -> Result {
-        let len = match self.document_len(BIG) {
-            None if self.last != Some(Format::Json) && self.offer_big(Format::Yaml)? => {
-                return Ok(());
-            }
-            len => len.or_else(|| self.document_len(usize::MAX)).unwrap_or(1),
-        };
-        // What is left of a document can look whole.
-        if self.source.failure.is_some() && self.source.byte(len).is_none() {
-            self.source.consume(len);
-            return Ok(());
-        }
-        let read = self.offer(Format::Yaml, len);
-        let text = &self.source.at_hand()[..len];
-        let first = read.is_err().then(|| Documents::<RawExtension>::new(text).next()).flatten();
-        match (first.and_then(|first| first.err()).filter(is_about_syntax), not_json) {
-            (None, not_json) => {
-                if read.is_ok() && not_json.is_none() && !self.is_dump {
-                    self.last = self.last.or(Some(Format::Yaml));
-                }
-                self.source.consume(len);
-                self.settle(read)
-            }
-            // The reading that got further is the likelier one.
-            (Some(fault), Some(NotJson(as_json, place))) if fault.line_and_column() <= place => {
-                self.give_up_on_text(as_json)
-            }
-            (Some(_), _) => self.give_up_on_text(read),
-        }
-    }
-
-    /// The length of the YAML at hand, or `None` if that is over `most`.
-    fn document_len(&mut self, most: usize) -> Option<usize> {
-        let (mut len, mut next_check) = (0, 0);
+    /// Passes over blank lines and byte order marks, and counts the lines, unless nothing is left.
+    pub(super) fn skip_blanks(&mut self) -> Option<usize> {
+        let (first_line, source) = (self.source.place.line, &mut self.source);
         loop {
-            len = self.source.line_end(len, most);
-            if len >= most {
-                return None;
-            }
-            if let Some(start) = self.envelope_in_line(len) {
-                return Some(start);
-            }
-            if self.ends_text(len) {
-                return Some(len);
-            }
-            if self.from.is_some() || !self.starts_with_brace(len) || len < next_check {
-                continue;
-            }
-            // The line may be a part of this document, which only a parser can tell.
-            let text = &self.source.at_hand()[..len];
-            let is_among_json = self.last == Some(Format::Json) || self.is_dump;
-            match Documents::<Object>::new(text).next() {
-                Some(Err(error)) if error.kind() == ErrorKind::Truncated && !is_among_json => {
-                    next_check = 2 * len;
-                }
-                // A value that has lost its indentation must fail the object, which is not whole.
-                Some(Ok(_)) if awaits_value(text) => return Some(self.source.line_end(len, most)),
-                _ => return Some(len),
-            }
+            let indent = source.span(0, is_blank);
+            let len = match source.byte(indent)? {
+                b'\n' | b'\r' | b' ' | b'\t' => source.line_len().min(indent + 2),
+                // Only YAML gives meaning to the indentation of its first line.
+                b'{' if indent > 0 => indent,
+                _ if source.has(0, BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
+                _ => return Some(source.place.line - first_line),
+            };
+            source.place.column -= usize::from(source.skip(len) == BYTE_ORDER_MARK);
         }
     }
 
-    /// Where protobuf starts inside the line that ends at `end`. Its first key is a line feed.
-    fn envelope_in_line(&self, end: usize) -> Option<usize> {
-        let before = self.source.at_hand()[..end].strip_suffix(b"\n")?.strip_suffix(MAGIC)?;
-        (self.from.is_none() && !before.is_empty()).then_some(before.len())
+    /// Takes a line, and those after it up to one at which `ends` holds.
+    pub(super) fn cut_lines(
+        &mut self,
+        format: Format,
+        ends: fn(&mut Self) -> bool,
+    ) -> Result<Value> {
+        let mut value = self.begin(format);
+        self.take_lines(&mut value, ends).map(|()| value)
     }
 
-    /// Whether the line at `at` cannot belong to the text before it.
-    pub(super) fn ends_text(&mut self, at: usize) -> bool {
-        ends_document(&mut self.source, at)
-            || self.from != Some(Format::Yaml)
-                && (self.has_signature(at) || self.is_dump && self.key_len(at).is_some())
-    }
-
-    fn starts_with_brace(&mut self, at: usize) -> bool {
-        let at = after_mark(&mut self.source, at);
-        self.source.has(at, b"{")
-    }
-
-    /// Whether the line at hand starts as an object of its own does, and one inside another does not.
-    fn starts_json(&mut self) -> bool {
-        let indent = (0..80).take_while(|&at| self.source.byte(at) == Some(b' ')).count();
-        self.starts_with_brace(0)
-            || self.last == Some(Format::Json) && self.source.has(indent, b"{\"")
-    }
-
-    /// Passes over a line `---` or `...`, if one is at hand.
-    pub(super) fn skip_separator(&mut self) -> bool {
-        if !self.source.has(0, b"---") && !self.source.has(0, b"...") {
-            return false;
-        }
-        let len = self.source.line_end(0, BIG);
-        let rest = String::from_utf8_lossy(&self.source.at_hand()[3..len]);
-        let is_alone = matches!(rest.trim_start().chars().next(), None | Some('#'));
-        if is_alone {
-            self.source.consume(len);
-            self.last = Some(Format::Yaml);
-        }
-        is_alone
-    }
-
-    fn give_up_on_text(&mut self, read: Result) -> Result {
-        self.settle(read)?;
-        let len = self.source.line_end(0, BIG);
-        let line = &self.source.at_hand()[..len];
-        match Boundary::new(Format::Json).find(line) {
-            Ok(Some(len)) if line[len..].trim_ascii_start().starts_with(b"{") => {
-                self.source.consume(len);
+    fn take_lines(&mut self, value: &mut Value, ends: fn(&mut Self) -> bool) -> Result {
+        while let len @ 1.. = self.source.line_len() {
+            self.take(value, len)?;
+            if self.source.place.column == 1 && ends(self) {
+                break;
             }
-            _ => self.skip_text(),
         }
         Ok(())
     }
 
-    /// Passes over the line at hand, and all up to one that may start a value.
-    pub(super) fn skip_text(&mut self) {
-        loop {
-            let len = self.source.line_end(0, BIG);
-            if let Some(start) = self.envelope_in_line(len) {
-                return self.source.consume(start);
+    pub(super) fn yaml(&mut self) -> Result {
+        while self.skip_blanks().is_some() {
+            if self.starts_separator() {
+                self.cut_lines(Format::Yaml, |_| true)?;
+            } else {
+                let document = self.cut_lines(Format::Yaml, Self::starts_document)?;
+                let read = self.offer(&document)?;
+                self.settle_text(read, &document)?;
             }
-            self.source.consume(len);
-            let may_be_json = self.from != Some(Format::Yaml);
-            if len == 0
-                || self.source.place.column == 1
-                    && (self.ends_text(0) || may_be_json && self.starts_json())
+        }
+        Ok(())
+    }
+
+    fn starts_separator(&mut self) -> bool {
+        let len = self.source.line_len();
+        let rest = self.source.peek(len)[..len].strip_prefix(b"---").map(<[u8]>::trim_ascii);
+        matches!(rest, Some([] | [b'#', ..]))
+    }
+
+    fn starts_document(&mut self) -> bool {
+        let at = if self.source.has(0, BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        self.source.has(at, b"---")
+            && self
+                .source
+                .byte(at + 3)
+                .is_none_or(|byte| byte == b'#' || byte.is_ascii_whitespace())
+    }
+
+    /// Bad text may be a binary payload with a damaged start, in which lines are no boundary.
+    fn settle_text(&mut self, read: Result, value: &Value) -> Result {
+        let Err(failure) = read else { return self.settle(read) };
+        let start = first_bytes(value)?;
+        let controls = start.iter().filter(|byte| matches!(byte, 1..=8 | 0x0e..=0x1a)).count();
+        let is_utf8 = str::from_utf8(&start).err().is_none_or(|error| error.valid_up_to() > 3);
+        if controls < 2 && is_utf8 {
+            self.settle(Err(failure))
+        } else {
+            self.stop(value.start, failure)
+        }
+    }
+
+    /// Reads one value of JSON, or else all the rest as the YAML that it turns out to be.
+    pub(super) fn json(&mut self) -> Result {
+        let may_be_yaml = self.options.from.is_none() && self.json.damage_end.is_none();
+        let is_first = self.source.place.index == 0;
+        let first_key = 1 + self.source.span(1, |byte| byte.is_ascii_whitespace());
+        let has_bare_key =
+            is_first && self.source.byte(first_key).is_some_and(|it| !b"\"}".contains(&it));
+        if may_be_yaml && (has_bare_key || self.source.has(0, b"-") && self.starts_separator()) {
+            return self.yaml();
+        } else if self.source.has(0, b"#") {
+            return self.cut_lines(Format::Json, |_| true).map(drop);
+        } else if self.json.damage_end.is_some() || !self.source.has(0, b"{") {
+            return self.json_line();
+        }
+        let (value, has_end) = self.cut_json()?;
+        let damage = match self.offer(&value)? {
+            Err(damage) if !has_end || matches!(damage, Failure::Malformed(_)) => damage,
+            read => {
+                self.json.has_lines = self.source.place.line == value.start.line + 1;
+                return self.settle(read);
+            }
+        };
+        let next = self.source.span(0, |byte| byte.is_ascii_whitespace());
+        let ends_document = self.source.byte(next).is_none_or(|byte| b"-#.\xef".contains(&byte));
+        if may_be_yaml && is_first && has_end && ends_document && !has_broken_string(&value)? {
+            self.source.unread(value.bytes.reader()?, value.start);
+            let document = self.cut_lines(Format::Yaml, Self::starts_document)?;
+            let read = self.offer(&document)?;
+            self.settle(if let Err(Failure::Malformed(_)) = read { Err(damage) } else { read })?;
+            return self.yaml();
+        }
+        let start = first_bytes(&value)?;
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_indented =
+            !self.json.has_lines && matches!(first_line.trim_ascii(), [.., b'{' | b'[']);
+        if is_indented || first_line.trim_ascii() == b"{" {
+            return self.stop(value.start, damage);
+        }
+        self.settle_text(Err(damage), &value)?;
+        self.json.damage_end = Some(self.source.place.offset);
+        // A line that was cut short runs into those after it.
+        self.source.unread(
+            value.bytes.reader()?,
+            kubewire::Place { index: self.source.place.index, ..value.start },
+        );
+        self.cut_lines(Format::Json, |_| true).map(drop)
+    }
+
+    /// Takes an object and the rest of its line, and says whether its brackets close.
+    fn cut_json(&mut self) -> Result<(Value, bool)> {
+        let (mut value, mut boundary, mut last) =
+            (self.begin(Format::Json), Boundary::new(Format::Json), b'{');
+        while let chunk @ [_, ..] = self.source.peek(1) {
+            let chunk = &chunk[..chunk.len().min(4096)];
+            let line = memchr::memchr(b'\n', chunk).map_or(chunk, |end| &chunk[..=end]);
+            let (end, len) = (boundary.find(line)?, line.len());
+            last = line.trim_ascii_end().last().copied().unwrap_or(last);
+            self.take(&mut value, end.unwrap_or(len))?;
+            if end.is_some() {
+                // Anything else on the line shows that a stray bracket has ended the object early.
+                let next = self.source.span(0, is_blank);
+                if !self.source.has(next, b"{") && !self.source.has(next, BYTE_ORDER_MARK) {
+                    self.take_lines(&mut value, |_| true)?;
+                }
+                return Ok((value, true));
+            } else if self.source.place.column == 1
+                && !b"[,:".contains(&last)
+                && self.source.has(0, b"{")
             {
-                return;
+                break;
             }
+        }
+        Ok((value, false))
+    }
+
+    fn json_line(&mut self) -> Result {
+        let is_object = self.source.place.column == 1 && self.source.has(0, b"{");
+        let line = self.cut_lines(Format::Json, |_| true)?;
+        let is_reported = line.start.offset < *self.json.damage_end.get_or_insert(0);
+        let stray = Failure::Input(format!(
+            "bad JSON: expected an object (line {}, column 1)",
+            line.start.line
+        ));
+        match line.bytes.buffer.trim_ascii() {
+            b"{" => self.stop(line.start, Failure::input("indented JSON cannot follow a bad line")),
+            _ if !is_object && is_reported => Ok(()),
+            _ if !is_object => self.settle_text(Err(stray), &line),
+            _ => self.offer(&line).and_then(|read| self.settle_text(read, &line)),
         }
     }
 }
 
-/// Files that `cat` has joined each keep their byte order mark.
-fn after_mark(source: &mut Source, at: usize) -> usize {
-    if source.has(at, BYTE_ORDER_MARK) { at + BYTE_ORDER_MARK.len() } else { at }
+fn first_bytes(value: &Value) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    value.bytes.reader()?.take(1 << 20).read_to_end(&mut start).map_err(Failure::temporary_file)?;
+    Ok(start)
 }
 
-/// Whether the input ends at `at`, or the line there starts another YAML document.
-pub(super) fn ends_document(source: &mut Source, at: usize) -> bool {
-    let dashes = after_mark(source, at);
-    source.byte(at).is_none()
-        || source.has(dashes, b"---")
-            && source.byte(dashes + 3).is_none_or(|byte| byte == b'#' || byte.is_ascii_whitespace())
-}
-
-/// Whether YAML ends with a key, a dash, or the start of a block of text.
-fn awaits_value(text: &[u8]) -> bool {
-    let last_word = text.trim_ascii_end().rsplit(u8::is_ascii_whitespace).next();
-    matches!(last_word, Some([.., b':'] | [b'-'] | [b'|' | b'>', ..]))
-}
-
-fn is_about_syntax(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Syntax | ErrorKind::Truncated)
-}
-
-/// Nesting past the limit counts, since nothing checks what comes after it.
-fn json_fault(text: &[u8]) -> Option<Error> {
-    let error = kubewire::json::from_slice::<RawExtension>(text).err();
-    error.filter(|error| is_about_syntax(error) || error.kind() == ErrorKind::Limit)
-}
-
-/// Whether nothing that follows can make `start` JSON.
-pub(super) fn is_malformed_json(start: &[u8]) -> bool {
-    !start.starts_with(b"{")
-        || json_fault(start).is_some_and(|fault| fault.kind() != ErrorKind::Truncated)
+/// Whether a line ends inside a string. YAML would join the two with a space.
+fn has_broken_string(json: &Value) -> Result<bool> {
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    for line in json.bytes.reader()?.split(b'\n') {
+        for byte in line.map_err(Failure::temporary_file)? {
+            is_in_string ^= byte == b'"' && !is_escaped;
+            is_escaped = byte == b'\\' && !is_escaped;
+        }
+        if is_in_string {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

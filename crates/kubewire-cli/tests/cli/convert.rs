@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::{FORMATS, capture, convert, run, start, text};
+use crate::{FORMATS, capture, convert, convert_lossy, run, start, text};
 
 const POD: &str = r#"{"kind":"Pod","apiVersion":"v1","metadata":{"name":"a"},"spec":{"containers":null},"status":{}}"#;
 
@@ -47,14 +47,15 @@ fn values_from_etcd_may_each_have_their_own_format() {
         let dump = values.map(|value| [key.as_bytes(), value, b"\n"].concat()).concat();
         assert_eq!(text(convert("json", &dump).clean()), text(expected.clone()));
     }
-    let outcome = convert("json", &[&cat, &b"k8s:enc:aescbc:v1:key1:\xfe\n"[..]].concat());
+    let outcome = convert("json", &[&cat, &b"\nk8s:enc:aescbc:v1:key1:\xfe\n"[..]].concat());
     assert!(outcome.stdout == cat && outcome.stderr.contains("encrypted"), "{}", outcome.stderr);
 
     // Wherever a read ends near the key.
     for before_end in 0..12 {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         let blanks = vec![b'\n'; (128 << 10) - cat.len() - before_end];
-        file.write_all(&[&cat[..], &blanks, b"/registry/a\n", &cat].concat()).unwrap();
+        file.write_all(&[b"/registry/a\n", &cat[..], &blanks, b"/registry/a\n", &cat].concat())
+            .unwrap();
         let output = run(&["convert", "--to", "json", file.path().to_str().unwrap()], b"");
         assert_eq!(output.clean(), cat.repeat(2));
     }
@@ -137,10 +138,12 @@ fn a_custom_resource_passes_through_but_not_to_protobuf() {
 #[test]
 fn dropping_unknown_fields_warns_or_fails() {
     let pod = br#"{"kind":"Pod","apiVersion":"v1","spec":{"containers":[{"new":1},{"new":2}]}}"#;
-    let outcome = convert("protobuf", pod);
+    let outcome = convert_lossy("protobuf", pod);
     let warning = "kubewire: warning: standard input: protobuf drops the unknown field spec.containers[0].new\n";
     assert_eq!((outcome.code, outcome.stderr.as_str()), (0, warning));
-    run(&["convert", "--to", "protobuf", "--strict"], pod).refused("spec.containers[1].new");
+    convert("protobuf", pod).refused("spec.containers[1].new; --lossy allows that");
+    run(&["convert", "--to", "protobuf", "--lossy", "--strict"], pod).refused("--lossy");
+    assert_eq!(run(&["convert", "--to", "protobuf", "--strict", "--lossy"], pod).code, 0);
     assert!(text(run(&["convert", "--to", "yaml", "--strict"], pod).clean()).contains("new: 2"));
 
     let newer = b"k8s\0\n\x09\n\x02v1\x12\x03Pod\x12\x02\x78\x01";
@@ -149,10 +152,11 @@ fn dropping_unknown_fields_warns_or_fails() {
 
 #[track_caller]
 fn assert_loses(format: &str, input: &[u8], loss: &str) {
-    let outcome = convert(format, input);
+    let outcome = convert_lossy(format, input);
     assert!(outcome.code == 0 && !outcome.stdout.is_empty(), "{}", outcome.stderr);
     assert_eq!(outcome.stderr.matches(loss).count(), 1, "{}", outcome.stderr);
-    run(&["convert", "--to", format, "--strict"], input).refused(loss);
+    convert(format, input).refused(loss);
+    convert(format, input).refused("--lossy");
 }
 
 #[test]
@@ -160,7 +164,10 @@ fn duplicate_keys_warn_or_fail() {
     let json = r#"{"kind":"ConfigMap","apiVersion":"v1","new":1,"data":{"a":"1","a":"2"}}"#;
     let yaml = "kind: ConfigMap\napiVersion: v1\ndata:\n  a: x\n  a: z\n";
     let event = format!(r#"{{"type":"ADDED","object":{json}}}"#);
-    for input in [json, yaml, &event, &format!("type: ADDED\nobject: {json}\n")] {
+    let custom = r#"{"kind":"Cat","apiVersion":"a.io/v1","toys":[{"a\\":"\"","\u0061\\":2}]}"#;
+    let mixed = format!(r#"{{"kind":"List","apiVersion":"v1","items":[{json}]}}"#);
+    assert_loses("yaml", custom.replace(r"\u0061", r"\ud83d").as_bytes(), "surrogate");
+    for input in [json, yaml, custom, &mixed, &event, &format!("type: ADDED\nobject: {json}\n")] {
         assert_loses("json", input.as_bytes(), "duplicate field");
     }
 }

@@ -6,6 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::{FORMATS, capture, convert, dump, run, start, text};
 
+const STOPPED: &str = "on were not read";
+
 /// The output for a ConfigMap of this name, with its newline.
 pub fn map(name: &str) -> String {
     format!(
@@ -57,7 +59,7 @@ fn from_names_the_format() {
             let outcome = from(named, &input);
             match named == format || (named, format) == ("yaml", "json") {
                 true => assert_eq!(text(outcome.clean()), map("a")),
-                false => assert!(outcome.despite(&[""]).is_empty(), "{format} as {named}"),
+                false => outcome.refused("expected"),
             }
         }
     }
@@ -78,46 +80,78 @@ fn stray_text_costs_no_json_line() {
         "panic: x\n\tmain.go:1\n\ngoroutine 1:",
         "--- FAIL: a test",
         "/usr/bin/app has stopped",
+        "\0\0\0\0",
         &format!(r#"{{"a":{}"#, "[".repeat(300)),
         r#"{"kind":"ConfigMap","metadata":{"name":"cut"#,
         r#"{"kind":"ConfigMap","metadata":"#,
         r#"{"kind":"ConfigMap" "apiVersion":"v1"}"#,
+        r#"{"kind":"ConfigMap","apiVersion":"v1"},"data":{}}"#,
         r#"{"level":"info"}"#,
     ];
     let (a, b) = (map("a"), map("b"));
     for stray in strays {
-        for (input, line) in [(format!("{stray}\n{a}{b}"), 1), (format!("{a}{stray}\n{b}"), 2)] {
-            let outcome = convert("json", input.as_bytes());
-            let place =
-                outcome.stderr.rsplit_once("(line ").expect(&input).1.split(',').next().unwrap();
-            assert!((line..line + 3).contains(&place.parse().unwrap()), "{}", outcome.stderr);
-            assert_eq!(text(outcome.despite(&[""])), format!("{a}{b}"), "{input}");
-        }
+        let outcome = convert("json", format!("{a}{stray}\n{b}{b}").as_bytes());
+        let place = outcome.stderr.split_once("(line ").expect(stray).1.split(',').next().unwrap();
+        assert!((2..5).contains(&place.parse().unwrap()), "{}", outcome.stderr);
+        assert_eq!((outcome.code, text(outcome.stdout)), (1, format!("{a}{b}{b}")), "{stray}");
     }
-    let glued = format!(r#"{{"kind" 1}}{},"spec":{{}}}}"#, a.trim_end());
-    let causes = ["(line 1, column 9)", &format!("(line 1, column {})", 10 + a.len())];
-    assert_eq!(text(convert("json", glued.as_bytes()).despite(&causes)), a);
+    let logged = format!("plain words\n{a}{b}");
+    let outcome = run(&["convert", "--from", "json", "--to", "json"], logged.as_bytes());
+    assert_eq!(text(outcome.despite(&["(line 1, "])), a + &b);
 }
 
 #[test]
-fn joined_files_give_all_their_objects() {
+fn a_json_line_that_is_broken_in_two_is_not_taken_for_yaml() {
+    let log = text(dump("audit-split-line.jsonl"));
+    let output = text(convert("json", log.as_bytes()).despite(&["(line 3, "]));
+    let users: Vec<_> = output
+        .lines()
+        .map(|line| line.split_once("username\":\"").unwrap().1[..2].to_owned())
+        .collect();
+    assert_eq!(users, ["an", "bo", "cy"]);
+    let alone: String = log.split_inclusive('\n').skip(2).take(2).collect();
+    convert("json", alone.as_bytes()).refused("(line 1, ");
+}
+
+#[test]
+fn data_is_never_taken_for_an_object() {
+    convert("json", &dump("cut-configmap-with-manifests.pb"))
+        .refused("the 463 bytes from byte 0 on were not read");
+    let output = text(convert("json", &dump("nested-envelope.etcd")).despite(&["/d/holder"]));
+    assert!(output.lines().count() == 2 && !output.contains("ghost"), "{output}");
+
+    // As after `echo "$json"`, where the shell turns each `\n` into a line end.
+    let holder =
+        map("a").replace("a longer value", "\n---\napiVersion: v1\nkind: Namespace\n---\n");
+    convert("json", holder.as_bytes()).refused("bad JSON");
+}
+
+/// Work that grew with the square would take hours here.
+#[test]
+fn long_damage_is_refused_in_one_pass() {
+    convert("json", r#"{"kind":"Pod","apiVersion":"v1",}"#.repeat(300_000).as_bytes())
+        .refused("bad JSON");
+    convert("json", &b"\xd9\xd9\xf7".repeat(1_000_000)).refused(STOPPED);
+    let cut_lines = convert("json", "{\"a\":\n".repeat(20_000).as_bytes());
+    assert_eq!((cut_lines.code, cut_lines.stdout.len()), (1, 0));
+}
+
+#[test]
+fn joined_files_of_one_format_give_all_their_objects() {
     let (yaml, json, mark) = (text(map_in("yaml", "a")), map("a"), "\u{feff}");
     let flow = json.replace(r#""kind":"#, "kind: ");
+    let pretty = text(run(&["convert", "--to", "json", "--pretty"], json.as_bytes()).clean());
     for joined in [
         format!("{mark}---\n{yaml}{mark}---\n{yaml}"),
         format!("{mark}{json}{mark}{json}"),
-        format!("{json}{yaml}"),
-        format!("{yaml}{json}"),
+        format!("{json}{pretty}"),
+        format!("{pretty}{mark}{pretty}"),
         format!("{json}---\n{flow}"),
-        format!("{flow}{flow}"),
-        format!("{json}# a comment\n{json}...\n"),
-        format!("---\n{json}{json}--- # end"),
+        format!("{flow}---\n{yaml}"),
+        format!("{json}# a comment\n{json}"),
     ] {
         assert_eq!(text(convert("json", joined.as_bytes()).clean()), json.repeat(2), "{joined}");
     }
-    let binary =
-        [map_in("protobuf", "a"), map_in("cbor", "a"), json.clone().into(), map_in("pb", "a")];
-    assert_eq!(text(convert("json", &binary.concat()).clean()), json.repeat(4));
 
     // The object would look whole without its value.
     let unindented = "kind: ConfigMap\napiVersion: v1\ndata:\n  a: |\n{\"b\": 1}\n";
@@ -125,43 +159,22 @@ fn joined_files_give_all_their_objects() {
 }
 
 #[test]
-fn json_inside_yaml_stays_there_after_a_json_object() {
-    let yaml = format!("kind: ConfigMap\napiVersion: v1\ndata:\n  c.json: |\n    {}", map("inner"));
-    let expected = map("a") + &text(convert("json", yaml.as_bytes()).clean());
-    assert!(expected.contains(r#"\"inner\""#));
-    assert_eq!(text(convert("json", (map("a") + &yaml).as_bytes()).clean()), expected);
-}
-
-#[test]
-fn text_and_binary_are_found_after_each_other() {
-    let (json, yaml, protobuf) = (map("a"), map_in("yaml", "a"), map_in("pb", "a"));
-    let pretty = run(&["convert", "--to", "json", "--pretty"], &yaml).clean();
-    let good: [&[&[u8]]; 3] = [
-        &[&protobuf, &yaml, b"---\n", &yaml],
-        &[&protobuf, &pretty, &protobuf],
-        &[b"compact_rev_key\n12\n", &yaml, b"---\n", &yaml, &protobuf],
-    ];
-    for parts in good {
-        assert_eq!(text(convert("json", &parts.concat()).clean()), json.repeat(3));
-    }
-    let encrypted = b"k8s:enc:aescbc:v1:k:xxxx\n";
-    let with_one_bad: [&[&[u8]]; 4] = [
-        &[encrypted, b"---\n", &yaml, &protobuf],
-        &[encrypted, &pretty, &protobuf],
-        &[&json.as_bytes()[..30], &protobuf, &protobuf],
-        &[json.as_bytes(), b"/usr/bin/app\n", json.as_bytes()],
-    ];
-    for parts in with_one_bad {
-        assert_eq!(text(convert("json", &parts.concat()).despite(&[""])), json.repeat(2));
+fn an_input_has_one_format() {
+    for first in ["json", "protobuf", "cbor"] {
+        for second in FORMATS.into_iter().filter(|format| *format != first) {
+            let outcome = convert("json", &[map_in(first, "a"), map_in(second, "b")].concat());
+            assert_eq!((outcome.code, text(outcome.stdout)), (1, map("a")), "{first}, {second}");
+        }
     }
 }
 
 #[test]
-fn cbor_that_is_cut_anywhere_costs_no_other() {
-    let [a, b, c] = ["a", "b", "c"].map(|name| map_in("cbor", name));
-    for len in 4..a.len() {
-        let outcome = convert("json", &[&a[..len], &b, &c].concat());
-        assert_eq!((outcome.code, text(outcome.stdout)), (1, map("b") + &map("c")), "{len}");
+fn damage_without_a_boundary_after_it_stops_the_reading() {
+    let pretty = run(&["convert", "--to", "json", "--pretty"], map("a").as_bytes()).clean();
+    for good in [map_in("protobuf", "a"), map_in("cbor", "a"), [&pretty[..], b"\n"].concat()] {
+        let input = [&good, &good[..25], b"\xff\xff\xff\xff\xff\xff\xff\xff\n", &good].concat();
+        let unread = format!("the {} bytes from byte {} {STOPPED}", good.len() + 34, good.len());
+        assert_eq!(text(convert("json", &input).despite(&["", &unread])), map("a"));
     }
 }
 
@@ -174,38 +187,31 @@ fn each_of_many_bad_documents_has_its_line() {
 }
 
 #[test]
-fn a_bad_value_of_etcd_costs_no_other() {
-    let (protobuf, cbor) = (map_in("protobuf", "bad"), map_in("cbor", "bad"));
+fn a_bad_value_of_etcd_whose_end_is_known_costs_no_other() {
     let mut random = fastrand::Rng::with_seed(1);
-    let ciphertext: Vec<u8> = (0..3000).map(|_| random.u8(..)).collect();
+    let ciphertext: Vec<u8> = (0..300_000).map(|_| random.u8(..)).collect();
     let encrypted = [&b"k8s:enc:kms:v2:vault:\n{ \n/\x01"[..], &ciphertext].concat();
-    let values = [
-        &encrypted,
-        &ciphertext,
-        &b"hello"[..],
-        br#"{"health":"true"}"#,
-        &protobuf[..30],
-        &protobuf[..protobuf.len() - 8],
-        &cbor[..20],
-    ];
+    let mut damaged = map_in("protobuf", "bad");
+    damaged[24] = 0x7f;
+    let values =
+        [&encrypted, &b"hello\n/world"[..], br#"{"health":"true"}"#, br#"{"cut"#, &damaged];
     for format in ["protobuf", "json", "cbor"] {
         let (a, b) = (map_in(format, "a"), map_in(format, "b"));
         for value in values {
-            let input = pairs(&[("/k/a", &a), ("/k/bad", value), ("/k/b", &b)]);
-            let output = convert("json", &input).despite(&[r#"key "/k/bad""#]);
+            let input =
+                pairs(&[("/registry/a", &a), ("/registry/bad", value), ("/registry/b", &b)]);
+            let output = convert("json", &input).despite(&[r#"key "/registry/bad""#]);
             assert_eq!(text(output), map("a") + &map("b"), "{}", value.escape_ascii());
         }
-        let values_only = [&a[..], &encrypted, &b, b""].join(&b'\n');
+        let values_only = [&a[..], &encrypted, &b, b"1234", b""].join(&b'\n');
         assert_eq!(
             text(convert("json", &values_only).despite(&["encrypted"])),
             map("a") + &map("b")
         );
+
+        let input = pairs(&[("/k/a", &a), ("/k/bad", &ciphertext), ("/k/b", &b)]);
+        assert_eq!(text(convert("json", &input).despite(&[r#"key "/k/bad""#, STOPPED])), map("a"));
     }
-    let junk = [map_in("pb", "a"), b"junk".into(), map_in("pb", "b")].concat();
-    assert_eq!(
-        text(convert("json", &junk).despite(&["no object starts here (byte "])),
-        map("a") + &map("b")
-    );
 }
 
 #[test]
@@ -217,13 +223,13 @@ fn etcd_has_other_keys_too() {
         ("word", json.as_bytes()),
         ("/yaml", &map_in("yaml", "a")),
         ("PUT\n/watched", &protobuf),
-        ("/newer", &[&protobuf[..], b"\x2a\x01x"].concat()),
+        ("progress notify: 7\n/later", &protobuf),
         ("compact_rev_key", b""),
     ]);
     assert_eq!(text(convert("json", &input).clean()), json.repeat(5));
     let deleted = convert("json", b"DELETE\n/a\n\n");
     assert!(deleted.code == 0 && deleted.stderr.contains(r#"key "/a": the key has no value"#));
-    convert("json", b"/a\n").refused("ends after the key");
+    convert("json", b"/registry/a\n").refused("ends after the key");
 }
 
 #[test]
@@ -251,31 +257,56 @@ fn the_json_of_etcdctl_is_read_value_by_value() {
     let replies = format!("{event}\n{{\"header\":{header}}}\n{event}\n");
     assert_eq!(text(convert("json", replies.as_bytes()).clean()), map("a").repeat(2));
     let cut = format!(r#"{{"header":{header},"kvs":[{good},{{"ke"#);
-    assert_eq!(text(convert("json", cut.as_bytes()).despite(&["truncated"])), map("a").repeat(3));
+    assert_eq!(
+        text(convert("json", cut.as_bytes()).despite(&["truncated", STOPPED])),
+        map("a").repeat(3)
+    );
 
     let cat = "{\"header\":{},\"kind\":\"Cat\",\"kvs\":[],\"apiVersion\":\"a.io/v1\"}\n";
     assert_eq!(text(convert("json", cat.as_bytes()).clean()), cat);
 }
 
 #[test]
-fn a_damaged_watch_goes_on_at_the_next_event() {
-    let expected = capture("watch-error.json");
-    for format in ["protobuf", "cbor"] {
-        let event = convert(format, &expected).clean();
-        let input = [&event[..], &event[..event.len() / 2], &event, &event].concat();
-        assert_eq!(
-            text(convert("json", &input).despite(&[""])),
-            text(expected.repeat(3)),
-            "{format}"
-        );
+fn a_watch_of_etcd_gives_the_previous_value_and_tells_of_compaction() {
+    let deleted = text(convert("json", &dump("etcdctl-watch-prevkv-delete.json")).clean());
+    assert!(deleted.lines().count() == 1 && deleted.contains("precious"), "{deleted}");
+    convert("json", &dump("etcdctl-watch-compacted.json")).refused("before 1081 are compacted");
+}
+
+#[test]
+fn the_protobuf_of_etcdctl_gives_every_object_and_tells_of_a_cut() {
+    let (reply, expected) = (dump("etcd-w-protobuf.bin.gz"), dump("etcd-objects.json.gz"));
+    assert!(convert("json", &reply).clean() == expected);
+    assert!(convert("json", &reply[..reply.len() - 3]).despite(&["truncated"]) == expected);
+    let part = convert("json", &reply[..50_000]).despite(&["truncated", STOPPED]);
+    assert!(!part.is_empty() && expected.starts_with(&part));
+}
+
+#[test]
+fn a_damaged_watch_goes_on_at_the_next_frame() {
+    let (expected, event) = (capture("watch-error.json"), capture("watch-error.pb"));
+    let mut damaged = event.clone();
+    damaged[5..20].fill(0xff);
+    let input = [&event[..], &damaged, &event].concat();
+    assert_eq!(text(convert("json", &input).despite(&["event 1"])), text(expected.repeat(2)));
+}
+
+#[test]
+fn a_hex_dump_gets_the_command_that_undoes_it() {
+    let hex: String = capture("job.pb").iter().map(|byte| format!("{byte:02X}")).collect();
+    for dump in [hex.clone(), format!(" value\n-------\n \\x{}\n", hex.to_lowercase())] {
+        convert("json", dump.as_bytes()).refused("`xxd -r -p FILE`");
     }
+    let log =
+        "I0203 04:05:06.7 1 request.go:1] Response Body:\n00000000  6b 38 73 00 0a 0f  |k8s...|\n";
+    convert("json", log.as_bytes()).refused("kubectl -v=9");
 }
 
 #[test]
 fn objects_come_out_while_the_input_is_open() {
     let json = map("a");
     let inputs = [
-        json.trim_end().as_bytes().to_vec(),
+        json.clone().into_bytes(),
         map_in("protobuf", "a"),
         map_in("cbor", "a"),
         [map_in("yaml", "a"), b"---\n".into()].concat(),
@@ -318,8 +349,14 @@ fn a_kind_that_its_group_lacks_gets_the_nearest() {
 }
 
 #[test]
-fn inspect_reads_dumps_too() {
-    let tree = run(&["inspect"], &dump("etcd-encrypted-middle.bin")).despite(&["encrypted"]);
-    assert!(text(tree).contains(r#"kind: "ServiceAccount""#));
-    assert!(text(run(&["inspect"], &dump("etcd-w-json.json")).clean()).contains(r#"name: "a""#));
+fn inspect_shows_what_fills_a_dump_and_the_fields_of_one_key() {
+    let dump = dump("etcd-encrypted-middle.bin");
+    let usage = text(run(&["inspect"], &dump).clean());
+    for row in ["1 51 v1 ServiceAccount", "1 56 (encrypted)", "61 /registry/configmaps/demo/a"] {
+        assert!(usage.lines().any(|line| line.split_whitespace().eq(row.split(' '))), "{usage}");
+    }
+    let one = text(run(&["inspect", "--key", "/registry/serv"], &dump).clean());
+    assert!(one.contains(r#"kind: "ServiceAccount""#) && !one.contains("ConfigMap"), "{one}");
+    run(&["inspect", "--key", "/none"], &dump).refused("no key starts with");
+    run(&["convert", "-t", "json", "--key", "/"], map("a").as_bytes()).refused("--key needs");
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{Read, Write};
 
-use crate::{capture, capture_path, convert, dump, gzip, run, start, text};
+use crate::{capture, capture_path, convert, convert_lossy, dump, gzip, run, start, text};
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
@@ -21,8 +21,6 @@ fn text_saved_in_other_ways_gives_the_same() {
             windows.clone().into_bytes(),
             utf16(&windows, u16::to_le_bytes),
             utf16(&windows, u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
-            utf16(clean, u16::to_be_bytes),
             format!("\n\n{clean}\n\n").into_bytes(),
             [gzip(first), gzip(second)].concat(),
             gzip(&utf16(&windows, u16::to_le_bytes)),
@@ -44,7 +42,8 @@ fn no_object_is_lost_for_want_of_a_separator() {
     convert("json", block.repeat(2).as_bytes()).refused("`kind` twice");
     convert("json", format!("{block}...\n{block}").as_bytes())
         .refused("`---` between objects (line 4");
-    assert_eq!(convert("json", format!("# é\n{flow}\n{flow}").as_bytes()).clean(), expected);
+    convert("json", format!("# é\n{flow}\n{flow}").as_bytes())
+        .refused("`---` between objects (line 3");
 }
 
 #[test]
@@ -60,22 +59,27 @@ fn pasted_text_gets_its_cause() {
 #[test]
 fn damaged_wrappings_are_named() {
     let zipped = gzip(&capture("job.pb"));
-    convert("json", &zipped[..zipped.len() / 2]).refused("the gzip ends too early");
-    convert("json", b"\xff\xfe{\0\0\xd8}\0").refused("UTF-16 (byte 4)");
-    convert("json", b"\xff\xfe\0\0{\0\0\0").refused("UTF-32");
+    convert("json", &zipped[..zipped.len() / 2]).refused("truncated gzip");
+    convert("json", b"\xff\xfe{\0\0\xd8}\0").refused("UTF-16 (line 1, column 2)");
+    convert("json", b"\xff\xfe\0\0{\0\0\0}\0\0\0").refused("save text as UTF-8");
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        for text in ["kind: Pod", "{\"kind\": 1}"] {
+            convert("json", &utf16(text, bytes)).refused("save text as UTF-8");
+        }
+    }
     convert("json", &utf16("\u{feff}k8s\0\r\n", u16::to_le_bytes)).refused("PowerShell");
 
     // The part of a document that is there must not pass for all of it.
     let zipped = gzip(&capture("job.yaml"));
-    convert("json", &zipped[..zipped.len() - 20]).refused("the gzip ends too early");
+    convert("json", &zipped[..zipped.len() - 20]).refused("truncated gzip");
 
     let latin1 = b"{\"kind\":\"ConfigMap\",\"apiVersion\":\"v1\",\"data\":{\"a\":\"\xe9\"}}";
     assert!(
-        convert("json", latin1)
+        convert_lossy("json", latin1)
             .stderr
             .contains("warning: standard input: the JSON is not UTF-8 (byte 51)")
     );
-    run(&["convert", "--to", "json", "--strict"], latin1).refused("not UTF-8");
+    convert("json", latin1).refused("not UTF-8");
 }
 
 #[test]
@@ -175,7 +179,7 @@ fn a_run_that_is_killed_leaves_no_file() {
 
 #[cfg(unix)]
 #[test]
-fn a_replaced_file_keeps_its_owner_and_its_other_names() {
+fn a_replaced_file_keeps_its_owner_and_one_with_other_names_is_refused() {
     use std::os::unix::fs::{MetadataExt, chown};
 
     let folder = tempfile::tempdir().unwrap();
@@ -191,8 +195,8 @@ fn a_replaced_file_keeps_its_owner_and_its_other_names() {
     assert_eq!((owner(), fs::read(&file).unwrap()), (before, capture("job.json")));
 
     fs::hard_link(&file, &other).unwrap();
-    replace("watch-error.pb").clean();
-    assert_eq!(fs::read(&other).unwrap(), capture("watch-error.json"));
+    replace("watch-error.pb").refused("other hard links");
+    assert_eq!(fs::read(&file).unwrap(), capture("job.json"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 

@@ -32,7 +32,7 @@ fn commands_and_flags() {
     let protobuf = convert("protobuf", POD).clean();
     for line in [
         "convert --to json --pretty --strict --output - -",
-        "convert -t json -o -",
+        "convert -t json -o - --lossy",
         "convert --from protobuf --to json",
         "inspect",
         "inspect --show-secrets -",

@@ -1,8 +1,8 @@
 //! Lists that are big enough to be converted item by item.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
-use crate::{FORMATS, capture, capture_path, convert, run, start, text};
+use crate::{FORMATS, capture, capture_path, convert, convert_lossy, run, text};
 
 /// Over a megabyte of items.
 fn items(name: &str) -> String {
@@ -19,17 +19,9 @@ fn the_pods_convert_to_the_servers_bytes() {
 }
 
 #[test]
-fn items_come_out_before_the_list_ends() {
+fn nothing_is_written_of_a_list_that_is_cut() {
     for name in ["pods-500.pb.gz", "pods-500.json.gz"] {
-        let (mut child, body) = (start(&["convert", "--to", "json"]), capture(name));
-        let (mut stdin, mut stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-        let writer = std::thread::spawn(move || stdin.write_all(&body[..2 << 20]).map(|()| stdin));
-        stdout.read_exact(&mut vec![0; 1 << 20]).unwrap();
-        let drain = std::thread::spawn(move || stdout.read_to_end(&mut Vec::new()));
-        drop(writer.join().unwrap().unwrap());
-        drain.join().unwrap().unwrap();
-        let output = child.wait_with_output().unwrap();
-        assert!(output.status.code() == Some(1) && text(output.stderr).contains("truncated"));
+        convert("json", &capture(name)[..2 << 20]).refused("truncated");
     }
 }
 
@@ -73,8 +65,8 @@ fn custom_and_mixed_lists_keep_their_items() {
 #[test]
 fn a_bad_item_fails_the_list() {
     let list = format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1",{}}}"#, items(r#""new":1,"#));
-    assert_eq!(convert("protobuf", list.as_bytes()).stderr.lines().count(), 1);
-    run(&["convert", "--to", "protobuf", "--strict"], list.as_bytes()).refused("item 0: ");
+    assert_eq!(convert_lossy("protobuf", list.as_bytes()).stderr.lines().count(), 1);
+    convert("protobuf", list.as_bytes()).refused("item 0: ");
     let bad = list.replace("]}", r#",{"metadata":{"name":"z"},"data":1}]}"#);
     convert("cbor", bad.as_bytes()).refused(r#"item 150, name "z": data: expected an object"#);
 }
@@ -93,22 +85,20 @@ fn the_list_decides_the_kind_of_its_items() {
 }
 
 #[test]
-fn a_value_of_etcd_may_follow_a_list() {
-    let (list, job) = (config_maps("{}").into_bytes(), capture("etcd-job.bin"));
-    let expected = [&list, &job].map(|value| convert("json", value).clean()).concat();
-    assert!(convert("json", &[&list, &b"\n/registry/a\n"[..], &job].concat()).clean() == expected);
-}
-
-#[test]
-fn strict_finds_the_losses_of_items() {
-    let twice = config_maps(r#"{"data":{"a":"1","a":"2"}}"#);
-    run(&["convert", "--to", "cbor", "--strict"], twice.as_bytes()).refused("duplicate field");
+fn the_losses_of_a_big_list_fail_it() {
+    let list = config_maps("{}");
+    let in_last_item = list.replace("]}", r#",{"data":{"a":"1","a":"2"}}]}"#);
+    let in_head = list.replace("]}", r#"],"metadata":{},"metadata":{}}"#);
+    for twice in [format!("---\n{in_last_item}"), in_last_item, in_head] {
+        convert("json", twice.as_bytes()).refused("duplicate field");
+        let lossy = convert_lossy("json", twice.as_bytes());
+        assert!(lossy.code == 0 && lossy.stderr.contains("duplicate field"), "{}", lossy.stderr);
+    }
 
     let mut protobuf = convert("protobuf", config_maps("{}").as_bytes()).clean();
     let at = protobuf.windows(2).position(|pair| pair == "é".as_bytes()).unwrap();
     protobuf[at] = 0xff;
-    let outcome = run(&["convert", "--to", "json", "--strict"], &protobuf);
-    assert!(outcome.code == 1 && outcome.stderr.contains("item 1: a string is not UTF-8"));
+    convert("json", &protobuf).refused("item 1: a string is not UTF-8");
 }
 
 #[test]
@@ -120,6 +110,7 @@ fn what_follows_a_bad_list_is_still_converted() {
     assert!(convert("cbor", &input).despite(&causes) == expected);
     assert!(convert("json", &input).despite(&causes) == job);
 
+    let list = config_maps("{}");
     let cut = [&list.as_bytes()[..list.len() - 9], b"\n", &job].concat();
     assert!(convert("json", &cut).despite(&["bad JSON"]) == job);
 }
@@ -197,4 +188,19 @@ fn a_list_of_any_format_takes_less_memory_than_its_size() {
     }
     std::fs::write(folder.path().join("other"), list.replace("items", "other")).unwrap();
     assert!(convert_file("other", "json", "back").is_none());
+}
+
+/// A comment makes a list big, and changes nothing else.
+#[test]
+fn a_big_yaml_list_reads_as_a_small_one_does() {
+    let (mut random, mut converted) = (fastrand::Rng::with_seed(21), 0);
+    let padding = format!("# {}\n", "x".repeat(1000)).repeat(1100);
+    for _ in 0..40 {
+        let list = crate::yaml_lists::generate(&mut random);
+        let [small, big] =
+            ["", &padding].map(|end| convert_lossy("json", format!("{list}\n{end}").as_bytes()));
+        assert_eq!((big.code, text(big.stdout)), (small.code, text(small.stdout)), "{list:?}");
+        converted += usize::from(small.code == 0);
+    }
+    assert!(converted > 15, "{converted}");
 }

@@ -1,14 +1,20 @@
 //! Runs the binary as a user would.
 
+#[path = "../../../../tests/support/yaml_lists.rs"]
+mod yaml_lists;
+
 mod check;
 mod chunks;
 mod convert;
+mod damage;
 mod dumps;
+mod etcdctl;
 mod explain;
 mod files;
 mod inspect;
 mod interface;
 mod lists;
+mod snapshots;
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -68,6 +74,10 @@ fn run(arguments: &[&str], input: &[u8]) -> Outcome {
 
 fn convert(format: &str, input: &[u8]) -> Outcome {
     run(&["convert", "--to", format], input)
+}
+
+fn convert_lossy(format: &str, input: &[u8]) -> Outcome {
+    run(&["convert", "--lossy", "--to", format], input)
 }
 
 fn capture_path(name: &str) -> String {

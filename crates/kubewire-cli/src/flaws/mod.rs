@@ -1,10 +1,13 @@
 //! What is wrong with an input that can still be read.
 
+mod json;
+
 use std::collections::HashSet;
 
-use kubewire::{FieldProblem, Kind};
+use kubewire::{FieldProblem, Format, Kind};
 
 use crate::failure::{Failure, Report, Result};
+use crate::split::Value;
 
 /// The most fields and kinds that are named for one file.
 pub const MOST_NAMED: usize = 20;
@@ -13,10 +16,8 @@ pub const MOST_NAMED: usize = 20;
 #[derive(Default)]
 pub struct Flaws {
     pub is_strict: bool,
-    pub has_bad_string: bool,
     /// The warnings so far, without their indexes.
     named: HashSet<String>,
-    has_bad_text: bool,
     /// The last kind outside the schema, since a file tends to have many of one.
     last_unknown_kind: (String, String),
 }
@@ -33,37 +34,39 @@ impl Flaws {
         Flaws { is_strict, ..Flaws::default() }
     }
 
-    /// Warns once of each of these keys, whose values no format gets, or refuses them.
-    pub fn check_keys(&mut self, problems: Vec<FieldProblem>, report: &Report) -> Result {
-        for problem in problems {
-            if self.is_strict {
-                return Err(Failure::input(format_args!("{problem}: a value would be lost")));
-            }
-            self.warn_once(format!("{problem}: a value is lost"), report);
+    /// Refuses a loss, or warns of it once.
+    pub fn lose(&mut self, loss: String, report: &Report) -> Result {
+        if self.is_strict {
+            return Err(Failure::input(format_args!("{loss}; --lossy allows that")));
         }
+        self.warn_once(loss, report);
         Ok(())
     }
 
-    pub fn warn_once(&mut self, message: String, report: &Report) {
+    /// Keys whose values no format gets.
+    pub fn check_keys(&mut self, problems: Vec<FieldProblem>, report: &Report) -> Result {
+        problems
+            .iter()
+            .try_for_each(|problem| self.lose(format!("{problem}: a value is lost"), report))
+    }
+
+    /// What reading a value loses, if that is sound JSON.
+    pub fn check_json(&mut self, value: &Value, report: &Report) -> Result {
+        if value.format != Format::Json {
+            return Ok(());
+        }
+        json::find_losses(value.bytes.reader()?, value.start.offset, &mut |loss| {
+            self.lose(loss, report)
+        })
+    }
+
+    fn warn_once(&mut self, message: String, report: &Report) {
         if self.named.len() <= MOST_NAMED && self.named.insert(without_indexes(&message)) {
             match self.named.len() {
                 ..=MOST_NAMED => report.warn(message),
                 _ => report.warn("further warnings are left out"),
             }
         }
-    }
-
-    /// JSON in another encoding reads, as it does in Go, but loses its characters beyond ASCII.
-    pub fn check_text(&mut self, bad_byte: Option<usize>, report: &Report) -> Result {
-        let Some(offset) = bad_byte else { return Ok(()) };
-        let message = format!("the JSON is not UTF-8 (byte {offset}): save it as UTF-8");
-        if self.is_strict {
-            return Err(Failure::Input(message));
-        }
-        if !std::mem::replace(&mut self.has_bad_text, true) {
-            report.warn(format_args!("{message}, or such bytes become U+FFFD"));
-        }
-        Ok(())
     }
 
     /// Warns of a kind that would pass for a custom resource, though its group is built in.
@@ -110,5 +113,6 @@ fn nearest_kind(api_version: &str, name: &str) -> Option<&'static Kind> {
 }
 
 fn without_indexes(path: &str) -> String {
-    path.split('[').map(|part| part.trim_start_matches(char::is_numeric)).collect()
+    let parts = path.split('[').flat_map(|part| part.split("(byte "));
+    parts.map(|part| part.trim_start_matches(char::is_numeric)).collect()
 }
