@@ -14,7 +14,7 @@ mod syntax;
 mod value;
 
 use error::limits::Limits;
-use error::{Error, ErrorKind, Place, FieldProblem, Result};
+use error::{Error, ErrorKind, FieldProblem, Place, Result};
 use string::Str;
 use syntax::format::Format;
 use value::{Duration, IntOrString, Map, MicroTime, Quantity, QuantityFormat, RawJson, Time, map};

@@ -4,8 +4,8 @@ mod usage;
 
 use std::path::PathBuf;
 
-use kubewire::Place;
 use kubewire::protobuf::Entry;
+use kubewire::{Format, Place};
 
 use self::usage::Usage;
 use crate::failure::{Failure, Report, Result, tell};
@@ -33,6 +33,9 @@ struct Inspector {
     report: Report,
     shows_secrets: bool,
     has_hidden: bool,
+    has_tree: bool,
+    /// How many values without a key were JSON or CBOR, as custom resources are.
+    passed_over: usize,
     usage: Usage,
     /// The protobuf of the one key so far.
     only_value: Option<Vec<u8>>,
@@ -44,6 +47,8 @@ pub fn run(options: &Options) -> Result {
         report: Report::default(),
         shows_secrets: options.show_secrets,
         has_hidden: false,
+        has_tree: false,
+        passed_over: 0,
         usage: Usage::default(),
         only_value: None,
     };
@@ -68,7 +73,14 @@ impl Values for Inspector {
 
     fn value(&mut self, value: &Value) -> Result {
         let bytes = value.bytes.whole()?;
-        let Some(key) = &value.key else { return self.tree(&bytes, value.start) };
+        let Some(key) = &value.key else {
+            if value.format == Format::Protobuf || value.format == Format::Yaml {
+                self.has_tree = true;
+                return self.tree(&bytes, value.start);
+            }
+            self.passed_over += 1;
+            return Ok(());
+        };
         self.only_value =
             (self.usage.is_empty() && bytes.starts_with(MAGIC)).then(|| bytes.to_vec());
         self.usage.add(key, &bytes);
@@ -82,6 +94,15 @@ impl Values for Inspector {
 
 impl Inspector {
     fn finish(&mut self) -> Result {
+        match self.passed_over {
+            0 => {}
+            count if self.has_tree => {
+                tell("note", &format!("values in JSON or CBOR, not shown: {count}"))
+            }
+            _ => self.report.survive(Err(Failure::input(
+                "not Kubernetes protobuf: `convert` shows JSON and CBOR",
+            )))?,
+        }
         self.output.buffer.extend(self.usage.to_string().bytes());
         if let Some(bytes) = self.only_value.take() {
             self.output.buffer.push(b'\n');

@@ -27,7 +27,16 @@ pub fn explain(error: Error, text: &[u8], start: Place) -> Failure {
             {
                 return Failure::input(KUBECTL_HEX);
             }
-            rest if rest.starts_with("\"clusterid\" :") || rest.starts_with(r"\x2f") => {
+            _ if hex.starts_with("00000000: 6b38 7300") => {
+                "is a hex dump: turn it into bytes with `xxd -r FILE`"
+            }
+            rest if rest.starts_with("azhzaa") && error.path().is_none() => {
+                "is protobuf in base64: turn it into bytes with `base64 -d FILE`"
+            }
+            rest if rest.starts_with("\"clusterid\" :")
+                || rest.starts_with(r"\x2f")
+                || rest.starts_with(r"\x6b\x38") =>
+            {
                 "is from etcdctl's `-w fields` or `--hex`: use `-w json`"
             }
             _ if ["6b387300", "6b38733a656e63", "7b226b696e64", "7b2261706956"]

@@ -88,6 +88,14 @@ impl Database {
         self.file.read_exact(&mut bytes).map(|()| bytes)
     }
 
+    /// The first page that lies within an extent, whose content is `bytes`, and has only zeros.
+    pub fn blank_page(&self, Extent { offset, .. }: Extent, bytes: &[u8]) -> Option<u64> {
+        let first = offset.div_ceil(self.page_size);
+        let pages = bytes.get((first * self.page_size - offset) as usize..)?;
+        let mut pages = (first..).zip(pages.chunks_exact(self.page_size as usize));
+        pages.find(|(_, page)| page.iter().all(|&byte| byte == 0)).map(|(number, _)| number)
+    }
+
     /// Visits the entries of a top-level bucket.
     pub fn for_each(&mut self, bucket: &[u8], visit: Visitor<'_>) -> Result {
         let mut found = None;

@@ -20,7 +20,11 @@ use crate::split::KeyValue;
 /// A revision is two numbers with `_` between them. A deletion has a `t` after that.
 const REVISION_LEN: usize = 17;
 
-pub struct Snapshot(Database);
+pub struct Snapshot {
+    database: Database,
+    /// Whether a hash vouches for every byte.
+    is_sound: bool,
+}
 
 #[derive(Default)]
 pub struct Index {
@@ -46,18 +50,19 @@ impl Snapshot {
         if path.is_none() {
             io::copy(source, &mut file).map_err(Failure::input)?;
         }
-        if !matches_its_hash(&mut file).map_err(Failure::input)? {
+        let is_sound = matches_its_hash(&mut file).map_err(Failure::input)?;
+        if is_sound == Some(false) {
             let damage = "the snapshot is damaged: it does not match the SHA-256 at its end";
             report.survive(Err(Failure::input(damage)))?;
         }
-        Database::open(file, report).map(Snapshot)
+        Ok(Snapshot { database: Database::open(file, report)?, is_sound: is_sound == Some(true) })
     }
 
     /// A damaged page may have changed or deleted any key before it, so only `keeps_doubtful` keeps
     /// the values that came earlier.
     pub fn index(&mut self, keeps_doubtful: bool, report: &mut Report) -> Result<Index> {
         let (mut index, mut doubtful) = (Index::default(), BTreeMap::new());
-        self.0.for_each(b"key", &mut |entry| {
+        self.database.for_each(b"key", &mut |entry| {
             let entry = entry.and_then(|entry| match KeyValue::decode(entry.value) {
                 Ok(pair) if !pair.key.is_empty() => Ok((pair.key, entry)),
                 _ => Err(bolt::damaged(entry.page, "a record is not etcd's")),
@@ -89,21 +94,36 @@ impl Snapshot {
         Ok(index)
     }
 
-    pub fn read(&mut self, extent: Extent) -> Result<KeyValue> {
-        let bytes = self.0.read(extent).map_err(Failure::input)?;
-        KeyValue::decode(&*bytes)
-            .map_err(|_| Failure::input("the file has changed while it was read"))
+    /// The pages that only continue a value have no header by which to tell that one was lost.
+    pub fn read(
+        &mut self,
+        extent: Extent,
+        keeps_doubtful: bool,
+        report: &mut Report,
+    ) -> Result<Option<KeyValue>> {
+        let bytes = self.database.read(extent).map_err(Failure::input)?;
+        let pair = KeyValue::decode(&*bytes)
+            .map_err(|_| Failure::input("the file has changed while it was read"))?;
+        let blank = self.database.blank_page(extent, &bytes);
+        let Some(page) = blank.filter(|_| !self.is_sound && !keeps_doubtful) else {
+            return Ok(Some(pair));
+        };
+        let cause = format!(
+            "it is all zeros, within the key {:?}; `convert --lossy` takes them for data",
+            String::from_utf8_lossy(&pair.key)
+        );
+        report.survive(Err(bolt::damaged(page, &cause))).map(|()| None)
     }
 }
 
 /// `etcdctl snapshot save` puts a hash after the last page. A member's file has none.
-fn matches_its_hash(file: &mut File) -> io::Result<bool> {
+fn matches_its_hash(file: &mut File) -> io::Result<Option<bool>> {
     let (len, mut hasher, mut stated) = (file.metadata()?.len(), Sha256::new(), [0; 32]);
     if len % 512 != stated.len() as u64 {
-        return Ok(true);
+        return Ok(None);
     }
     file.rewind()?;
     io::copy(&mut file.take(len - stated.len() as u64), &mut hasher)?;
     file.read_exact(&mut stated)?;
-    Ok(hasher.finalize()[..] == stated)
+    Ok(Some(hasher.finalize()[..] == stated))
 }

@@ -112,6 +112,7 @@ impl Splitter<'_> {
         let read = match self.options.from.filter(is_other) {
             _ if value.bytes.len() == 0 => {
                 self.values.report().warn("the key has no value");
+                self.has_bare_key = true;
                 Ok(())
             }
             Some(from) if !value.bytes.buffer.starts_with(ENCRYPTED) => {
@@ -119,7 +120,7 @@ impl Splitter<'_> {
             }
             _ => self.offer(&value)?,
         };
-        self.has_offered = true;
+        self.has_offered |= value.bytes.len() > 0;
         self.is_key_due = value.bytes.len() > 0
             && value.format != Format::Yaml
             && !matches!(read, Err(Failure::Malformed(_)));
@@ -135,7 +136,8 @@ impl Splitter<'_> {
         self.values.history(index.old_count, index.old_bytes);
         for (key, extent) in index.live {
             if key.starts_with(self.options.key_prefix.unwrap_or("").as_bytes()) {
-                self.pair(snapshot.read(extent)?)?;
+                let pair = snapshot.read(extent, self.options.is_lossy, self.values.report())?;
+                pair.map(|pair| self.pair(pair)).transpose()?;
             }
         }
         Ok(())

@@ -58,6 +58,7 @@ struct Splitter<'a> {
     name: String,
     is_file: bool,
     has_offered: bool,
+    has_bare_key: bool,
     json: text::Json,
     /// The first part of the last key of a plain dump.
     last_prefix: Option<Vec<u8>>,
@@ -84,6 +85,7 @@ pub fn file(path: &Path, options: Options<'_>, values: &mut dyn Values) -> Resul
             name,
             is_file,
             has_offered: false,
+            has_bare_key: false,
             json,
             last_prefix: None,
             is_key_due: false,
@@ -104,11 +106,15 @@ impl Splitter<'_> {
             Err(Failure::input("the input is empty"))
         } else if self.starts_json_reply() {
             self.json_replies()
+        } else if self.is_file && self.source.has(257, b"ustar") {
+            Err(Failure::input("this is a tar archive: unpack it first"))
         } else {
             self.sequence()
         };
         self.source.check().and(read)?;
-        match self.options.key_prefix.filter(|_| !self.has_offered) {
+        match self.options.key_prefix {
+            _ if self.has_offered => Ok(()),
+            _ if self.has_bare_key => Err(Failure::input("no key has a value")),
             Some(prefix) => Err(Failure::input(format_args!("no key starts with {prefix:?}"))),
             None => Ok(()),
         }
@@ -116,7 +122,9 @@ impl Splitter<'_> {
 
     /// Values that stand one after another, with or without what `etcdctl` prints around them.
     fn sequence(&mut self) -> Result {
-        let (mut format, mut is_dump) = (None, false);
+        let is_known = self.signature(0).or_else(|| self.weak_signature()).is_some();
+        let mut format = (!is_known && self.starts_inside_json_line()).then_some(Format::Json);
+        let mut is_dump = false;
         while let Some(line_ends) = self.skip_blanks() {
             // etcdctl puts a line end after each value, beyond the one that JSON has of its own.
             let may_change = format.is_none() || is_dump || line_ends > 0;

@@ -12,6 +12,7 @@ use crate::failure::{Failure, Result};
 
 /// Far more than etcd takes in one request.
 const LONGEST_RECORD: usize = 256 << 20;
+const LIMITED: &str = "etcd has more keys than the --limit of this reply";
 
 #[derive(Message, Deserialize)]
 #[serde(default)]
@@ -40,6 +41,7 @@ struct Outline {
     is_canceled: bool,
     #[serde(rename = "CompactRevision")]
     compact_revision: u64,
+    more: bool,
     prev_kv: Option<KeyValue>,
 }
 
@@ -87,6 +89,9 @@ impl Splitter<'_> {
             // Nothing says which request was answered, but the replies' fields do not clash.
             let read = self.protobuf_field().and_then(|(key, number, bytes)| {
                 lacks_count = key == 0x12 || key == 0x18 && lacks_count;
+                if key == 0x18 && lacks_count {
+                    self.values.report().warn(LIMITED);
+                }
                 Some(match key {
                     0x12 | 0x1a => KeyValue::decode(&*bytes).ok().map(|pair| self.pair(pair))?,
                     0x5a => Event::decode(&*bytes).ok().map(|event| self.event(event))?,
@@ -156,6 +161,9 @@ impl Splitter<'_> {
                 }
                 Ok(Some(Ok(reply))) => {
                     outline.clear();
+                    if reply.more {
+                        self.values.report().warn(LIMITED);
+                    }
                     self.event(Event { kv: None, prev_kv: reply.prev_kv })?;
                 }
                 _ => return self.stop(start, damage()),

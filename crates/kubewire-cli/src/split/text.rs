@@ -1,6 +1,6 @@
 //! JSON values and YAML documents.
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 
 use kubewire::Format;
 use kubewire::stream::Boundary;
@@ -17,6 +17,8 @@ pub(super) struct Json {
     has_lines: bool,
     /// The end of the first damage. From its start on, only a whole line can be a value.
     damage_end: Option<usize>,
+    /// Whether the last line broke off where a nested object could start.
+    is_open: bool,
 }
 
 fn is_blank(byte: u8) -> bool {
@@ -104,7 +106,7 @@ impl Splitter<'_> {
     /// Reads one value of JSON, or else all the rest as the YAML that it turns out to be.
     pub(super) fn json(&mut self) -> Result {
         let may_be_yaml = self.options.from.is_none() && self.json.damage_end.is_none();
-        let is_first = self.source.place.index == 0;
+        let is_first = self.source.place.index == 0 && self.source.has(0, b"{");
         let first_key = 1 + self.source.span(1, |byte| byte.is_ascii_whitespace());
         let has_bare_key =
             is_first && self.source.byte(first_key).is_some_and(|it| !b"\"}".contains(&it));
@@ -125,13 +127,17 @@ impl Splitter<'_> {
         };
         let next = self.source.span(0, |byte| byte.is_ascii_whitespace());
         let ends_document = self.source.byte(next).is_none_or(|byte| b"-#.\xef".contains(&byte));
-        if may_be_yaml && is_first && has_end && ends_document && !has_broken_string(&value)? {
+        if may_be_yaml && is_first && has_end && ends_document && is_flow_yaml(&value)? {
             self.source.unread(value.bytes.reader()?, value.start);
             let document = self.cut_lines(Format::Yaml, Self::starts_document)?;
             let read = self.offer(&document)?;
             self.settle(if let Err(Failure::Malformed(_)) = read { Err(damage) } else { read })?;
             return self.yaml();
         }
+        let damage = match may_be_yaml && is_first && has_end && ends_document {
+            true => damage.reword(|words| format!("{words}; if this is YAML, use --from yaml")),
+            false => damage,
+        };
         let start = first_bytes(&value)?;
         let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let is_indented =
@@ -146,7 +152,15 @@ impl Splitter<'_> {
             value.bytes.reader()?,
             kubewire::Place { index: self.source.place.index, ..value.start },
         );
-        self.cut_lines(Format::Json, |_| true).map(drop)
+        self.json.is_open = ends_open(&self.cut_lines(Format::Json, |_| true)?);
+        Ok(())
+    }
+
+    /// Whether this is the end of a line of JSON Lines, as `tail -c` leaves it.
+    pub(super) fn starts_inside_json_line(&mut self) -> bool {
+        let len = self.source.line_len();
+        self.source.peek(len)[..len].trim_ascii_end().ends_with(b"}")
+            && self.source.has(len, b"{\"")
     }
 
     /// Takes an object and the rest of its line, and says whether its brackets close.
@@ -177,16 +191,19 @@ impl Splitter<'_> {
     }
 
     fn json_line(&mut self) -> Result {
-        let is_object = self.source.place.column == 1 && self.source.has(0, b"{");
+        let has_brace = self.source.place.column == 1 && self.source.has(0, b"{");
         let line = self.cut_lines(Format::Json, |_| true)?;
+        let is_nested = std::mem::replace(&mut self.json.is_open, has_brace && ends_open(&line))
+            && self.source.byte(0).is_some_and(|next| b",]}".contains(&next));
+        let is_object = has_brace && !is_nested;
         let is_reported = line.start.offset < *self.json.damage_end.get_or_insert(0);
-        let stray = Failure::Input(format!(
-            "bad JSON: expected an object (line {}, column 1)",
-            line.start.line
-        ));
+        let cause =
+            if is_nested { "this may go on from the line above" } else { "expected an object" };
+        let stray =
+            Failure::Input(format!("bad JSON: {cause} (line {}, column 1)", line.start.line));
         match line.bytes.buffer.trim_ascii() {
             b"{" => self.stop(line.start, Failure::input("indented JSON cannot follow a bad line")),
-            _ if !is_object && is_reported => Ok(()),
+            _ if !has_brace && is_reported => Ok(()),
             _ if !is_object => self.settle_text(Err(stray), &line),
             _ => self.offer(&line).and_then(|read| self.settle_text(read, &line)),
         }
@@ -199,17 +216,32 @@ fn first_bytes(value: &Value) -> Result<Vec<u8>> {
     Ok(start)
 }
 
-/// Whether a line ends inside a string. YAML would join the two with a space.
-fn has_broken_string(json: &Value) -> Result<bool> {
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    for line in json.bytes.reader()?.split(b'\n') {
-        for byte in line.map_err(Failure::temporary_file)? {
-            is_in_string ^= byte == b'"' && !is_escaped;
-            is_escaped = byte == b'\\' && !is_escaped;
+fn ends_open(line: &Value) -> bool {
+    matches!(line.bytes.buffer.trim_ascii_end(), [.., b':' | b'['] | [.., b'}', b','])
+}
+
+/// Whether it has a key without quotes, or is JSON but for trailing commas. YAML would read any
+/// other damage as plain text, and join the parts of a broken line with a space.
+fn is_flow_yaml(value: &Value) -> Result<bool> {
+    let mut json = value.bytes.whole()?.into_owned();
+    let (mut is_in_string, mut is_escaped, mut last) = (false, false, 0);
+    for at in 0..json.len() {
+        let byte = json[at];
+        is_in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        match (json[last], byte) {
+            (_, b'\n') if is_in_string => return Ok(false),
+            _ if is_in_string || byte.is_ascii_whitespace() => continue,
+            (b',', b'}' | b']') => json[last] = b' ',
+            (b'{' | b',', b'a'..=b'z') => {
+                let len = json[at..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
+                if json[at + len..].starts_with(b": ") {
+                    return Ok(true);
+                }
+            }
+            _ => {}
         }
-        if is_in_string {
-            return Ok(true);
-        }
+        last = at;
     }
-    Ok(false)
+    Ok(serde_json::from_slice::<serde::de::IgnoredAny>(&json).is_ok())
 }

@@ -114,6 +114,54 @@ fn a_json_line_that_is_broken_in_two_is_not_taken_for_yaml() {
 }
 
 #[test]
+fn damaged_json_is_not_mended_by_reading_it_as_yaml() {
+    for spec in ["12\n34", "tr\nue", r#"{"a":1 "b":2}"#, r#"{"a":"x","b"}"#] {
+        let json = format!(r#"{{"apiVersion":"x.io/v1","kind":"W","spec":{spec}}}"#);
+        convert("json", json.as_bytes()).refused("if this is YAML, use --from yaml");
+    }
+}
+
+#[test]
+fn json_lines_without_their_start_give_the_whole_lines() {
+    for rest in [r#"SECRET+a=="}}"#, r#"/SECRET"}}"#, r#"a":"SECRET"}}"#] {
+        let outcome = convert("json", format!("{rest}\n{}{}", map("b"), map("c")).as_bytes());
+        assert!(!outcome.stderr.contains("SECRET"), "{}", outcome.stderr);
+        assert_eq!(text(outcome.despite(&["(line 1, "])), map("b") + &map("c"));
+    }
+}
+
+#[test]
+fn a_line_that_breaks_before_a_nested_object_does_not_give_it() {
+    let (a, nested, c) = (map("a"), map("nested"), map("c"));
+    let broken = format!("{a}{{\"kind\":\"Event\",\"requestObject\":\n{nested},\"cut\n{c}");
+    let outcome = convert("json", broken.as_bytes());
+    assert!(
+        outcome.code == 1 && outcome.stderr.contains("line above (line 3"),
+        "{}",
+        outcome.stderr
+    );
+    assert_eq!(text(outcome.stdout), a + &c);
+}
+
+#[test]
+fn a_reply_that_a_limit_has_cut_says_so() {
+    let value = BASE64_STANDARD.encode(map("a"));
+    let reply = format!(
+        r#"{{"header":{{"revision":5}},"kvs":[{{"key":"L2E=","value":"{value}"}}],"more":true,"count":2}}"#
+    );
+    let outcome = convert("json", reply.as_bytes());
+    assert!(outcome.code == 0 && outcome.stderr.contains("more keys"), "{}", outcome.stderr);
+}
+
+#[test]
+fn inspect_passes_over_the_custom_resources_of_a_dump() {
+    let values = [map("a").as_bytes(), b"\n", &map_in("protobuf", "b"), b"\n"].concat();
+    let outcome = run(&["inspect"], &values);
+    assert!(outcome.code == 0 && outcome.stderr.contains("not shown: 1"), "{}", outcome.stderr);
+    assert!(text(outcome.stdout).contains("ConfigMap"));
+}
+
+#[test]
 fn data_is_never_taken_for_an_object() {
     convert("json", &dump("cut-configmap-with-manifests.pb"))
         .refused("the 463 bytes from byte 0 on were not read");
@@ -227,7 +275,8 @@ fn etcd_has_other_keys_too() {
         ("compact_rev_key", b""),
     ]);
     assert_eq!(text(convert("json", &input).clean()), json.repeat(5));
-    let deleted = convert("json", b"DELETE\n/a\n\n");
+    convert("json", b"/registry/a\n\n/registry/b\n\n").refused("no key has a value");
+    let deleted = convert("json", format!("PUT\n/a\n{json}\nDELETE\n/a\n\n").as_bytes());
     assert!(deleted.code == 0 && deleted.stderr.contains(r#"key "/a": the key has no value"#));
     convert("json", b"/registry/a\n").refused("ends after the key");
 }
@@ -244,8 +293,7 @@ fn the_json_of_etcdctl_is_read_value_by_value() {
     let secret = pair("/secret", b"k8s:enc:aescbc:v1:key1:\nk8s\0");
     let values =
         [good.clone(), secret, pair("compact_rev_key", b"7"), vec![&*good; 1500].join(",")];
-    let reply =
-        format!(r#"{{"header":{header},"kvs":[{}],"more":true,"count":9}}"#, values.join(","));
+    let reply = format!(r#"{{"header":{header},"kvs":[{}],"count":4505}}"#, values.join(","));
     let output =
         convert("json", reply.as_bytes()).despite(&[r#"key "/secret": the value is encrypted"#]);
     assert!(text(output) == map("a").repeat(4503));

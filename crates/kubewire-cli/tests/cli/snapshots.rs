@@ -68,3 +68,22 @@ fn a_damaged_page_is_named_and_brings_back_no_old_object() {
     changed[3 * PAGE - 1] ^= 1;
     assert!(convert("json", &changed).stderr.contains("SHA-256"));
 }
+
+#[test]
+fn a_page_of_zeros_within_a_value_is_damage() {
+    let (snapshot, expected) = (dump("etcd-snapshot.db.gz"), text(dump("etcd-objects.json.gz")));
+    let member = &snapshot[..snapshot.len() / PAGE * PAGE];
+    let goes_on = |page: &usize| {
+        let bytes = &member[page * PAGE..][..PAGE];
+        bytes.iter().all(|&byte| byte == b'\n' || byte.is_ascii() && !byte.is_ascii_control())
+    };
+    let mut named = 0;
+    for page in (2..member.len() / PAGE).filter(goes_on).step_by(6) {
+        let mut damaged = member.to_vec();
+        damaged[page * PAGE..][..PAGE].fill(0);
+        let outcome = convert("json", &damaged);
+        named += usize::from(outcome.stderr.contains(&format!("page {page} ")));
+        assert!(text(outcome.stdout).lines().all(|line| expected.contains(line)), "page {page}");
+    }
+    assert!(named > 0);
+}
