@@ -195,3 +195,11 @@ fn decoding_for_a_cache_leaves_out_only_managed_fields() {
         assert_eq!(path(&pods.items[498]), path(&pods.items[499]));
     }
 }
+
+#[test]
+fn a_decoder_gives_back_its_limits() {
+    let limits = Limits::new().with_input_size(999).with_frame_size(99).with_depth(9);
+    let kept = Decoder::new().with_limits(limits.with_memory(1 << 20)).limits();
+    assert_eq!([kept.input_size(), kept.frame_size(), kept.depth()], [999, 99, 9]);
+    assert_eq!(kept.memory(0), 1 << 20);
+}

@@ -9,6 +9,7 @@ mod support;
 
 mod bad_input;
 mod captures;
+mod constants;
 #[cfg(feature = "arbitrary")]
 mod deserializer;
 mod edge_cases;
@@ -26,3 +27,4 @@ mod short_ways;
 mod through_serde;
 mod traits;
 mod upstream_fixtures;
+mod values;

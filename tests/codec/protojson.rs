@@ -60,3 +60,11 @@ fn errors_are_placed_and_quote_no_secret() {
     let error = to_vec(&container).unwrap_err();
     assert!(error.kind() == ErrorKind::Unsupported && error.to_string().contains("image"));
 }
+
+#[test]
+fn a_writer_gets_the_bytes_of_to_vec() {
+    let container = Container { name: "web".into(), ..Default::default() };
+    let mut written = Vec::new();
+    kubewire::protojson::to_writer(&mut written, &container).unwrap();
+    assert_eq!(written, to_vec(&container).unwrap());
+}

@@ -136,3 +136,13 @@ fn what_the_first_version_stored_as_unknown_opens_as_a_field() {
     opens::<PodResourceClaim>("source", r#"{"resourceClaimName":"a"}"#);
     opens::<kubewire::api::apps::v1::DeploymentSpec>("scheduling", "{}");
 }
+
+#[test]
+fn a_writer_gets_the_bytes_of_to_vec_also_from_an_arc() {
+    let job: Job = kubewire::from_slice(&capture("job.pb")).unwrap();
+    let expected = [kubewire::protobuf::to_vec(&job), json::to_vec(&job)].concat();
+    let mut written = Vec::new();
+    kubewire::protobuf::to_writer(&mut written, &job).unwrap();
+    json::to_writer(&mut written, &std::sync::Arc::new(job)).unwrap();
+    assert_eq!(written, expected);
+}

@@ -1,7 +1,6 @@
-//! The helpers, by example and against their Go counterparts. docs/helpers.md has the method.
+//! The helpers, by example and against their Go counterparts. CONTRIBUTING.md has the method.
 
 mod conditions;
-mod manual;
 mod metadata;
 mod run;
 mod scheduling;

@@ -87,3 +87,14 @@ fn a_body_is_read_by_its_content_type() {
         ErrorKind::Unsupported
     );
 }
+
+#[test]
+fn a_media_type_gives_back_its_parts() {
+    let rows = MediaType::new(Json).with_representation(Representation::Table).watch(true);
+    assert_eq!((rows.format(), rows.representation()), (Json, Representation::Table));
+    assert!(rows.is_watch() && !rows.is_pretty());
+    assert_eq!(rows.encoder().format(), Json);
+
+    let indented = MediaType::new(Json).pretty(true);
+    assert_eq!(MediaType::negotiate(&MediaType::accept([indented]), [Json]), Some(indented));
+}

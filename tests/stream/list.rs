@@ -366,3 +366,12 @@ fn typed_items_take_the_version_of_a_v1beta1_list() {
         assert_same_as_whole::<Object>(&[&body]);
     }
 }
+
+#[test]
+fn an_empty_list_ends_with_its_head() {
+    let mut list = ListDecoder::<ConfigMap>::new(Format::Json);
+    assert!(list.decode(&mut &br#"{"metadata":{"continue":"a"},"items":[]"#[..]).is_none());
+    assert!(!list.has_ended());
+    assert!(list.decode(&mut &b"}"[..]).is_none() && list.has_ended());
+    assert_eq!(list.head().metadata.continue_, "a");
+}

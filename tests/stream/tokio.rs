@@ -1,6 +1,6 @@
 use bytes::BytesMut;
 use kubewire::api::core::v1::ConfigMap;
-use kubewire::stream::{WatchDecoder, WatchEncoder};
+use kubewire::stream::{DocumentDecoder, ListDecoder, WatchDecoder, WatchEncoder};
 use kubewire::{ErrorKind, Format};
 use tokio_util::codec::{Decoder, Encoder};
 
@@ -20,4 +20,15 @@ fn the_codec_survives_a_bad_event_and_fails_at_a_cut() {
     }
     assert_eq!(output, capture("watch-changes.pb"));
     assert_eq!(codec.decode_eof(&mut input).unwrap_err().kind(), ErrorKind::Truncated);
+}
+
+#[test]
+fn lists_and_documents_have_codecs_too() {
+    let mut list = ListDecoder::<ConfigMap>::new(Format::Json);
+    let item = Decoder::decode(&mut list, &mut r#"{"items":[{"immutable":true}]}"#.into());
+    assert_eq!(item.unwrap().unwrap().unwrap().immutable, Some(true));
+
+    let mut documents = DocumentDecoder::<ConfigMap>::new(Format::Json);
+    let document = Decoder::decode(&mut documents, &mut r#"{"immutable":true}"#.into());
+    assert_eq!(document.unwrap().unwrap().unwrap().immutable, Some(true));
 }

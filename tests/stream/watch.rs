@@ -230,3 +230,12 @@ fn cbor_watches_convert_at_every_chunk_boundary() {
     assert_eq!(errors[1].offset(), Some(find(&cbor, b"MODIFIED") - 10));
     assert_eq!((errors.len(), errors[3].kind()), (4, ErrorKind::Truncated));
 }
+
+#[test]
+fn an_event_gives_its_type_and_its_object() {
+    let mut pod = Pod::default();
+    pod.metadata.name = "web".into();
+    let event = Event::Deleted(pod.clone());
+    assert_eq!((event.event_type(), event.object()), ("DELETED", Some(&pod)));
+    assert_eq!(event.into_object(), Some(pod));
+}

@@ -7,6 +7,5 @@ mod support;
 
 mod allocation;
 mod changed;
-mod manual;
 mod rules;
 mod same;

@@ -1,14 +1,14 @@
+//! The accessors and conversions of kinds, lists and the types of fields.
+
 use std::collections::{BTreeMap, HashMap};
 
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{Pod, PodList};
 use kubewire::map::{Entry, OccupiedEntry, VacantEntry};
 use kubewire::{
-    Duration, HasMetadata, IntOrString, List, Listable, Map, MicroTime, Quantity, QuantityFormat,
-    RawJson, Resource, Scope, Str, Time, jiff,
+    Duration, HasMetadata, List, Listable, Map, MicroTime, Quantity, QuantityFormat, Resource,
+    Scope, Str, Time,
 };
-
-use crate::pod;
 
 #[test]
 fn kinds() {
@@ -19,7 +19,7 @@ fn kinds() {
 
 #[test]
 fn lists() {
-    let mut pods: PodList = [pod("a"), pod("b")].into_iter().collect::<List<Pod>>();
+    let mut pods: PodList = [Pod::default(), Pod::default()].into_iter().collect::<List<Pod>>();
     for pod in &mut pods {
         pod.metadata_mut().namespace = "shop".into();
     }
@@ -39,16 +39,6 @@ fn maps() {
 }
 
 #[test]
-fn scalars() {
-    let cpu: Quantity = "250m".parse().unwrap();
-    assert_eq!((cpu.to_milli(), cpu.as_str()), (Some(250), "250m"));
-    let port: IntOrString = IntOrString::Int(80);
-    assert_eq!((port.as_int(), IntOrString::from("http").as_str()), (Some(80), Some("http")));
-    assert_eq!(Time::from(jiff::Timestamp::UNIX_EPOCH), Time::from_unix_seconds(0));
-    assert_eq!(Duration::from_secs(90).to_string(), "1m30s");
-}
-
-#[test]
 fn map_entries() {
     let mut counts: Map<i64> = Map::new();
     *counts.entry("a").or_default() += 1;
@@ -60,17 +50,6 @@ fn map_entries() {
     counts.retain(|_: &Str, count: &mut i64| *count > 2);
     assert_eq!(counts.iter().collect::<Vec<(&Str, &i64)>>(), [(&"b".into(), &3)]);
     assert_eq!((counts.remove("b"), counts.contains_key("b"), counts.len()), (Some(3), false, 0));
-}
-
-#[test]
-fn bytes_from_the_wire() -> kubewire::Result<()> {
-    let text: Str = Str::from_wire(b"\xff");
-    assert_eq!(
-        (text.as_str(), text.wire_bytes(), text.is_utf8()),
-        ("\u{fffd}", &b"\xff"[..], false)
-    );
-    assert_eq!(RawJson::from_value(&[1, 2])?, RawJson::from_wire(b"[1,2]"));
-    Ok(())
 }
 
 #[test]
