@@ -80,6 +80,8 @@ mod context;
 #[cfg(feature = "packed")]
 mod dictionary;
 mod error;
+#[cfg(doctest)]
+mod manual;
 #[cfg(feature = "k8s-openapi")]
 mod openapi;
 #[cfg(feature = "packed")]

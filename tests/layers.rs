@@ -92,7 +92,8 @@ fn offences(file: &str, source: &str) -> Vec<String> {
 fn each_module_uses_only_lower_layers() {
     let mut files = Vec::new();
     sources(&root().join("src"), &mut files);
-    files.retain(|(file, _)| file != "lib");
+    // These two belong to no layer: one lists the modules, and the other the guides.
+    files.retain(|(file, _)| file != "lib" && file != "manual");
     assert!(files.len() > 100);
     let found = files.iter().map(|(file, source)| (file, offences(file, source)));
     assert_eq!(found.filter(|(_, names)| !names.is_empty()).collect::<Vec<_>>(), []);
