@@ -43,6 +43,7 @@ mod client;
 mod controller;
 mod family;
 mod object_ext;
+mod pacer;
 mod packed;
 mod reply;
 mod shared;

@@ -3,10 +3,10 @@
 pub(crate) mod endpoint;
 mod expected;
 mod objects;
-pub(crate) mod pace;
 pub(crate) mod page;
 mod patches;
 mod subresources;
+pub(crate) mod tokens;
 
 use std::any::Any;
 use std::fmt;

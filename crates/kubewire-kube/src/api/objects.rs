@@ -12,8 +12,8 @@ use kubewire::{Decoder, Format};
 
 use super::Api;
 use super::endpoint::{Verb, in_format};
-use super::pace::Tokens;
 use super::page::Page;
+use super::tokens::Tokens;
 use crate::reply::{to_kube, unreadable};
 use crate::{Reads, Writes};
 

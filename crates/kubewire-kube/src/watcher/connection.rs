@@ -15,8 +15,8 @@ use kubewire::{Decode, Decoder};
 use tokio::time::Instant;
 
 use crate::api::endpoint::{Endpoint, Verb};
-use crate::api::pace::RateLimit;
 use crate::api::page::Page;
+use crate::pacer::Pacer;
 use crate::reply::Reply;
 
 /// What kube asks for when `Config::timeout` is not set.
@@ -40,12 +40,13 @@ pub(super) struct Server {
     /// That of the last page or watch, so that the next shares values with it.
     pub(super) decoder: Option<Decoder>,
     /// For a server that ends every watch at once, each at a later version.
-    watches: RateLimit,
+    watches: Pacer,
 }
 
 impl Server {
     pub(super) fn new(endpoint: Endpoint, config: Config) -> Server {
-        Server { endpoint, config, decoder: None, watches: RateLimit::new(SHORTEST_WATCH) }
+        let watches = Pacer::new(9, SHORTEST_WATCH, SHORTEST_WATCH);
+        Server { endpoint, config, decoder: None, watches }
     }
 
     fn take_decoder(&mut self) -> Decoder {
@@ -111,7 +112,7 @@ impl Server {
         params: &WatchParams,
         version: &str,
     ) -> kube::Result<Watch<T>> {
-        self.watches.wait().await;
+        self.watches.turn().await;
         let mut request = self.endpoint.request(|urls| urls.watch(params, version))?;
         // A compressed watch is a series of gzip members, of which kube unpacks only the first.
         request.headers_mut().insert(ACCEPT_ENCODING, HeaderValue::from_static("identity"));

@@ -18,8 +18,9 @@ use super::connection::{Freshness, Next, Server, Watch};
 use super::output::Output;
 use crate::Watches;
 use crate::api::endpoint::Endpoint;
-use crate::api::pace::Tokens;
 use crate::api::page::Page;
+use crate::api::tokens::Tokens;
+use crate::pacer::Pacer;
 use crate::reply::{to_kube, unreadable};
 
 /// The events of a [`watcher`](super::watcher), with each object as a `T`.
@@ -36,7 +37,7 @@ pub(super) fn events<K, F: Watches<K>, T: From<K> + Send>(
         server: Server::new(endpoint, config),
         version: String::new(),
         was_refused: false,
-        unwatched_lists: 0,
+        relists: Pacer::new(1, Duration::from_secs(2), Duration::from_secs(32)),
         output: Output::new(),
         types: PhantomData,
     };
@@ -58,8 +59,8 @@ struct Watcher<K, F, T> {
     version: String,
     /// Whether a watch has ended in an error Status since the last progress.
     was_refused: bool,
-    /// How many lists have been whole since a watch last made progress.
-    unwatched_lists: u32,
+    /// Slows the lists while no watch works. The caller's backoff cannot, since each list resets it.
+    relists: Pacer,
     output: Output<T>,
     types: PhantomData<fn(K, F)>,
 }
@@ -114,10 +115,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     }
 
     async fn list(&mut self) -> State<F::Decoded> {
-        // Each list resets the caller's backoff, so where no watch works, the pause must be ours.
-        if let Some(doublings) = self.unwatched_lists.checked_sub(2) {
-            tokio::time::sleep(Duration::from_secs(2 << doublings.min(4))).await;
-        }
+        self.relists.wait().await;
         self.output.restart_list();
         let streams =
             self.server.config.initial_list_strategy == InitialListStrategy::StreamingList;
@@ -232,7 +230,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
         self.server.decoder = Some(watch.into_decoder());
         self.was_refused &= !has_advanced;
         if has_lasted || has_advanced && !from.is_empty() {
-            self.unwatched_lists = 0;
+            self.relists.reset();
         }
         match end {
             End::Closed(_) if has_advanced || has_lasted => {
@@ -264,7 +262,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
         self.output.end_list();
         self.resume_after(version);
         self.was_refused = false;
-        self.unwatched_lists = self.unwatched_lists.saturating_add(1);
+        self.relists.step();
         // A later list must not take the cache back in time.
         self.freshness = Freshness::Latest;
     }

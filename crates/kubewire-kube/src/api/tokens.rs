@@ -1,39 +1,18 @@
-//! Bounds the rate of requests that a server could otherwise keep going for ever.
+//! Ends a list whose pages would go on for ever.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
-
+use crate::pacer::Pacer;
 use crate::reply::malformed;
 
-/// Lets ten requests through at once, and then one for each interval.
-pub(crate) struct RateLimit {
-    interval: Duration,
-    /// When the requests so far would be done at the steady rate.
-    due: Instant,
-}
-
-impl RateLimit {
-    pub(crate) fn new(interval: Duration) -> RateLimit {
-        RateLimit { interval, due: Instant::now() }
-    }
-
-    pub(crate) async fn wait(&mut self) {
-        let now = Instant::now();
-        self.due = self.due.max(now) + self.interval;
-        let pause = (self.due - now).saturating_sub(10 * self.interval);
-        if !pause.is_zero() {
-            sleep(pause).await;
-        }
-    }
-}
+const EMPTY_PAGE_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The continue tokens of one list, and the first object of each page.
 pub(crate) struct Tokens {
     seen: HashSet<String>,
     first_objects: HashSet<String>,
-    empty_pages: RateLimit,
+    empty_pages: Pacer,
 }
 
 impl Tokens {
@@ -41,7 +20,7 @@ impl Tokens {
         Tokens {
             seen: HashSet::new(),
             first_objects: HashSet::new(),
-            empty_pages: RateLimit::new(Duration::from_millis(250)),
+            empty_pages: Pacer::new(9, EMPTY_PAGE_INTERVAL, EMPTY_PAGE_INTERVAL),
         }
     }
 
@@ -56,7 +35,7 @@ impl Tokens {
                 return Err(malformed("the server repeats a page, so the list has no end"));
             }
             Some(true) => {}
-            None => self.empty_pages.wait().await,
+            None => self.empty_pages.turn().await,
         }
         Ok(())
     }
