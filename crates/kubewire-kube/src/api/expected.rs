@@ -3,10 +3,12 @@
 //! Go's decoders, and so ours, fill in a missing kind. A gateway's `{"error": ..}` with the code 200
 //! would then pass for an empty object, or an empty list.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
 use kubewire::Format;
 use kubewire::stream::ListHead;
+use serde::Deserializer as _;
+use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::reply::malformed;
@@ -46,16 +48,9 @@ impl Expected {
 /// Fails if `body` is a JSON object with members, and none that those of the API have. The mocks in
 /// users' tests may leave out any of them.
 pub(crate) fn check_is_api_object(format: Format, body: &[u8]) -> kube::Result<()> {
-    let is_telling = |(name, value): (&String, &&RawValue)| match name.as_str() {
-        "kind" | "metadata" | "spec" | "items" => true,
-        "status" => matches!(value.get().as_bytes(), [b'{', ..] | b"\"Success\"" | b"\"Failure\""),
-        _ => false,
-    };
     // The decoder has the better error for what is no JSON object at all.
-    let members = || serde_json::from_slice::<BTreeMap<String, &RawValue>>(body).ok();
-    if format == Format::Json
-        && members().is_some_and(|it| !it.is_empty() && !it.iter().any(is_telling))
-    {
+    let mut json = serde_json::Deserializer::from_slice(body);
+    if format == Format::Json && json.deserialize_map(IsForeign).unwrap_or(false) {
         // Nothing of it is quoted, since it may be a login service's token.
         return Err(malformed(format_args!(
             "the reply is not a Kubernetes object, but {} bytes of other JSON",
@@ -63,4 +58,30 @@ pub(crate) fn check_is_api_object(format: Format, body: &[u8]) -> kube::Result<(
         )));
     }
     Ok(())
+}
+
+/// Stops at the first member that the API has, which in a server's reply is the first or the second.
+struct IsForeign;
+
+impl<'de> Visitor<'de> for IsForeign {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<bool, A::Error> {
+        let mut has_members = false;
+        while let Some(name) = members.next_key::<String>()? {
+            if matches!(name.as_str(), "kind" | "metadata" | "spec" | "items") {
+                return Ok(false);
+            }
+            let value = members.next_value::<&RawValue>()?.get().as_bytes();
+            if name == "status" && matches!(value, [b'{', ..] | b"\"Success\"" | b"\"Failure\"") {
+                return Ok(false);
+            }
+            has_members = true;
+        }
+        Ok(has_members)
+    }
 }

@@ -15,7 +15,7 @@ use super::endpoint::{Verb, in_format};
 use super::page::Page;
 use super::tokens::Tokens;
 use crate::reply::{to_kube, unreadable};
-use crate::{Reads, Writes};
+use crate::{Reads, Watches, Writes};
 
 impl<K, F: Reads<K>> Api<K, F> {
     /// Gets an object.
@@ -99,13 +99,9 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     ///
     /// Fails as [any request](crate::Api#errors) can.
     pub async fn list(&self, params: &ListParams) -> Result<ObjectList<K>> {
-        self.read_list(self.page(params).await?)
-    }
-
-    async fn page(&self, params: &ListParams) -> Result<Page<F::Decoded>> {
         let request = self.endpoint.request(|urls| urls.list(params))?;
         let reply = self.endpoint.send(Verb::List, request).await?;
-        Ok(self.to_page(reply.format, reply.chunks().await?.into()))
+        self.read_list(reply.format, reply.chunks().await?.into())
     }
 
     /// Lists all objects, fetching a page when the one before is used up. A page has the limit of
@@ -123,21 +119,25 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
     /// }
     /// # Ok(()) }
     /// ```
-    pub fn list_paged(&self, params: &ListParams) -> impl Stream<Item = Result<K>> + use<K, F> {
+    pub fn list_paged(&self, params: &ListParams) -> impl Stream<Item = Result<K>> + use<K, F>
+    where
+        F: Watches<K>,
+    {
         let first = params.clone().limit(params.limit.unwrap_or(500));
-        let start = (self.clone(), first, Tokens::new(), None);
+        let start = (self.clone(), first, Tokens::new());
         let pages = stream::try_unfold(Some(start), |next| async {
-            let Some((api, params, mut tokens, first)) = next else {
+            let Some((api, params, mut tokens)) = next else {
                 return Ok::<_, kube::Error>(None);
             };
             if let Some(token) = &params.continue_token {
-                tokens.follow(token, first).await?;
+                tokens.follow(token).await?;
             }
-            let mut page = api.page(&params).await?;
-            let first = page.first.take();
-            let ObjectList { metadata, items, .. } = api.read_list(page)?;
+            let ObjectList { metadata, items, .. } = api.list(&params).await?;
+            if let Some(first) = items.first() {
+                tokens.note(|| (F::namespace(first), F::name(first)));
+            }
             let next = metadata.continue_.map(|token| params.continue_token(&token));
-            let next = next.map(|params| (api, params, tokens, first));
+            let next = next.map(|params| (api, params, tokens));
             Ok(Some((stream::iter(items.into_iter().map(Result::<K>::Ok)), next)))
         });
         pages.try_flatten()
@@ -157,15 +157,13 @@ impl<K: Clone, F: Reads<K>> Api<K, F> {
         let (format, body) = self.endpoint.fetch(Verb::DeleteCollection, request).await?;
         match as_status(format, &body) {
             Some(status) => Ok(Either::Right(status)),
-            None => self.read_list(self.to_page(format, [body].into())).map(Either::Left),
+            None => self.read_list(format, [body].into()).map(Either::Left),
         }
     }
 
-    fn to_page(&self, format: Format, chunks: VecDeque<bytes::Bytes>) -> Page<F::Decoded> {
-        Page::new(format, chunks, self.endpoint.decoder.clone(), self.endpoint.expected.clone())
-    }
-
-    fn read_list(&self, mut page: Page<F::Decoded>) -> Result<ObjectList<K>> {
+    fn read_list(&self, format: Format, chunks: VecDeque<bytes::Bytes>) -> Result<ObjectList<K>> {
+        let (decoder, expected) = (self.endpoint.decoder.clone(), self.endpoint.expected.clone());
+        let mut page = Page::<F::Decoded>::new(format, chunks, decoder, expected);
         let mut items = Vec::new();
         while let Some(item) = page.next()? {
             items.push(F::object(item.map_err(unreadable)?));

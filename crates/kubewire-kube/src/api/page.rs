@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bytes::Bytes;
 use kubewire::stream::{ListDecoder, ListHead};
-use kubewire::{Decode, Decoder, Format, Serde};
+use kubewire::{Decode, Decoder, Format};
 
 use super::expected::{Expected, check_is_api_object};
 use crate::reply::{malformed, unreadable};
@@ -19,8 +19,6 @@ pub(crate) struct Page<T> {
     itemless: Option<Vec<Bytes>>,
     decoder: ListDecoder<T>,
     expected: Expected,
-    /// The namespace and name of the first object, if there is one that has them.
-    pub(crate) first: Option<String>,
 }
 
 impl<T: Decode> Page<T> {
@@ -30,9 +28,8 @@ impl<T: Decode> Page<T> {
         decoder: Decoder,
         expected: Expected,
     ) -> Page<T> {
-        let first = first_name(format, &chunks, &decoder);
         let decoder = ListDecoder::new(format).with_decoder(decoder);
-        Page { format, itemless: Some(chunks.clone().into()), chunks, decoder, expected, first }
+        Page { format, itemless: Some(chunks.clone().into()), chunks, decoder, expected }
     }
 
     /// The next item, or why it is unreadable. The outer error ends the list.
@@ -68,12 +65,4 @@ impl<T: Decode> Page<T> {
     pub(crate) fn into_decoder(self) -> Decoder {
         self.decoder.into_decoder()
     }
-}
-
-/// It is read apart from the page's own items, since their type need not show its metadata.
-fn first_name(format: Format, chunks: &VecDeque<Bytes>, decoder: &Decoder) -> Option<String> {
-    let decoder = Decoder::new().with_limits(decoder.limits()).skip_managed_fields(true);
-    let mut list = ListDecoder::<Serde<serde_json::Value>>::new(format).with_decoder(decoder);
-    let first = chunks.iter().find_map(|chunk| list.decode(&mut &chunk[..]))?.ok()?;
-    Some(format!("{} {}", first["metadata"]["namespace"], first["metadata"].get("name")?))
 }

@@ -82,7 +82,7 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     async fn step(&mut self, state: State<F::Decoded>) -> State<F::Decoded> {
         match state {
             State::Unsynced => self.list().await,
-            State::Paging(mut paging) => match self.read_item(&mut paging.0) {
+            State::Paging(mut paging) => match self.read_item(&mut paging.0, &mut paging.1) {
                 Ok(true) => State::Paging(paging),
                 Ok(false) => {
                     let next = self.end_page(paging.0, paging.1).await;
@@ -133,10 +133,24 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
     }
 
     /// Whether the page had another item.
-    fn read_item(&mut self, page: &mut Page<F::Decoded>) -> kube::Result<bool> {
+    fn read_item(
+        &mut self,
+        page: &mut Page<F::Decoded>,
+        tokens: &mut Tokens,
+    ) -> kube::Result<bool> {
         match page.next()? {
-            Some(Ok(object)) => self.output.listed(F::object(object).into()),
-            Some(Err(error)) => self.output.skip_listed(error),
+            Some(Ok(object)) => {
+                let object = F::object(object);
+                tokens.note(|| (F::namespace(&object), F::name(&object)));
+                self.output.listed(object.into());
+            }
+            Some(Err(error)) => {
+                if let Some(item) = error.item() {
+                    let key = [&item.namespace, &item.name].map(|it| it.as_deref().unwrap_or(""));
+                    tokens.note(|| key.into());
+                }
+                self.output.skip_listed(error);
+            }
             None => return Ok(false),
         }
         Ok(true)
@@ -144,15 +158,15 @@ impl<K, F: Watches<K>, T: From<K>> Watcher<K, F, T> {
 
     async fn end_page(
         &mut self,
-        mut page: Page<F::Decoded>,
+        page: Page<F::Decoded>,
         mut tokens: Tokens,
     ) -> Result<State<F::Decoded>> {
-        let (head, first) = (page.finish(), page.first.take());
+        let head = page.finish();
         self.server.decoder = Some(page.into_decoder());
         let meta = head.map_err(Error::InitialListFailed)?.metadata;
         if !meta.continue_.is_empty() {
             self.output.list_progressed();
-            tokens.follow(&meta.continue_, first).await.map_err(Error::InitialListFailed)?;
+            tokens.follow(&meta.continue_).await.map_err(Error::InitialListFailed)?;
             let page = self.server.page(Freshness::Latest, Some(meta.continue_.into())).await;
             Ok(State::Paging(Box::new((page.map_err(Error::InitialListFailed)?, tokens))))
         } else if meta.resource_version.is_empty() {
