@@ -35,7 +35,7 @@
 //! # Stability
 //!
 //! The API is what these pages show, and none of its traits can be implemented outside this crate.
-//! It is for kube 5 and k8s-openapi 0.29, whose types it takes and gives, with the `Stream` and
+//! It is for kube 5.3 and k8s-openapi 0.29, whose types it takes and gives, with the `Stream` and
 //! the [`Either`] that kube uses.
 
 mod api;
