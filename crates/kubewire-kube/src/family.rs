@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use kube::core::request::Error::SerializeBody;
+#[cfg(feature = "packed")]
 use kubewire::api::meta::v1::ObjectMeta;
 use kubewire::api::{authentication, autoscaling};
 use kubewire::{Encoder, Format, HasMetadata, Resource, Scope, Serde};
@@ -27,6 +28,7 @@ pub enum ViaSerde {}
 pub(crate) mod sealed {
     use std::borrow::Cow;
 
+    #[cfg(feature = "packed")]
     use kubewire::api::meta::v1::ObjectMeta;
     use kubewire::{Decode, Format, Scope};
 
@@ -49,6 +51,7 @@ pub(crate) mod sealed {
         fn name(object: &K) -> &str;
         fn namespace(object: &K) -> &str;
         fn resource_version(object: &K) -> Cow<'_, str>;
+        #[cfg(feature = "packed")]
         fn set_metadata(object: &mut K, metadata: ObjectMeta);
     }
 
@@ -130,6 +133,7 @@ impl<K: HasMetadata> sealed::Watches<K> for Native {
         object.metadata().resource_version.as_str().into()
     }
 
+    #[cfg(feature = "packed")]
     fn set_metadata(object: &mut K, metadata: ObjectMeta) {
         *object.metadata_mut() = metadata;
     }
@@ -181,6 +185,7 @@ impl<K: kube::Resource + DeserializeOwned + Send + 'static> sealed::Watches<K> f
         object.meta().resource_version.as_deref().unwrap_or_default().into()
     }
 
+    #[cfg(feature = "packed")]
     fn set_metadata(object: &mut K, metadata: ObjectMeta) {
         *object.meta_mut() = metadata.into();
     }

@@ -30,7 +30,8 @@
 //! # }
 //! ```
 //!
-//! For a large cache of either, [`packed()`] keeps a pod in about a kilobyte.
+//! For a large cache of either, `packed()` keeps a pod in about a kilobyte. It is behind the default
+//! feature `packed`.
 //!
 //! # Stability
 //!
@@ -44,6 +45,7 @@ mod controller;
 mod family;
 mod object_ext;
 mod pacer;
+#[cfg(feature = "packed")]
 mod packed;
 mod reply;
 mod shared;
@@ -57,7 +59,9 @@ pub use controller::Controller;
 pub use either::Either;
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
 pub use object_ext::ObjectExt;
+#[cfg(feature = "packed")]
 pub use packed::store::PackedStore;
+#[cfg(feature = "packed")]
 pub use packed::{PackedResource, packed};
 pub use shared::Shared;
 pub use watcher::watcher;

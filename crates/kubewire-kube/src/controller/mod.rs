@@ -2,6 +2,8 @@
 
 mod cache;
 mod catch_up;
+#[cfg(feature = "packed")]
+mod packed;
 
 use std::error::Error;
 use std::fmt::Debug;
@@ -59,8 +61,8 @@ use crate::{IntoApi, Watches, watcher as watch};
 /// - When a watch of `owns` or `watches` lists again, or gets its first list after reconciliations
 ///   have begun, every object is reconciled, since a list does not tell what was deleted before it.
 ///
-/// `S` is its store: kube's, or a [`PackedStore`](crate::PackedStore) if the API is
-/// [`packed`](crate::packed()). Then at most 64 objects are reconciled at once, unless
+/// `S` is its store: kube's, or a `PackedStore` if the API is
+/// `packed`. Then at most 64 objects are reconciled at once, unless
 /// [`with_config`](Controller::with_config) sets another limit.
 #[must_use]
 pub struct Controller<K, S = Store<K>>

@@ -16,10 +16,9 @@ use crate::{IntoApi, Watches};
 /// Watches a collection over protobuf, in place of `kube::runtime::watcher`.
 ///
 /// Given a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi) it yields `K`, and given an
-/// [`Api<K>`](crate::Api) it yields [`Shared<K>`](crate::Shared). Given either
-/// [`packed`](crate::packed()), it yields a [`PackedResource`](crate::PackedResource). Like kube's, it never ends:
-/// an error is an item, and the next poll tries again. Add a backoff, unless it is for a
-/// [`Controller`](crate::Controller).
+/// [`Api<K>`](crate::Api) it yields [`Shared<K>`](crate::Shared). Given either `packed`, it yields a
+/// `PackedResource`. Like kube's, it never ends: an error is an item, and the next poll tries again.
+/// Add a backoff, unless it is for a [`Controller`](crate::Controller).
 ///
 /// ```no_run
 /// use futures_util::StreamExt;
@@ -40,7 +39,7 @@ use crate::{IntoApi, Watches};
 ///
 /// An object that does not decode is passed over and reported as `Error::WatchFailed`: once for a
 /// whole list, and at most once a minute for later events, with their count. The cache of a
-/// [`Controller`](crate::Controller), and a [`PackedStore`](crate::PackedStore), keep the last version
+/// [`Controller`](crate::Controller), and a `PackedStore`, keep the last version
 /// that did decode until the object is deleted. kube's own reflector drops it at the next list.
 pub fn watcher<K, F>(
     api: impl IntoApi<Object = K, Family = F>,
