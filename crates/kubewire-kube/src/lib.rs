@@ -57,11 +57,13 @@ pub use controller::Controller;
 /// What a deletion gives, as in kube.
 #[doc(no_inline)]
 pub use either::Either;
+// They pick an `Api`'s codec. The aliases and the usual bounds on `K` spare users their names.
+#[doc(hidden)]
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
 pub use object_ext::ObjectExt;
 #[cfg(feature = "packed")]
-pub use packed::store::PackedStore;
+pub use packed::store::{PackedStore, SerdePackedStore};
 #[cfg(feature = "packed")]
-pub use packed::{PackedResource, packed};
+pub use packed::{PackedResource, SerdePackedResource, packed};
 pub use shared::Shared;
 pub use watcher::watcher;

@@ -38,6 +38,9 @@ use crate::{Native, Reads, Shared, ViaSerde, Watches};
 /// # Ok(()) }
 /// ```
 ///
+/// Leave out the parameter `F`, which only tells an `Api<K>` from a [`SerdeApi<K>`]. In generic code,
+/// the bound `K: HasMetadata` meets what the methods ask of it.
+///
 /// # Errors
 ///
 /// Any request can fail in these ways, whatever the format of the reply. On any client, it is sent
@@ -197,7 +200,7 @@ fn split_path(path: &str) -> Option<(String, &str)> {
 pub trait IntoApi: sealed::IntoApi {
     /// The type of the objects.
     type Object;
-    /// Their [family](crate::Family).
+    #[doc(hidden)]
     type Family;
 
     /// Converts it.

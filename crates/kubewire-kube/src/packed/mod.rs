@@ -16,7 +16,7 @@ use serde_json::value::RawValue;
 
 use crate::family::sealed;
 use crate::shared::metadata;
-use crate::{Api, IntoApi, Native, Reads, Watches};
+use crate::{Api, IntoApi, Native, Reads, ViaSerde, Watches};
 
 /// The same collection, whose objects come [packed](kubewire::Packed): a pod takes about a kilobyte.
 ///
@@ -50,8 +50,8 @@ pub fn packed<K, F: Watches<K>>(
     Api::at(api.into_api().endpoint)
 }
 
-/// An object of a [`packed`] API, as a `kube::Resource` that is cheap to clone. `K` and `F` are those
-/// of the [`Api`] that was packed, so `F` is [`ViaSerde`](crate::ViaSerde) for a `kube::Api`.
+/// An object of a [`packed`] API, as a `kube::Resource` that is cheap to clone. Leave out the
+/// parameter `F`: for the types that `kube::Api` takes, write [`SerdePackedResource<K>`].
 ///
 /// kube's traits want an `ObjectMeta` to borrow, so they get a copy that is made on first use. It
 /// has no managedFields until it is borrowed for a change. The copy goes with this value and is no
@@ -63,6 +63,9 @@ pub struct PackedResource<K, F: Watches<K> = Native> {
     /// A store sets this, to pass over other namespaces quickly.
     namespace_hash: u32,
 }
+
+/// The [`PackedResource`] of a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi).
+pub type SerdePackedResource<K> = PackedResource<K, ViaSerde>;
 
 /// Where the copy of the metadata may differ from the object.
 #[derive(Clone, Copy, PartialEq)]

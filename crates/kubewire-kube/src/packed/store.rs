@@ -16,12 +16,13 @@ use kubewire::Selector;
 
 use super::PackedResource;
 use crate::watcher::skipped::earlier_versions;
-use crate::{Native, Watches};
+use crate::{Native, ViaSerde, Watches};
 
 pub(crate) type DynamicType<K, F> = <<F as Watches<K>>::Watched as Resource>::DynamicType;
 
 /// A cache of [`packed`](crate::packed()) objects, which it finds without unpacking them. Clones
-/// share it. `K` and `F` are those of the [`Api`](crate::Api) that was packed.
+/// share it. Leave out the parameter `F`: for the types that `kube::Api` takes, write
+/// [`SerdePackedStore<K>`].
 ///
 /// A [`Controller`](crate::Controller::store) has one. Or fill one from a watcher:
 ///
@@ -47,6 +48,9 @@ where
     pub(crate) objects: Store<PackedResource<K, F>>,
     pub(crate) dynamic_type: DynamicType<K, F>,
 }
+
+/// The [`PackedStore`] of a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi).
+pub type SerdePackedStore<K> = PackedStore<K, ViaSerde>;
 
 impl<K, F: Watches<K>> PackedStore<K, F>
 where
