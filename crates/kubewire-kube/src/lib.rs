@@ -67,3 +67,13 @@ pub use packed::store::{PackedStore, SerdePackedStore};
 pub use packed::{PackedResource, SerdePackedResource, packed};
 pub use shared::Shared;
 pub use watcher::watcher;
+
+#[cfg(doctest)]
+mod guides {
+    #[doc = include_str!("../../../docs/caches.md")]
+    mod caches {}
+    #[doc = include_str!("../../../docs/controllers.md")]
+    mod controllers {}
+    #[doc = include_str!("../../../docs/custom-resources.md")]
+    mod custom_resources {}
+}

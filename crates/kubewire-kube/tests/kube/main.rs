@@ -8,7 +8,6 @@ mod loose_json;
 mod conversions;
 mod live;
 mod mock;
-mod public_api;
 mod schemas;
 mod shared;
 
