@@ -54,8 +54,8 @@ use crate::{IntoApi, Watches, watcher as watch};
 /// it differs from kube's in these ways:
 ///
 /// - Each watch backs off on its own, so there is no `trigger_backoff`. The pause doubles from half
-///   a second up to 30, or up to 4 while the server cannot be reached, and is up to half as long
-///   again at random.
+///   a second up to 30, or up to 4 while the server cannot be reached, plus up to 50% of
+///   jitter.
 /// - When its own watch has had to list again, every object is reconciled once the store has the new
 ///   list. An object that no longer decodes keeps its earlier version there.
 /// - When a watch of `owns` or `watches` lists again, or gets its first list after reconciliations

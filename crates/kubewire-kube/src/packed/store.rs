@@ -111,11 +111,11 @@ where
         (store, events)
     }
 
-    /// Waits until the first list is whole.
+    /// Waits until the store holds the first complete list.
     ///
     /// # Errors
     ///
-    /// Fails if the events are dropped before that.
+    /// Fails if the stream that fills the store is dropped first. A failed request does not end the wait.
     pub async fn wait_until_ready(&self) -> Result<(), WriterDropped> {
         self.objects.wait_until_ready().await
     }

@@ -1,7 +1,7 @@
 //! The items that the watcher is yet to yield.
 //!
-//! Any event resets the caller's backoff, and any error makes it sleep. So a list that keeps failing
-//! yields no events, and many unreadable objects are one error.
+//! kube's backoff resets on every event and sleeps on every error. So a list that keeps failing must
+//! yield no events, and many unreadable objects must be one error.
 
 use std::collections::VecDeque;
 use std::time::Duration;

@@ -23,6 +23,9 @@ impl<K: Send, F: Watches<K>> Api<K, F> {
     /// # Ok(()) }
     /// ```
     ///
+    /// kube's ready-made conditions are for k8s-openapi's types, so they compile only with a
+    /// [`SerdeApi`](crate::SerdeApi).
+    ///
     /// Like kube's `await_condition`, it ends at the first failed request, and has no deadline: put
     /// it in a `tokio::time::timeout`.
     ///
