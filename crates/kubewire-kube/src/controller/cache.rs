@@ -8,7 +8,6 @@ use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt};
 use kube::Resource;
 use kube::runtime::Controller as Inner;
-use kube::runtime::controller::Config;
 use kube::runtime::reflector::{Store, store::Writer};
 use kube::runtime::watcher::{Event, Result};
 use kubewire::HasMetadata;
@@ -29,12 +28,14 @@ pub trait Cache<K: Resource<DynamicType: Eq + Hash>>: Clone + 'static {
         + Sync
         + 'static;
 
+    /// The default limit on reconciliations at once, where 0 is none.
+    const CONCURRENCY: u16 = 0;
+
     fn fill(events: Events<Self::Kept>, dynamic_type: K::DynamicType)
     -> (Self, Events<Self::Kept>);
     fn version(kept: &Self::Kept) -> String;
     fn kept(&self) -> Store<Self::Kept>;
     fn to_reconcile(kept: Arc<Self::Kept>) -> Arc<K>;
-    fn adjust(config: Config) -> Config;
     fn reconcile_all_on(
         &self,
         controller: Inner<Self::Kept>,
@@ -74,10 +75,6 @@ where
 
     fn to_reconcile(kept: Arc<K>) -> Arc<K> {
         kept
-    }
-
-    fn adjust(config: Config) -> Config {
-        config
     }
 
     fn reconcile_all_on(

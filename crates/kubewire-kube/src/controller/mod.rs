@@ -61,9 +61,8 @@ use crate::{IntoApi, Watches, watcher as watch};
 /// - When a watch of `owns` or `watches` lists again, or gets its first list after reconciliations
 ///   have begun, every object is reconciled, since a list does not tell what was deleted before it.
 ///
-/// `S` is its store: kube's, or a `PackedStore` if the API is
-/// `packed`. Then at most 64 objects are reconciled at once, unless
-/// [`with_config`](Controller::with_config) sets another limit.
+/// `S` is its store: kube's, or a `PackedStore` if the API is `packed`. Then it reconciles at most 64
+/// objects at once by default, and has `concurrency` and `debounce` in place of `with_config`.
 #[must_use]
 pub struct Controller<K, S = Store<K>>
 where
@@ -72,6 +71,7 @@ where
 {
     inner: Inner<S::Kept>,
     store: S,
+    config: controller::Config,
 }
 
 impl<K, S> Controller<K, S>
@@ -130,11 +130,17 @@ where
     }
 
     fn on(inner: Inner<S::Kept>, store: S) -> Self {
-        Controller { inner: inner.trigger_backoff(NoPause), store }.with_config(Default::default())
+        let config = controller::Config::default();
+        Controller { inner: inner.trigger_backoff(NoPause), store, config }
+            .configure(|config| config.concurrency(S::CONCURRENCY))
+    }
+
+    fn configure(self, change: impl FnOnce(controller::Config) -> controller::Config) -> Self {
+        Controller { config: change(self.config), ..self }
     }
 
     fn map(self, change: impl FnOnce(Inner<S::Kept>) -> Inner<S::Kept>) -> Self {
-        Controller { inner: change(self.inner), store: self.store }
+        Controller { inner: change(self.inner), ..self }
     }
 
     /// Also reconciles an object when one that it owns changes. Only their metadata is fetched.
@@ -224,12 +230,7 @@ where
 
     /// Also reconciles every object whenever `trigger` yields.
     pub fn reconcile_all_on(self, trigger: impl Stream<Item = ()> + Send + 'static) -> Self {
-        Controller { inner: self.store.reconcile_all_on(self.inner, trigger), store: self.store }
-    }
-
-    /// Sets the concurrency and the debouncing.
-    pub fn with_config(self, config: controller::Config) -> Self {
-        self.map(|inner| inner.with_config(S::adjust(config)))
+        Controller { inner: self.store.reconcile_all_on(self.inner, trigger), ..self }
     }
 
     /// When `trigger` is ready, finishes the reconciliations that are due, and ends.
@@ -264,7 +265,7 @@ where
         K::DynamicType: Debug + Unpin,
         R: TryFuture<Ok = Action, Error: Error + Send + 'static> + Send + 'static,
     {
-        let results = self.inner.run(
+        let results = self.inner.with_config(self.config).run(
             move |kept, context| reconcile(S::to_reconcile(kept), context),
             move |kept, error, context| on_error(S::to_reconcile(kept), error, context),
             context,
@@ -286,6 +287,17 @@ where
             _ => {}
         });
         (self.reconcile_all_on(relisted), events.touched_objects())
+    }
+}
+
+impl<K> Controller<K>
+where
+    K: Resource + Clone + Debug + DeserializeOwned + Send + Sync + 'static,
+    K::DynamicType: Clone + Eq + Hash,
+{
+    /// Sets the concurrency and the debouncing.
+    pub fn with_config(self, config: controller::Config) -> Self {
+        self.configure(|_| config)
     }
 }
 

@@ -2,24 +2,41 @@
 
 use std::hash::Hash;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, stream};
 use kube::runtime::Controller as Inner;
-use kube::runtime::controller::Config;
 use kube::runtime::reflector::Store;
 
 use super::cache::{Cache, Caches, Events};
 use crate::packed::store::DynamicType;
-use crate::{Native, PackedResource, PackedStore, Watches};
+use crate::{Controller, Native, PackedResource, PackedStore, Watches};
 
-/// Each reconciliation holds an unpacked object, and the first list makes all of them due at once.
-const UNPACKED_AT_ONCE: u16 = 64;
+// There is no `with_config`. kube's `Config` cannot be read, so one that set only the debouncing
+// would lift the limit unnoticed.
+impl<O, F: Watches<O>> Controller<F::Watched, PackedStore<O, F>>
+where
+    DynamicType<O, F>: Clone + Eq + Hash,
+{
+    /// Sets how many objects are unpacked and reconciled at once. The default is 64, and 0 is no limit.
+    pub fn concurrency(self, limit: u16) -> Self {
+        self.configure(|config| config.concurrency(limit))
+    }
+
+    /// Sets the debouncing, as kube's `Config::debounce` does.
+    pub fn debounce(self, period: Duration) -> Self {
+        self.configure(|config| config.debounce(period))
+    }
+}
 
 impl<O, F: Watches<O>> Cache<F::Watched> for PackedStore<O, F>
 where
     DynamicType<O, F>: Clone + Eq + Hash,
 {
     type Kept = PackedResource<O, F>;
+
+    /// Each reconciliation holds an unpacked object, and the first list makes all of them due at once.
+    const CONCURRENCY: u16 = 64;
 
     fn fill(
         events: Events<Self::Kept>,
@@ -39,12 +56,6 @@ where
 
     fn to_reconcile(kept: Arc<Self::Kept>) -> Arc<F::Watched> {
         Arc::new(kept.unpack().into())
-    }
-
-    fn adjust(config: Config) -> Config {
-        // It has neither getters nor `==`.
-        let is_unbounded = format!("{config:?}") == format!("{:?}", config.clone().concurrency(0));
-        if is_unbounded { config.concurrency(UNPACKED_AT_ONCE) } else { config }
     }
 
     /// kube's own would leave a copy of the metadata in every object.

@@ -11,7 +11,7 @@ use k8s_openapi::api::core::v1 as openapi;
 use kube::ResourceExt;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::runtime::WatchStreamExt;
-use kube::runtime::controller::{self, Action};
+use kube::runtime::controller::Action;
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher::Config;
 use kubewire::api::core::v1::{ConfigMap, Pod, PodList};
@@ -175,15 +175,20 @@ async fn other_objects_trigger_a_packed_controller() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn few_objects_are_unpacked_at_once_unless_the_config_sets_a_limit() {
-    let default = controller::Config::default;
-    let debounced = default().debounce(Duration::from_secs(1));
-    for (config, most) in [(None, 64), (Some(debounced), 64), (Some(default().concurrency(90)), 90)]
-    {
+async fn few_objects_are_unpacked_at_once_unless_another_limit_is_set() {
+    let second = Some(Duration::from_secs(1));
+    for (limit, debounce, most) in [
+        (None, None, 64),
+        (None, second, 64),
+        (Some(90), None, 90),
+        (Some(90), second, 90),
+        (Some(0), None, 100),
+    ] {
         let pods: Vec<_> = (0..100).map(|index| object("a", &index.to_string(), "web")).collect();
         let controller =
             Controller::new(packed(Api::<Pod>::all(serving(list(&pods)))), Config::default());
-        let controller = config.into_iter().fold(controller, Controller::with_config);
+        let controller = limit.into_iter().fold(controller, Controller::concurrency);
+        let controller = debounce.into_iter().fold(controller, Controller::debounce);
         let never_ends = async |_, begun: Arc<AtomicUsize>| {
             begun.fetch_add(1, Relaxed);
             std::future::pending::<kube::Result<Action>>().await
