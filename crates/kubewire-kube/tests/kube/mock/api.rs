@@ -273,3 +273,12 @@ async fn paging_ends_at_a_repeated_continue_token() {
     assert!(matches!(items[..], [Ok(_), Ok(_), Ok(_), Err(_)]), "{items:?}");
     assert!(items[3].as_ref().unwrap_err().to_string().contains("repeats a continue token"));
 }
+
+#[tokio::test]
+async fn paging_ends_at_a_repeated_page() {
+    let item = json!({"metadata": {"name": "a"}});
+    let page = |next| Reply::json(json!({"metadata": {"continue": next}, "items": [item]}));
+    let pods = Api::<Pod>::all(Mock::new(["t", "u", "v"].map(page)).client);
+    let items: Vec<_> = pods.list_paged(&ListParams::default()).collect().await;
+    assert!(items[2].as_ref().unwrap_err().to_string().contains("repeats a page"), "{items:?}");
+}
