@@ -3,7 +3,7 @@
 #[path = "codegen/mod.rs"]
 mod codegen;
 #[cfg(feature = "protojson")]
-#[path = "codegen/protojson.rs"]
+#[path = "codegen/emit/protojson.rs"]
 mod protojson;
 
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use codegen::model::Package;
-use codegen::{Detail, select};
+use codegen::{emit, select};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut package =
             codegen::parse::parse(&text).map_err(|error| format!("{path}: {error}"))?;
         if !features.contains(&select::REMOVED) {
-            select::drop_legacy(&mut package);
+            select::drop_opt_in(&mut package);
         }
         wanted.extend(select::needs(&package).map(String::from));
         packages.insert(path, package);
@@ -40,20 +40,23 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     #[cfg_attr(not(feature = "protojson"), allow(unused_variables))]
     let (files, packages): (Vec<String>, Vec<Package>) = packages.into_iter().unzip();
-    let detail = if features.contains(&"schemars") { Detail::WithMerging } else { Detail::Wire };
-    fs::write(out.join("api.rs"), codegen::generate(&packages, detail)?)?;
+    let api = codegen::resolve::resolve(&packages)?;
+    fs::write(out.join("api.rs"), emit::api::generate(&api))?;
     #[cfg(feature = "view")]
-    fs::write(out.join("views.rs"), codegen::views::generate(&packages)?)?;
+    fs::write(out.join("views.rs"), emit::views::generate(&api))?;
     #[cfg(feature = "setters")]
-    fs::write(out.join("setters.rs"), codegen::setters::generate(&packages)?)?;
+    fs::write(out.join("setters.rs"), emit::setters::generate(&api))?;
     #[cfg(feature = "protojson")]
-    fs::write(out.join("protojson.rs"), protojson::generate(&root, &files, &packages)?)?;
+    fs::write(out.join("protojson.rs"), protojson::generate(&root, &files, &api)?)?;
+    #[cfg(feature = "explanations")]
+    {
+        let explanations = out.join("explanations.tsv");
+        fs::write(&explanations, emit::explanations::generate(&api))?;
+        println!("cargo::metadata=explanations={}", explanations.display());
+    }
 
     let extern_paths = out.join("extern_paths.txt");
-    fs::write(&extern_paths, codegen::extern_paths(&packages)?)?;
-    let explanations = out.join("explanations.tsv");
-    fs::write(&explanations, codegen::explanations(&packages)?)?;
-    println!("cargo::metadata=explanations={}", explanations.display());
+    fs::write(&extern_paths, emit::extern_paths::generate(&packages))?;
     println!("cargo::metadata=proto_dir={}", root.display());
     println!("cargo::metadata=extern_paths={}", extern_paths.display());
     Ok(())

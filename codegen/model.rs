@@ -18,7 +18,7 @@ pub struct Constant {
     pub name: String,
     pub value: String,
     pub releases: Option<String>,
-    pub is_legacy: bool,
+    pub is_opt_in: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -65,6 +65,13 @@ impl Options {
     /// The parts of a comma-separated option.
     pub fn list(&self, name: &str) -> impl Iterator<Item = &str> {
         self.get(name).into_iter().flat_map(|list| list.split(','))
+    }
+}
+
+impl Package {
+    /// The name of one of its messages, as a field's type has it.
+    pub fn full_name(&self, message: &Message) -> String {
+        format!(".{}.{}", self.name, message.name)
     }
 }
 

@@ -24,11 +24,6 @@ pub fn table(message: &str) -> String {
     snake_case(message).to_uppercase()
 }
 
-/// The name of the type that shows a shared struct as this one of its messages.
-pub fn facet(message: &str) -> String {
-    format!("{message}Facet")
-}
-
 /// An acronym is one word, with its plural: `podIPs` is `pod_ips`.
 pub fn snake_case(name: &str) -> String {
     let bytes = name.as_bytes();
@@ -58,4 +53,14 @@ pub fn module(package: &str) -> Vec<&str> {
         (_, "resource") => vec!["quantity"],
         _ => vec![last],
     }
+}
+
+/// The path of a message's type from the root of the crate.
+pub fn path(package: &str, name: &str) -> String {
+    format!("api::{}::{name}", module(package).join("::"))
+}
+
+/// The package and the name of a type. A scalar has no package.
+pub fn split(type_name: &str) -> (&str, &str) {
+    type_name.trim_start_matches('.').rsplit_once('.').unwrap_or(("", type_name))
 }

@@ -68,7 +68,7 @@ fn declaration(
     Some(())
 }
 
-/// `body` is `name: "SET.NAME", value: "VALUE"`, and then perhaps `releases` and `legacy`.
+/// `body` is `name: "SET.NAME", value: "VALUE"`, and then perhaps `releases` and `opt_in`.
 fn constant(body: &str) -> Option<Constant> {
     let (full_name, rest) = value(body.strip_prefix("name: ")?)?;
     let (set, name) = full_name.split_once('.')?;
@@ -77,13 +77,13 @@ fn constant(body: &str) -> Option<Constant> {
         Some(rest) => value(rest).map(|(releases, rest)| (Some(releases), rest))?,
         None => (None, rest),
     };
-    let (set, name, is_legacy) = (set.to_owned(), name.to_owned(), rest == ", legacy: true");
-    (is_legacy || rest.is_empty()).then_some(Constant {
+    let (set, name, is_opt_in) = (set.to_owned(), name.to_owned(), rest == ", opt_in: true");
+    (is_opt_in || rest.is_empty()).then_some(Constant {
         set,
         name,
         value: text,
         releases,
-        is_legacy,
+        is_opt_in,
     })
 }
 

@@ -16,15 +16,15 @@ pub fn is_enabled(path: &str, features: &[&str]) -> bool {
 }
 
 /// Takes out what only the feature [`REMOVED`] has.
-pub fn drop_legacy(package: &mut Package) {
+pub fn drop_opt_in(package: &mut Package) {
     let Package { options, imports, messages, constants, .. } = package;
-    constants.retain(|constant| !constant.is_legacy);
-    messages.retain(|message| !message.options.is("legacy"));
-    imports.retain(|path| !options.list("legacy_imports").any(|legacy| legacy == path));
+    constants.retain(|constant| !constant.is_opt_in);
+    messages.retain(|message| !message.options.is("opt_in"));
+    imports.retain(|path| !options.list("opt_in_imports").any(|opt_in| opt_in == path));
 }
 
 /// The files that must be generated with this one.
 pub fn needs(package: &Package) -> impl Iterator<Item = &str> {
-    let all = package.imports.iter().map(String::as_str).chain(package.options.list("needs"));
-    all.filter(|path| path.starts_with("k8s.io/") && !package.messages.is_empty())
+    let imports = package.imports.iter().map(String::as_str);
+    imports.filter(|path| path.starts_with("k8s.io/") && !package.messages.is_empty())
 }

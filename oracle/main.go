@@ -15,6 +15,7 @@ import (
 const usage = `usage:
   oracle schema ...        write the .proto files from the Go types
   oracle descriptions DIR  find the descriptions in them that are missing or copied
+  oracle changes OLD NEW   list the declarations that an upgrade has changed
   oracle serve             answer codec requests, one JSON object a line
   oracle batch             convert a fuzzer's inputs, many at a time
   oracle bench             answer benchmark requests, one JSON object a line`
@@ -32,6 +33,8 @@ func run(args []string) error {
 		return schema.Run(args[1:])
 	case len(args) == 2 && args[0] == "descriptions":
 		return schema.CheckDescriptions(args[1], os.Stdout)
+	case len(args) == 3 && args[0] == "changes":
+		return schema.ListChanges(args[1], args[2], os.Stdout)
 	case len(args) == 1 && args[0] == "serve":
 		return serve.Run(os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == "batch":

@@ -75,7 +75,48 @@ var givenAsInJSON = []member{
 	{"k8s.io/api/apps", "StatefulSetSpec", "volumeClaimTemplates"},
 }
 
+// typedItems are the lists whose items state their own kind, in the list's version.
+var typedItems = []member{{metaGroup, "PartialObjectMetadataList", "items"}}
+
+const crdGroup = "apiextensions"
+
+// jsonForms name the runtime's rule for each message whose JSON does not follow from its
+// fields, by the end of its group's path. The value types have Rust types of their own.
+var jsonForms = map[[2]string]string{
+	{"meta", "FieldsV1"}:                       "raw",
+	{"meta", "GroupVersion"}:                   "group_version",
+	{"runtime", "RawExtension"}:                "raw",
+	{"runtime", "Unknown"}:                     "envelope",
+	{crdGroup, "JSON"}:                         "raw",
+	{crdGroup, "JSONSchemaPropsOrArray"}:       "schema_or_list",
+	{crdGroup, "JSONSchemaPropsOrBool"}:        "schema_or_bool",
+	{crdGroup, "JSONSchemaPropsOrStringArray"}: "schema_or_list",
+}
+
+func markMessages(release *facts.Release) {
+	for _, pkg := range release.Packages {
+		group := pkg.ImportPath
+		if pkg.Version != "" {
+			group = path.Dir(group)
+		}
+		for name, m := range release.Messages {
+			if name.ImportPath != pkg.ImportPath {
+				continue
+			}
+			m.JSONForm = jsonForms[[2]string{path.Base(group), name.Type}]
+			for _, typed := range typedItems {
+				if typed.group == group && typed.message == name.Type {
+					release.JSONField(m, typed.jsonName).TypedItems = pkg.Version
+				}
+			}
+		}
+	}
+}
+
 func markCurated(releases []*facts.Release) error {
+	for _, release := range releases {
+		markMessages(release)
+	}
 	whenEmpty := func(members []member, rule string) error {
 		return mark(releases, members, func(f *facts.Field) { f.WhenEmpty = rule })
 	}

@@ -17,11 +17,11 @@ func key(shortPath, message, field string) descriptions.Key {
 
 func TestDescriptionsAreKeptAndSharedWithTwins(t *testing.T) {
 	texts := descriptions.Texts{
-		key("apps/v1", "DeploymentSpec", ""):                      {"Two", "lines."},
-		key("apps/v1", "DeploymentSpec", "paused"):                {"Stable."},
-		key("apps/v1beta2", "DeploymentSpec", "paused"):           {"Its own."},
-		key("resource/v1", "Counter", "value"):                    {"Split."},
-		key("resource/v1alpha3", "ResourceSliceList", "metadata"): {"Below a conflict."},
+		key("apps/v1", "DeploymentSpec", ""):                          {"Two", "lines."},
+		key("apps/v1", "DeploymentSpec", "paused"):                    {"Stable."},
+		key("apps/v1beta2", "DeploymentSpec", "paused"):               {"Its own."},
+		key("scheduling/v1", "WorkloadPodGroupResourceClaim", "name"): {"Moved."},
+		key("resource/v1alpha3", "ResourceSliceList", "metadata"):     {"Below a conflict."},
 	}
 	dir := dirWith(t, render(extracted(t), texts))
 	if err := runCommand(dir); err != nil {
@@ -29,7 +29,7 @@ func TestDescriptionsAreKeptAndSharedWithTwins(t *testing.T) {
 	}
 	texts[key("apps/v1beta1", "DeploymentSpec", "")] = []string{"Two", "lines."}
 	texts[key("apps/v1beta1", "DeploymentSpec", "paused")] = []string{"Stable."}
-	texts[key("resource/v1beta1", "CounterRequirement", "value")] = []string{"Split."}
+	texts[key("scheduling/v1alpha3", "WorkloadPodGroupResourceClaim", "name")] = []string{"Moved."}
 	texts[key("extensions/v1beta1", "DeploymentSpec", "paused")] = nil
 	files, err := readTree(dir)
 	if err != nil {

@@ -135,8 +135,8 @@ func renderConstants(out *strings.Builder, constants []history.Constant) {
 		if c.Releases != "" {
 			fmt.Fprintf(out, ", releases: %q", c.Releases)
 		}
-		if c.IsLegacy {
-			out.WriteString(", legacy: true")
+		if c.IsOptIn {
+			out.WriteString(", opt_in: true")
 		}
 		out.WriteString("};\n")
 	}
@@ -152,9 +152,8 @@ func fileOptions(pkg *history.Package, schema *history.Schema) (options optionLi
 		options.addString("oldest_release", schema.Oldest)
 		options.addString("newest_release", schema.Newest)
 	}
-	options.addString("needs", strings.Join(protoPaths(pkg.Needs), ","))
-	options.addBool("legacy_package", pkg.IsLegacy)
-	options.addString("legacy_imports", strings.Join(protoPaths(pkg.LegacyImports), ","))
+	options.addBool("opt_in_package", pkg.IsOptIn)
+	options.addString("opt_in_imports", strings.Join(protoPaths(pkg.OptInImports), ","))
 	return options
 }
 
@@ -164,16 +163,15 @@ func messageOptions(m *history.Message) (options optionList) {
 	options.add("scope", m.Scope)
 	options.addBool("slice", m.Slice)
 	options.addBool("custom_json", m.CustomJSON)
+	options.addString("json_form", m.JSONForm)
 	options.addBool("atomic", m.Atomic)
 	options.addString("message_releases", m.Releases)
 	options.addString("unserved_from", m.UnservedFrom)
 	options.addString("replacement", m.Replacement)
-	options.addBool("removed_message", m.Status == history.Removed)
-	options.addBool("historical_message", m.Status == history.Historical)
-	options.addBool("legacy", m.Status == history.Legacy)
+	options.addBool("removed_message", m.Status != history.Current)
+	options.addBool("hidden_message", m.Status == history.Hidden)
+	options.addBool("opt_in", m.Status == history.OptIn)
 	options.addName("same_as", m.SameAs)
-	options.addName("split_from", m.SplitFrom)
-	options.addName("moved_to", m.MovedTo)
 	return options
 }
 
@@ -196,13 +194,10 @@ func fieldOptions(f history.Field) (options optionList) {
 	options.addName("values", f.Values)
 	options.addBool("sensitive", f.Sensitive)
 	options.addString("when_empty", f.WhenEmpty)
+	options.addString("typed_items", f.TypedItems)
 	options.addString("releases", f.Releases)
-	options.addBool("removed", f.Status == history.Removed)
-	options.addBool("historical", f.Status == history.Historical)
-	options.addString("rust_name", f.RustName)
-	if f.RustPointer != f.Pointer {
-		options.add("rust_pointer", strconv.FormatBool(f.RustPointer))
-	}
+	options.addBool("removed", f.Status != history.Current)
+	options.addBool("hidden", f.Status == history.Hidden)
 	return options
 }
 

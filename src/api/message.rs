@@ -10,7 +10,7 @@ use crate::Format;
 #[cfg(not(feature = "view"))]
 use crate::codec::protobuf::Fields;
 #[cfg(feature = "view")]
-use crate::codec::view::ViewableFields as Fields;
+use crate::codec::view::Checkable as Fields;
 use crate::reflect::{self, Mut};
 
 /// Every struct of the [API](crate::api) but [`Table`](crate::api::meta::v1::Table) and its parts.
@@ -96,10 +96,6 @@ pub(crate) use described;
 macro_rules! message {
     ($(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
         impl$(<$T: $bound>)? $crate::Message for $type {}
-        $crate::api::message::message!(facet $(<$T: $bound>)? for $type, $package, $name, $table);
-    };
-    // A facet has all but the trait, which is for the types that users hold.
-    (facet $(<$T:ident: $bound:path>)? for $type:ty, $package:expr, $name:expr, $table:expr) => {
         $crate::api::message::described!($(<$T: $bound>)? for $type, $table);
 
         impl$(<$T: $bound>)? Eq for $type {}

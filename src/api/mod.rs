@@ -97,7 +97,7 @@
 //! One schema covers every [`Release`](crate::Release) of Kubernetes since 1.24. Each struct says
 //! which releases have it, and so does each field that came later or went earlier than its struct.
 //!
-//! A *past field* is one that Kubernetes removed before this crate had it, such as
+//! A *removed field* is one that Kubernetes removed before this crate had it, such as
 //! `metadata.clusterName`. No struct has it, but every format reads and writes it by name. The
 //! kinds that went as early need the feature `removed`.
 #![allow(clippy::match_single_binding, reason = "a message may have no fields")]

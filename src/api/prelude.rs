@@ -8,9 +8,8 @@ pub(crate) use crate::api::kind::has_metadata;
 pub(crate) use crate::api::list::listable;
 pub(crate) use crate::api::message::message;
 pub(crate) use crate::api::wrappers::{raw_holder, slice};
-pub(crate) use crate::codec::past;
 pub(crate) use crate::codec::protobuf::{Fields, Source, Wire};
-pub(crate) use crate::codec::split::{Facet, Faceted, facet};
+pub(crate) use crate::codec::removed;
 pub(crate) use crate::reflect::{Mut, Ref, Reflect, Value, is_not_default};
 pub(crate) use crate::syntax::protobuf::sink::Sink;
 pub(crate) use crate::{Map, RawJson, Str, UnknownFields, api};
@@ -19,15 +18,6 @@ pub(crate) use crate::{Map, RawJson, Str, UnknownFields, api};
 pub(crate) fn bit(index: u32, is_set: bool) -> u64 {
     (is_set as u64) << index
 }
-
-/// The content of an `Option` that stands where Go has a plain value.
-macro_rules! or_zero {
-    ($option:expr, $type:ty) => {{
-        static ZERO: ::std::sync::LazyLock<$type> = ::std::sync::LazyLock::new(<$type>::default);
-        $option.as_ref().map_or(&*ZERO, $crate::reflect::Pointer::target)
-    }};
-}
-pub(crate) use or_zero;
 
 #[cold]
 pub(crate) fn no_such_field() -> ! {

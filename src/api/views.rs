@@ -5,13 +5,6 @@ use crate::codec::view::{self, Check, Checkable, View};
 use crate::{List, Listable};
 
 impl<T: Listable> Checkable for List<T> {
-    type Struct = Self;
-
-    #[inline]
-    fn into_struct(self) -> Self {
-        self
-    }
-
     #[inline]
     fn check_fields(check: &mut Check<'_>) -> Option<()> {
         check.plain::<ListMeta>(1)?;

@@ -7,10 +7,9 @@ pub(crate) mod cbor;
 pub(crate) mod json;
 #[cfg(feature = "schemars")]
 pub(crate) mod json_schema;
-pub(crate) mod past;
 pub(crate) mod protobuf;
 pub(crate) mod reader;
+pub(crate) mod removed;
 pub(crate) mod serde;
-pub(crate) mod split;
 #[cfg(feature = "view")]
 pub(crate) mod view;

@@ -7,7 +7,7 @@ use super::{AnyMessage, Mut, Ref, indexes};
 use crate::UnknownFields;
 use crate::context::Context;
 use crate::schema::{
-    FieldInfo, INLINE, Label, MessageInfo, OMITTED_IF_CLEARED, OMITTED_WHEN_EMPTY, PAST,
+    FieldInfo, HIDDEN, INLINE, Label, MessageInfo, OMITTED_IF_CLEARED, OMITTED_WHEN_EMPTY,
     WRITTEN_WHEN_EMPTY,
 };
 
@@ -67,7 +67,7 @@ pub(crate) fn for_each_member<'a>(
     let (set, given) = (message.set_fields(), message.unknown().given());
     for (index, field) in message.info().fields.iter().enumerate() {
         let is_forced =
-            field.has(WRITTEN_WHEN_EMPTY) || selection == Selection::All && !field.has(PAST);
+            field.has(WRITTEN_WHEN_EMPTY) || selection == Selection::All && !field.has(HIDDEN);
         let (is_set, is_given) = (set >> index & 1 != 0, given >> index & 1 != 0);
         if !(is_forced || is_set || is_given) {
             continue;

@@ -113,7 +113,7 @@ pub(crate) fn owner_mut<'a>(
 #[inline]
 pub(crate) fn mark_as_json(message: &mut dyn AnyMessage) {
     const CONTENT_TYPE: &[u8] = b"contentType";
-    if message.info().name == "Unknown"
+    if message.info().form == Form::ENVELOPE
         && let Some(index) = message.info().index_of(CONTENT_TYPE, 0)
     {
         message.reset();

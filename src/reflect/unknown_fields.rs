@@ -1,7 +1,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::past::PastFields;
+use super::removed::RemovedFields;
 use super::word::Word;
 use crate::Str;
 
@@ -12,7 +12,7 @@ use crate::Str;
 /// YAML or CBOR, which have only their names. [`Message::unknown_field_paths`] finds them at any
 /// depth, and [`Message::discard_unknown_fields`] removes them.
 ///
-/// A message's [past fields](crate::api#releases) are stored here too, but are not unknown: only
+/// A message's [removed fields](crate::api#releases) are stored here too, but are not unknown: only
 /// [`clear`](UnknownFields::clear) and `==` count them. So is the record of which fields were
 /// [given](crate::api#given-fields), which neither of those touches.
 ///
@@ -30,7 +30,7 @@ struct Stored {
     protobuf: Vec<u8>,
     /// Object members in Go's compact spelling, each after a comma: `,"a":1,"b":[]`.
     json: Vec<u8>,
-    past: PastFields,
+    removed: RemovedFields,
     given: u64,
     /// The texts of times that Go would spell another way. A `Time` has no room for its own.
     spellings: Vec<(&'static str, Str)>,
@@ -43,15 +43,15 @@ impl UnknownFields {
         self.stored().is_none_or(|stored| stored.protobuf.is_empty() && stored.json.is_empty())
     }
 
-    /// Removes them all, and the message's past fields.
+    /// Removes them all, and the message's removed fields.
     pub fn clear(&mut self) {
         if let Some(stored) = self.0.boxed_mut() {
-            stored.past = PastFields::default();
+            stored.removed = RemovedFields::default();
         }
         self.discard();
     }
 
-    /// Replaces them, and the past fields, with those of `other`. Unlike an assignment, it leaves
+    /// Replaces them, and the removed fields, with those of `other`. Unlike an assignment, it leaves
     /// the record of which fields were given.
     pub fn copy_from(&mut self, other: &UnknownFields) {
         let given = self.given();
@@ -61,11 +61,11 @@ impl UnknownFields {
         self.give(given);
     }
 
-    /// Removes them all, and leaves the past fields.
+    /// Removes them all, and leaves the removed fields.
     pub(crate) fn discard(&mut self) {
         let Some(stored) = self.0.boxed_mut() else { return };
         (stored.protobuf, stored.json) = Default::default();
-        if stored.past.is_empty() && stored.spellings.is_empty() {
+        if stored.removed.is_empty() && stored.spellings.is_empty() {
             let given = stored.given;
             self.0 = Word::default();
             self.give(given);
@@ -117,12 +117,12 @@ impl UnknownFields {
     }
 
     #[inline(always)]
-    pub(crate) fn past(&self) -> Option<&PastFields> {
-        Some(&self.stored()?.past)
+    pub(crate) fn removed(&self) -> Option<&RemovedFields> {
+        Some(&self.stored()?.removed)
     }
 
-    pub(crate) fn past_mut(&mut self) -> &mut PastFields {
-        &mut self.stored_mut().past
+    pub(crate) fn removed_mut(&mut self) -> &mut RemovedFields {
+        &mut self.stored_mut().removed
     }
 
     #[inline(always)]
@@ -151,9 +151,9 @@ impl UnknownFields {
 
     #[cold]
     fn holds_the_same_as(&self, other: &UnknownFields) -> bool {
-        let none = PastFields::default();
+        let none = RemovedFields::default();
         (self.protobuf(), self.json()) == (other.protobuf(), other.json())
-            && self.past().unwrap_or(&none) == other.past().unwrap_or(&none)
+            && self.removed().unwrap_or(&none) == other.removed().unwrap_or(&none)
     }
 }
 

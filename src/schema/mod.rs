@@ -66,6 +66,11 @@ pub enum Form {
     GroupVersion,
 }
 
+impl Form {
+    /// That of a `runtime.Unknown`, whose JSON is its second field.
+    pub const ENVELOPE: Form = Form::Transparent(1);
+}
+
 /// Where the objects of a resource live.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
@@ -195,8 +200,8 @@ pub const TYPED_ITEMS: u16 = 1 << 4;
 pub const V1BETA1_ITEMS: u16 = 1 << 5;
 /// Kubernetes no longer has the field.
 pub const REMOVED: u16 = 1 << 6;
-/// It is removed, and its struct does not have it: see [`past`](crate::codec::past).
-pub const PAST: u16 = 1 << 7;
+/// It is removed, and its struct does not have it: see [`removed`](crate::codec::removed).
+pub const HIDDEN: u16 = 1 << 7;
 /// `Serialize` writes it even if it was not [given](crate::reflect::given).
 pub const WRITTEN_WHEN_EMPTY: u16 = 1 << 8;
 /// `Serialize` leaves it out while it is empty, even if it was given.

@@ -26,8 +26,6 @@ const NANOS_PER_MILLI: i128 = 1_000_000;
 const HIDDEN_BINARY: char = 'b';
 const HIDDEN_DECIMAL: char = 's';
 const HIDDEN_EXPONENT: char = 'x';
-// This one marks the default, which stands for nil where a struct has no `Option` for Go's pointer.
-const HIDDEN_DEFAULT: char = 'd';
 // One of these ends a text that goes on, after a space, with what it was read from.
 const SPELLED_AS_STRING: u8 = b'"';
 const SPELLED_AS_NUMBER: u8 = b'#';
@@ -178,10 +176,7 @@ impl Quantity {
     #[inline]
     pub(crate) fn wire_bytes(&self) -> &[u8] {
         let is_hidden = |last: &u8| {
-            matches!(
-                char::from(*last),
-                HIDDEN_BINARY | HIDDEN_DECIMAL | HIDDEN_EXPONENT | HIDDEN_DEFAULT
-            )
+            matches!(char::from(*last), HIDDEN_BINARY | HIDDEN_DECIMAL | HIDDEN_EXPONENT)
         };
         match self.unspelled() {
             [shown @ .., last] if is_hidden(last) => shown,
@@ -216,23 +211,6 @@ impl Quantity {
             [b' ', text @ .., _] => Spelling::String(text),
             _ => Spelling::String(self.wire_bytes()),
         }
-    }
-
-    /// Whether it is anything but the default, be it a zero.
-    #[inline]
-    #[allow(dead_code, reason = "only some groups have such a field")]
-    pub(crate) fn is_given(&self) -> bool {
-        self.text.wire_bytes().last() != Some(&(HIDDEN_DEFAULT as u8))
-    }
-
-    /// Makes the default a zero that [is given](Self::is_given).
-    #[inline]
-    #[allow(dead_code, reason = "only some groups have such a field")]
-    pub(crate) fn give(&mut self) -> &mut Self {
-        if !self.is_given() {
-            *self = Self::ZERO;
-        }
-        self
     }
 
     fn parts(&self) -> Parts<'_> {
@@ -275,7 +253,7 @@ impl Quantity {
 impl Default for Quantity {
     #[inline]
     fn default() -> Self {
-        const { Self { text: Str::inline("0d") } }
+        Self::ZERO
     }
 }
 

@@ -58,11 +58,11 @@ func (groups features) addGroups(schema *history.Schema) (stable, unstable []str
 			continue
 		}
 		groups[group] = slices.Clone(groups[group])
-		if stablePath.MatchString(pkg.ImportPath) && !pkg.IsLegacy {
+		if stablePath.MatchString(pkg.ImportPath) && !pkg.IsOptIn {
 			stable = append(stable, group)
 		}
-		for _, other := range slices.Concat(pkg.Imports, pkg.Needs) {
-			isNeeded := !pkg.IsLegacy && !slices.Contains(pkg.LegacyImports, other)
+		for _, other := range pkg.Imports {
+			isNeeded := !pkg.IsOptIn && !slices.Contains(pkg.OptInImports, other)
 			if other := groupOf(other); isNeeded && other != "" && !groups.reaches(group, other, map[string]bool{}) {
 				groups[group] = slices.Sorted(slices.Values(append(groups[group], other)))
 			}

@@ -36,11 +36,11 @@ func packageAt(path string, pkg history.Package) *history.Package {
 func TestFeaturesAreOnlyAdded(t *testing.T) {
 	schema := &history.Schema{Packages: []*history.Package{
 		packageAt("k8s.io/apimachinery/meta/v1", history.Package{}),
-		packageAt("apps/v1", history.Package{Imports: []string{"core/v1", "k8s.io/apimachinery/meta/v1"}, Needs: []string{"batch/v1"}}),
+		packageAt("apps/v1", history.Package{Imports: []string{"core/v1", "k8s.io/apimachinery/meta/v1", "batch/v1"}}),
 		packageAt("audit/v1", history.Package{Imports: []string{"apps/v1", "core/v1"}}),
-		packageAt("batch/v1", history.Package{Imports: []string{"core/v1"}, LegacyImports: []string{"core/v1"}}),
+		packageAt("batch/v1", history.Package{Imports: []string{"core/v1"}, OptInImports: []string{"core/v1"}}),
 		packageAt("core/v1", history.Package{}),
-		packageAt("gone/v1", history.Package{Imports: []string{"core/v1"}, IsLegacy: true}),
+		packageAt("gone/v1", history.Package{Imports: []string{"core/v1"}, IsOptIn: true}),
 		packageAt("lifecycle/v1", history.Package{}),
 		packageAt("zone/v1alpha1", history.Package{}),
 	}}

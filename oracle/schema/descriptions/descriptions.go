@@ -75,25 +75,22 @@ func (texts Texts) keys() []Key {
 }
 
 // FillFromTwins gives each declaration that lacks a description that of its twin: the
-// message that it moved or split from, or else the one of its name in the most stable,
+// message of which it is an alias, or else the one of its name in the most stable,
 // and then the newest, version of its group.
 func (texts Texts) FillFromTwins(schema *history.Schema) {
 	packages := slices.Clone(schema.Packages)
 	slices.SortStableFunc(packages, func(a, b *history.Package) int {
 		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
 	})
-	// What a message takes from its former self must reach its other versions too.
-	for range 2 {
-		for _, pkg := range packages {
-			for _, m := range pkg.Messages {
-				texts.fill(m, twins(m, pkg, packages))
-			}
+	for _, pkg := range packages {
+		for _, m := range pkg.Messages {
+			texts.fill(m, twins(m, pkg, packages))
 		}
 	}
 }
 
 func twins(m *history.Message, home *history.Package, packages []*history.Package) []facts.Name {
-	names := []facts.Name{m.SameAs, m.SplitFrom, m.MovedTo}
+	names := []facts.Name{m.SameAs}
 	for _, pkg := range packages {
 		if pkg.Version != "" && home.Version != "" && pkg.Group == home.Group {
 			names = append(names, facts.Name{ImportPath: pkg.ImportPath, Type: m.Name.Type})

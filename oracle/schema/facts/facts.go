@@ -52,6 +52,7 @@ type Traits struct {
 	Kind, Slice, CustomJSON, Atomic bool
 	Plural, Scope                   string
 	UnservedFrom, Replacement       string
+	JSONForm                        string
 }
 
 // Label is a field's cardinality.
@@ -78,7 +79,7 @@ type Field struct {
 	Inline, Pointer, OmitEmpty, OmitZero bool
 	PatchStrategy, PatchMergeKey         string
 	Sensitive                            bool
-	WhenEmpty                            string
+	WhenEmpty, TypedItems                string
 	Apply
 	Hints
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 // Constant is one value of a set.
 type Constant struct {
 	Set, Name, Value, Releases string
-	IsLegacy                   bool
+	IsOptIn                    bool
 }
 
 // set holds every value that a named string has had, in the order first seen. Go
@@ -24,14 +25,12 @@ type set struct {
 type constant struct {
 	value    string
 	releases Releases
-	// name is empty until the constant is published.
-	name string
 }
 
 func (h *history) addConstants(release *facts.Release) {
 	for _, alias := range facts.SortedNames(release.SetAliases) {
 		old, name := h.stableSet(alias), h.stableSet(release.SetAliases[alias])
-		if s := h.sets[old]; s != nil && old != name && release.Minor <= firstPublished && !s.isPublished() {
+		if s := h.sets[old]; s != nil && old != name {
 			for _, c := range s.constants {
 				h.addConstant(name, c.value, c.releases...)
 			}
@@ -41,11 +40,6 @@ func (h *history) addConstants(release *facts.Release) {
 	}
 	for _, c := range release.Constants {
 		h.addConstant(h.stableSet(c.Set), c.Value, release.Minor)
-	}
-	if release.Minor >= firstPublished {
-		for _, s := range h.sets {
-			s.publish()
-		}
 	}
 }
 
@@ -83,27 +77,27 @@ func (h *history) knownSet(name facts.Name) facts.Name {
 
 func (s *set) isPublished() bool { return s.releases.last() >= firstPublished }
 
-// publish names the constants that have no name yet. The most recent have the first
-// choice, and one whose name is taken gets the last release that has had it so far.
-func (s *set) publish() {
+// names gives the most recent constants the first choice. One whose name is taken
+// gets the last release that had it: "_1_30".
+func (s *set) names() map[*constant]string {
 	latestFirst := slices.Clone(s.constants)
 	slices.SortStableFunc(latestFirst, func(a, b *constant) int { return b.releases.last() - a.releases.last() })
+	names, taken := map[*constant]string{}, map[string]bool{}
 	for _, c := range latestFirst {
-		if c.name != "" {
-			continue
-		}
 		name := constantName(c.value)
-		for slices.ContainsFunc(s.constants, func(other *constant) bool { return other.name == name }) {
-			name += suffix(c.releases.last())
+		for taken[name] {
+			name += fmt.Sprintf("_1_%d", c.releases.last())
 		}
-		c.name = name
+		names[c], taken[name] = name, true
 	}
+	return names
 }
 
 func (h *history) describeSet(name facts.Name) (constants []Constant) {
 	s := h.sets[name]
+	names := s.names()
 	for _, c := range s.constants {
-		described := Constant{Set: name.Type, Name: c.name, Value: c.value, IsLegacy: !s.isPublished()}
+		described := Constant{Set: name.Type, Name: names[c], Value: c.value, IsOptIn: !s.isPublished()}
 		if !slices.Equal(c.releases, s.releases) {
 			described.Releases = c.releases.text(h.releases.last())
 		}

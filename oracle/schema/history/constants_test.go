@@ -44,15 +44,13 @@ func TestConstantsOutlastEveryChange(t *testing.T) {
 		{"a value is replaced", "S.A=a@1.37 S.B=b@1.38-", "", 37, []string{"S=a", "S=b S=b"}},
 		{"a published set goes", "Old.A=a", "Old", 37, []string{"Old=a", ""}},
 		{"an earlier set goes", "Old.A=a!", "Old", 36, []string{"Old=a", ""}},
-		{"an earlier set is renamed", "S.A=a@1.36 S.B=b", "S", 36, []string{"Old=a Old=b", "Old>S S=b"}},
-		{"a published set is renamed", "Old.A=a S.A=a", "Old", 37, []string{"Old=a", "Old>S S=a"}},
+		{"a set is renamed", "S.A=a@1.36 S.B=b", "S", 36, []string{"Old=a Old=b", "Old>S S=b"}},
 		{"the later value has the name", "S.A_1_36=a@1.36 S.A=A@1.37-", "", 36, []string{"S=a", "S=A"}},
-		{"the published value has the name", "S.A=a@1.37 S.A_1_38=A@1.38-", "", 37, []string{"S=a", "S=A", "S=A"}},
 	} {
 		pkg := mergedConstants(t, test.first, test.releases...)
 		var got []string
 		for _, c := range pkg.Constants {
-			got = append(got, c.Set+"."+c.Name+"="+c.Value+when(c.Releases != "", "@"+c.Releases)+when(c.IsLegacy, "!"))
+			got = append(got, c.Set+"."+c.Name+"="+c.Value+when(c.Releases != "", "@"+c.Releases)+when(c.IsOptIn, "!"))
 		}
 		if strings.Join(got, " ") != test.want {
 			t.Errorf("%s: got %s, want %s", test.name, got, test.want)

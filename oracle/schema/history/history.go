@@ -1,7 +1,7 @@
 // Package history merges the releases of Kubernetes into one schema.
 //
-// On the wire, the newest release that has a field decides. In Rust, the first
-// form that kubewire published decides. docs/upgrading.md lists the rules.
+// The newest release that has a declaration decides its form, and what Kubernetes
+// removed stays, so that older data can be read. docs/upgrading.md lists the rules.
 package history
 
 import (
@@ -11,8 +11,8 @@ import (
 	"kubewire/oracle/schema/facts"
 )
 
-// firstPublished is the Kubernetes release of kubewire's first version. All that
-// it and the later ones declare is public API.
+// firstPublished is the Kubernetes release of kubewire's first version. What was
+// removed before it is in no struct, or needs the feature "removed".
 const firstPublished = 37
 
 type history struct {
@@ -21,8 +21,10 @@ type history struct {
 	packages map[string]*pastPackage
 	messages map[facts.Name]*message
 	sets     map[facts.Name]*set
-	// renamedSets holds the later name of each set that was renamed before it was published.
+	// renamedSets holds the later name of each set that was renamed.
 	renamedSets map[facts.Name]facts.Name
+	// aliases are those of the latest release.
+	aliases map[facts.Name]facts.Name
 }
 
 type pastPackage struct {
@@ -30,8 +32,6 @@ type pastPackage struct {
 	facts.Package
 	laterPaths  []string
 	isPublished bool
-	// publishedImports holds what it has imported in any published release.
-	publishedImports map[string]bool
 }
 
 type message struct {
@@ -44,14 +44,6 @@ type message struct {
 	named, described Releases
 	// isCurrent is whether the latest release describes it.
 	isCurrent bool
-	// hasStruct is whether its Rust type has been public, if only under a feature.
-	hasStruct bool
-	// follows is the message whose declaration it takes while it has none of its own.
-	follows *message
-	// holder is the message whose Rust struct holds its values; often itself.
-	holder *message
-	// slots are the fields of that struct. Only a holder has any.
-	slots []*slot
 }
 
 type field struct {
@@ -60,10 +52,6 @@ type field struct {
 	notes    []string
 	// isCurrent is whether the latest declaration of its message has it.
 	isCurrent bool
-	// isDisplaced is whether another field has taken its number or its name.
-	isDisplaced bool
-	// slot is nil until the field is published.
-	slot *slot
 }
 
 // Merge takes every release from the oldest to the newest, in order. It may take
@@ -92,18 +80,15 @@ func (h *history) add(release *facts.Release) error {
 	h.addConstants(release)
 	release = h.withStableNames(release)
 
-	step := &step{history: h, release: release, types: map[*field]facts.Name{}}
+	step := &step{history: h, release: release}
 	step.relateMessages()
 	for _, m := range h.sorted() {
 		step.update(m)
 	}
 	for _, m := range h.sorted() {
-		separateNumbers(m)
-		h.separateKeys(m, map[string]bool{})
+		step.dropOverridden(m)
 	}
-	if release.Minor >= firstPublished {
-		h.publish(release)
-	}
+	h.aliases = release.Aliases
 	return nil
 }
 
@@ -111,7 +96,7 @@ func (h *history) addPackages(release *facts.Release) error {
 	for _, pkg := range release.Packages {
 		known := h.packageAt(pkg.ImportPath)
 		if known == nil {
-			known = &pastPackage{Package: pkg, publishedImports: map[string]bool{}}
+			known = &pastPackage{Package: pkg}
 			h.packages[facts.ShortPath(pkg.ImportPath)] = known
 		}
 		if known.Group != pkg.Group {
@@ -130,15 +115,10 @@ func (h *history) packageAt(importPath string) *pastPackage {
 }
 
 // withStableNames copies a release under the names that the schema uses. A package
-// keeps its first path. A name keeps its first shape, struct or slice, since no
-// Rust type can be both.
+// keeps its first path, which your own .proto files may import.
 func (h *history) withStableNames(release *facts.Release) *facts.Release {
 	stable := func(name facts.Name) facts.Name {
-		declared := release.Messages[name]
 		name.ImportPath = h.packageAt(name.ImportPath).ImportPath
-		if known := h.messages[name]; known != nil && declared != nil && known.Slice != declared.Slice {
-			name.Type += map[bool]string{true: "Slice", false: "Struct"}[declared.Slice]
-		}
 		return name
 	}
 	renamed := &facts.Release{Minor: release.Minor, Messages: map[facts.Name]*facts.Message{}, Aliases: map[facts.Name]facts.Name{}}
@@ -158,9 +138,8 @@ func (h *history) withStableNames(release *facts.Release) *facts.Release {
 }
 
 func (h *history) newMessage(name facts.Name) *message {
-	m := &message{name: name}
-	m.holder, h.messages[name] = m, m
-	return m
+	h.messages[name] = &message{name: name}
+	return h.messages[name]
 }
 
 func (h *history) sorted() []*message {
@@ -174,3 +153,5 @@ func (h *history) sorted() []*message {
 func (m *message) isPublished() bool {
 	return len(m.described) > 0 && m.described.last() >= firstPublished
 }
+
+func (f *field) isInStruct() bool { return f.isCurrent || f.releases.last() >= firstPublished }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,11 +20,11 @@ type Schema struct {
 type Package struct {
 	facts.Package
 	// LaterPaths are those to which upstream has moved it.
-	LaterPaths                    []string
-	Imports, LegacyImports, Needs []string
-	IsLegacy                      bool
-	Messages                      []*Message
-	Constants                     []Constant
+	LaterPaths            []string
+	Imports, OptInImports []string
+	IsOptIn               bool
+	Messages              []*Message
+	Constants             []Constant
 }
 
 // Status says where a declaration stands in the newest release and in kubewire's API.
@@ -35,22 +34,23 @@ type Status int
 const (
 	// Current is in the newest release.
 	Current Status = iota
-	// Removed was published, and is gone.
+	// Removed is gone from Kubernetes, and stays in the Rust API.
 	Removed
-	// Historical was gone before it could be published.
-	Historical
-	// Legacy is a historical kind, or a message that only those reach.
-	Legacy
+	// Hidden was removed before kubewire's first version, and only carries data.
+	Hidden
+	// OptIn is a kind that was removed as early, or a message that only those reach.
+	// It needs the feature "removed".
+	OptIn
 )
 
 // Message is one message. Names that do not apply are zero.
 type Message struct {
 	facts.Traits
-	Name                       facts.Name
-	Status                     Status
-	Releases                   string
-	SameAs, SplitFrom, MovedTo facts.Name
-	Fields                     []Field
+	Name     facts.Name
+	Status   Status
+	Releases string
+	SameAs   facts.Name
+	Fields   []Field
 	// Notes say where releases contradict each other.
 	Notes []string
 }
@@ -60,23 +60,20 @@ type Field struct {
 	facts.Field
 	Status   Status
 	Releases string
-	// RustName is set if the Rust name does not come from Key.
-	RustName    string
-	RustPointer bool
-	Notes       []string
+	Notes    []string
 }
 
 func (h *history) schema() (*Schema, error) {
 	statuses := h.statuses()
 	byPath := map[string]*Package{}
 	for _, pkg := range h.packages {
-		byPath[pkg.ImportPath] = &Package{Package: pkg.Package, LaterPaths: pkg.laterPaths, IsLegacy: !pkg.isPublished}
+		byPath[pkg.ImportPath] = &Package{Package: pkg.Package, LaterPaths: pkg.laterPaths, IsOptIn: !pkg.isPublished}
 	}
 	for _, m := range h.sorted() {
 		if status, isReached := statuses[m]; isReached {
 			pkg := byPath[m.name.ImportPath]
 			pkg.Messages = append(pkg.Messages, h.describe(m, status))
-			pkg.IsLegacy = pkg.IsLegacy && status == Legacy
+			pkg.IsOptIn = pkg.IsOptIn && status == OptIn
 		}
 	}
 	for _, name := range facts.SortedNames(h.sets) {
@@ -85,8 +82,8 @@ func (h *history) schema() (*Schema, error) {
 	}
 	schema := &Schema{Oldest: ReleaseName(h.releases[0]), Newest: ReleaseName(h.releases.last())}
 	for _, importPath := range slices.Sorted(maps.Keys(byPath)) {
-		if pkg := byPath[importPath]; !pkg.IsLegacy || len(pkg.Messages) > 0 {
-			pkg.setImports(h.packageAt(importPath).publishedImports)
+		if pkg := byPath[importPath]; !pkg.IsOptIn || len(pkg.Messages) > 0 {
+			pkg.setImports()
 			schema.Packages = append(schema.Packages, pkg)
 		}
 	}
@@ -99,17 +96,16 @@ func (h *history) statuses() map[*message]Status {
 	statuses := map[*message]Status{}
 	var reach func(m *message, status Status)
 	reach = func(m *message, status Status) {
-		if status == Historical && (m.Kind || m.hasStruct) {
+		if status == Hidden && m.Kind {
 			status = Removed
 		}
 		if known, isReached := statuses[m]; isReached && known <= status {
 			return
 		}
 		statuses[m] = status
-		reach(m.holder, status)
 		for _, f := range m.fields {
-			if f.Scalar == "" && f.slot == nil {
-				reach(h.messages[f.Message], max(status, Historical))
+			if f.Scalar == "" && !f.isInStruct() {
+				reach(h.messages[f.Message], max(status, Hidden))
 			} else if f.Scalar == "" {
 				reach(h.messages[f.Message], status)
 			}
@@ -118,8 +114,8 @@ func (h *history) statuses() map[*message]Status {
 	for _, m := range h.messages {
 		if m.isPublished() {
 			reach(m, Removed)
-		} else if m.Kind || m.hasStruct {
-			reach(m, Legacy)
+		} else if m.Kind {
+			reach(m, OptIn)
 		}
 	}
 	for m := range statuses {
@@ -140,15 +136,9 @@ func (h *history) describe(m *message, status Status) *Message {
 	if !m.Kind || isWebhookPayload {
 		described.UnservedFrom, described.Replacement = "", ""
 	}
-	switch {
-	case m.holder == m:
-		if m.follows != nil {
-			described.MovedTo = m.follows.name
-		}
-	case m.Traits == m.holder.Traits && slices.EqualFunc(described.Fields, h.describeFields(m.holder), Field.equal):
-		described.SameAs = m.holder.name
-	default:
-		described.SplitFrom = m.holder.name
+	// A message that has moved keeps its old name for as long as Go does.
+	if target := h.messages[h.aliases[m.name]]; target != nil && status == Removed && !m.Kind {
+		described.SameAs, described.Status, described.Fields = target.name, Current, h.describeFields(target)
 	}
 	return described
 }
@@ -157,53 +147,44 @@ func (m *message) has(key string) bool {
 	return slices.ContainsFunc(m.fields, func(f *field) bool { return f.Key() == key })
 }
 
-// describeFields puts the historical fields last.
+// describeFields puts the hidden fields last.
 func (h *history) describeFields(m *message) []Field {
-	var published, historical []Field
+	var inStruct, hidden []Field
 	for _, f := range m.fields {
-		described := Field{Field: f.Field, RustPointer: f.Pointer, Notes: f.notes}
+		described := Field{Field: f.Field, Notes: f.notes}
 		described.Values, described.Keys = h.knownSet(f.Values), h.knownSet(f.Keys)
 		if !slices.Equal(f.releases, m.described) {
 			described.Releases = f.releases.text(h.releases.last())
 		}
-		if f.slot == nil {
-			described.Status = Historical
-			historical = append(historical, described)
+		if !f.isInStruct() {
+			described.Status = Hidden
+			hidden = append(hidden, described)
 			continue
 		}
 		if !f.isCurrent {
 			described.Status = Removed
 		}
-		if described.RustPointer = f.slot.pointer; f.slot.name != f.Key() {
-			described.RustName = f.slot.name
-		}
-		published = append(published, described)
+		inStruct = append(inStruct, described)
 	}
-	return append(published, historical...)
+	return append(inStruct, hidden...)
 }
 
-func (f Field) equal(other Field) bool {
-	f.Hints = other.Hints
-	return f.Field == other.Field && f.Status == other.Status && f.Releases == other.Releases &&
-		f.RustName == other.RustName && f.RustPointer == other.RustPointer
-}
-
-func (pkg *Package) setImports(published map[string]bool) {
-	// Each import, and whether more than legacy messages use it.
-	imports, needs := map[string]bool{}, maps.Clone(published)
+func (pkg *Package) setImports() {
+	// Each import, and whether more than opt-in messages use it.
+	imports := map[string]bool{}
 	for _, m := range pkg.Messages {
-		needs[cmp.Or(m.SameAs, m.SplitFrom, m.Name).ImportPath] = true
+		used := []facts.Name{m.SameAs}
 		for _, f := range m.Fields {
-			if path := f.Message.ImportPath; path != "" && path != pkg.ImportPath {
-				imports[path] = imports[path] || m.Status != Legacy || pkg.IsLegacy
+			used = append(used, f.Message)
+		}
+		for _, name := range used {
+			if path := name.ImportPath; path != "" && path != pkg.ImportPath {
+				imports[path] = imports[path] || m.Status != OptIn || pkg.IsOptIn
 			}
 		}
 	}
 	pkg.Imports = slices.Sorted(maps.Keys(imports))
-	pkg.LegacyImports = slices.DeleteFunc(slices.Clone(pkg.Imports), func(path string) bool { return imports[path] })
-	pkg.Needs = slices.DeleteFunc(slices.Sorted(maps.Keys(needs)), func(path string) bool {
-		return imports[path] || path == pkg.ImportPath
-	})
+	pkg.OptInImports = slices.DeleteFunc(slices.Clone(pkg.Imports), func(path string) bool { return imports[path] })
 }
 
 // refuseImportCycles fails where protoc would. No release has a cycle, but two

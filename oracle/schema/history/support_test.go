@@ -79,7 +79,7 @@ func shortName(name facts.Name) string {
 	return strings.TrimPrefix(strings.TrimPrefix(name.String(), "g/"), "v1.")
 }
 
-var statusWords = map[Status]string{Removed: "removed", Historical: "historical", Legacy: "legacy"}
+var statusWords = map[Status]string{Removed: "removed", Hidden: "hidden", OptIn: "opt-in"}
 
 // words joins the values that are not empty, each after its prefix.
 func words(prefixesAndValues ...string) (text string) {
@@ -110,7 +110,7 @@ func summary(schema *Schema) string {
 			lines = append(lines, shortName(m.Name)+words(
 				"", when(m.Kind, "kind"), "", when(m.Slice, "slice"), "", when(m.Plural != "", m.Plural+"/"+m.Scope),
 				"@", m.Releases, "", statusWords[m.Status], "same_as=", shortName(m.SameAs),
-				"split_from=", shortName(m.SplitFrom), "moved_to=", shortName(m.MovedTo), "", when(m.Notes != nil, "!"),
+				"", when(m.Notes != nil, "!"),
 			)+":"+strings.Join(fields, ","))
 		}
 	}
@@ -124,8 +124,7 @@ func fieldSummary(f Field) string {
 	}
 	typeName = when(f.Inline, "inline ") + when(f.Label == facts.Repeated, "[]") + when(f.Pointer, "*") + typeName
 	return fmt.Sprintf(" %s%s %d %s", f.Name, when(f.Key() != f.Name, "/"+f.JSONName), f.Number, typeName) + words(
-		"@", f.Releases, "", statusWords[f.Status], "rust_name=", f.RustName,
-		"rust_pointer=", when(f.RustPointer != f.Pointer, strconv.FormatBool(f.RustPointer)), "", when(f.Notes != nil, "!"),
+		"@", f.Releases, "", statusWords[f.Status], "", when(f.Notes != nil, "!"),
 	)
 }
 

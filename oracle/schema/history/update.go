@@ -10,7 +10,7 @@ import (
 
 // update brings a message up to date with the release.
 func (s *step) update(m *message) {
-	declared := s.declaration(m)
+	declared := s.release.Messages[m.name]
 	if m.isCurrent = declared != nil; !m.isCurrent {
 		return
 	}
@@ -20,9 +20,10 @@ func (s *step) update(m *message) {
 	var fields []*field
 	for i, old := range matchFields(m.fields, declared.Fields) {
 		f := old
-		if old == nil || !s.updateField(old, declared.Fields[i]) {
+		if old == nil {
 			f = &field{Field: declared.Fields[i]}
 		}
+		s.updateField(f, declared.Fields[i])
 		f.releases = f.releases.with(s.release.Minor)
 		fields = append(fields, f)
 	}
@@ -44,21 +45,11 @@ func (s *step) update(m *message) {
 }
 
 func (s *step) updateTraits(m *message, now facts.Traits) {
-	if s.release.Messages[m.name] == nil || m.holder != m {
-		// The type of a struct states one kind at most: that of its own name.
-		if now.Kind && s.release.Messages[m.name] != nil && len(m.notes) == 0 {
-			m.notes = s.note(m.notes, "it is a kind, which is not known here since it has the struct of another message")
-		}
-		now = facts.Traits{Slice: now.Slice, CustomJSON: now.CustomJSON, Atomic: now.Atomic}
-	}
 	if now.Kind && !m.Kind {
 		m.named = nil
 	}
-	if s.release.Messages[m.name] != nil {
-		m.follows = nil
-		if now.Kind || !m.Kind {
-			m.named = m.named.with(s.release.Minor)
-		}
+	if now.Kind || !m.Kind {
+		m.named = m.named.with(s.release.Minor)
 	}
 	if m.Kind && !now.Kind {
 		now.Kind, now.UnservedFrom, now.Replacement = true, m.UnservedFrom, m.Replacement
@@ -71,23 +62,9 @@ func (s *step) updateTraits(m *message, now facts.Traits) {
 	m.Traits = now
 }
 
-// updateField reports false, and changes nothing, if the field's Rust type cannot
-// hold the new values.
-func (s *step) updateField(f *field, now facts.Field) bool {
-	isInteger := func(f facts.Field) bool { return strings.HasPrefix(f.Scalar, "int") }
-	related, isRelated := s.types[f]
-	switch {
-	case f.Label != now.Label:
-		return false
-	case isRelated:
-		now.Message = related
-	case isInteger(f.Field) && isInteger(now):
-		if f.slot != nil && f.Scalar != now.Scalar {
-			f.notes = s.note(f.notes, "it is an %s in Go", now.Scalar)
-			now.Scalar = f.Scalar
-		}
-	case f.Scalar == "" || f.Scalar != now.Scalar:
-		return false
+func (s *step) updateField(f *field, now facts.Field) {
+	if f.Label != now.Label || f.ProtoType() != now.ProtoType() && !s.holdsAlike(f, now) {
+		f.notes = s.note(f.notes, "its type is no longer %s %s", f.Label, f.ProtoType())
 	}
 	if f.Number != now.Number {
 		f.notes = s.note(f.notes, "its number is no longer %d", f.Number)
@@ -99,7 +76,41 @@ func (s *step) updateField(f *field, now facts.Field) bool {
 	}
 	now.Sensitive = now.Sensitive || f.Sensitive
 	f.Field = now
-	return true
+}
+
+// dropOverridden drops each removed field whose number or name a later one has.
+func (s *step) dropOverridden(m *message) {
+	var kept []*field
+	for _, f := range m.fields {
+		if f.isCurrent {
+			kept = append(kept, f)
+		}
+	}
+	removed := slices.DeleteFunc(slices.Clone(m.fields), func(f *field) bool { return f.isCurrent })
+	slices.SortStableFunc(removed, func(a, b *field) int { return b.releases.last() - a.releases.last() })
+	for _, f := range removed {
+		overrides := func(later *field) bool {
+			hasKey := func(key string) bool { return slices.Contains(s.keys(later), key) }
+			return later.Number == f.Number || later.Name == f.Name || slices.ContainsFunc(s.keys(f), hasKey)
+		}
+		if slices.ContainsFunc(kept, overrides) {
+			m.notes = s.note(m.notes, "another field has the number or the name of %s", f.Name)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	m.fields = slices.DeleteFunc(m.fields, func(f *field) bool { return !slices.Contains(kept, f) })
+}
+
+// keys are the JSON names that a field takes in its message's object.
+func (s *step) keys(f *field) (keys []string) {
+	if !f.Inline {
+		return []string{f.Key()}
+	}
+	for _, inner := range s.messages[f.Message].fields {
+		keys = append(keys, s.keys(inner)...)
+	}
+	return keys
 }
 
 // note records, once, where the release contradicts an earlier one.
@@ -127,7 +138,7 @@ func matchFields(known []*field, declared []facts.Field) []*field {
 	for _, isSame := range sameField {
 		for i, now := range declared {
 			for _, old := range known {
-				if matches[i] == nil && !old.isDisplaced && isSame(old, now) && !slices.Contains(matches, old) {
+				if matches[i] == nil && isSame(old, now) && !slices.Contains(matches, old) {
 					matches[i] = old
 				}
 			}

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::schema::type_meta::META_V1BETA1;
 use crate::schema::{
-    FieldInfo, Form, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, PAST, Type,
+    FieldInfo, Form, HIDDEN, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, Type,
 };
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
@@ -177,7 +177,7 @@ impl Builder {
 
 /// The fields of a message's JSON object, and whether it always shows each.
 fn members(table: &'static MessageInfo) -> Vec<(&'static FieldInfo, bool)> {
-    let fields = table.fields.iter().enumerate().filter(|(_, field)| !field.has(PAST));
+    let fields = table.fields.iter().enumerate().filter(|(_, field)| !field.has(HIDDEN));
     let flattened = fields.flat_map(|(index, field)| match field.message() {
         Some(inner) if field.has(INLINE) => members(inner),
         _ => vec![(field, table.always_shown >> index & 1 != 0)],

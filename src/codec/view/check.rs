@@ -9,7 +9,7 @@
 use super::{Checkable, Viewable};
 use crate::Str;
 use crate::context::Context;
-use crate::reflect::past::ROOM;
+use crate::reflect::removed::ROOM;
 use crate::syntax::protobuf::wire::{self, FIXED64, LEN, VARINT};
 
 /// The most that a decode charges for a string, be it bad UTF-8, or for an unknown field: so much
@@ -132,9 +132,9 @@ impl<'a> Check<'a> {
         Some(())
     }
 
-    /// The next field is a past one.
+    /// The next field is a removed one that no struct has.
     #[inline]
-    pub(crate) fn past(&mut self) -> &mut Self {
+    pub(crate) fn hidden(&mut self) -> &mut Self {
         self.cost += ROOM as u64;
         self
     }

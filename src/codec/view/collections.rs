@@ -44,7 +44,7 @@ fn run(bytes: &[u8]) -> Cursor<'_> {
 
 /// What lists and maps have alike.
 macro_rules! collection {
-    ($collection:ident, $iterator:ident, $item:ty, $read:expr, $own:expr) => {
+    ($collection:ident, $iterator:ident, $item:ty, $read:expr) => {
         impl<T: Viewable> View<$collection<T>> {
             /// Iterates in the order of the owned collection.
             #[inline]
@@ -65,10 +65,9 @@ macro_rules! collection {
             }
 
             /// Makes the collection that a decode would have made.
-            pub fn to_owned(&self) -> $collection<T::Owned> {
+            pub fn to_owned(&self) -> $collection<T> {
                 let mut fields = run(&self.bytes);
-                let all: $collection<T> = decode(&self.bytes, from_fn(|| fields.next(&[])));
-                all.into_iter().map($own).collect()
+                decode(&self.bytes, from_fn(|| fields.next(&[])))
             }
         }
 
@@ -119,14 +118,11 @@ pub struct Items<'a, T>(Cursor<'a>, PhantomData<fn() -> T>);
 /// The iterator of a map's [`View`], by rising key.
 pub struct Entries<'a, V>(Cursor<'a>, PhantomData<fn() -> V>);
 
-collection!(Vec, Items, T::Ref<'a>, T::borrow_from, T::into_owned);
-collection!(
-    Map,
-    Entries,
-    (&'a View<Str>, T::Ref<'a>),
-    |entry| (plain::<Str>(payload(entry), 1), plain::<T>(payload(entry), 2)),
-    |(key, value)| (key, T::into_owned(value))
-);
+collection!(Vec, Items, T::Ref<'a>, T::borrow_from);
+collection!(Map, Entries, (&'a View<Str>, T::Ref<'a>), |entry| (
+    plain::<Str>(payload(entry), 1),
+    plain::<T>(payload(entry), 2)
+));
 
 impl<T: Viewable> View<Vec<T>> {
     /// The item at `index`, which is found in linear time.

@@ -47,8 +47,8 @@ impl<T> View<T> {
 
 impl<T: Viewable> View<T> {
     /// Makes the value that a decode would have made, with its unknown fields.
-    pub fn to_owned(&self) -> T::Owned {
-        decode::<T>(&self.bytes, [Field::delimited(1, self.bytes.len(), &self.bytes)]).into_owned()
+    pub fn to_owned(&self) -> T {
+        decode::<T>(&self.bytes, [Field::delimited(1, self.bytes.len(), &self.bytes)])
     }
 }
 
@@ -61,11 +61,9 @@ impl<T: Viewable> fmt::Debug for View<T> {
 
 /// Every [`Message`](crate::Message), and every other type that a field, an item of a list or a
 /// value of a map can have. It cannot be implemented outside this crate.
-pub trait Viewable: Wire {
+pub trait Viewable: Wire + fmt::Debug {
     /// What an accessor gives for it: a `&View<Self>`, a `&[u8]`, or a small value itself.
     type Ref<'a>: Copy;
-    /// The type itself, or the struct that it shares if Kubernetes has split it from another.
-    type Owned: fmt::Debug;
 
     /// For the payload of a length-delimited type: see [`Check`].
     #[doc(hidden)]
@@ -73,32 +71,17 @@ pub trait Viewable: Wire {
 
     #[doc(hidden)]
     fn borrow_from(field: Field<'_>) -> Self::Ref<'_>;
-
-    #[doc(hidden)]
-    fn into_owned(self) -> Self::Owned;
 }
 
 /// A message, as the generator implements it.
-pub trait Checkable: Fields {
-    /// Itself, unless it is a [facet](super::split).
-    #[doc(hidden)]
-    type Struct: fmt::Debug;
-
-    #[doc(hidden)]
-    fn into_struct(self) -> Self::Struct;
+pub trait Checkable: Fields + fmt::Debug {
     /// Asks for every field number, from the lowest on.
     #[doc(hidden)]
     fn check_fields(check: &mut Check<'_>) -> Option<()>;
 }
 
-/// What a [`Message`](crate::Message) is when this feature is on.
-pub trait ViewableFields: Checkable<Struct = Self> {}
-
-impl<M: Checkable<Struct = M>> ViewableFields for M {}
-
 impl<M: Checkable> Viewable for M {
     type Ref<'a> = &'a View<M>;
-    type Owned = M::Struct;
 
     #[inline]
     fn cost_if_regular(payload: &[u8], level: Level<'_>) -> Option<u64> {
@@ -108,11 +91,6 @@ impl<M: Checkable> Viewable for M {
     #[inline]
     fn borrow_from(field: Field<'_>) -> &View<M> {
         View::unchecked(payload(field))
-    }
-
-    #[inline]
-    fn into_owned(self) -> M::Struct {
-        self.into_struct()
     }
 }
 

@@ -13,7 +13,6 @@ macro_rules! viewable {
     ($($type:ty => $ref:ty, $cost:expr, |$field:ident| $read:expr;)*) => {$(
         impl Viewable for $type {
             type Ref<'a> = $ref;
-            type Owned = Self;
 
             #[inline]
             fn cost_if_regular(payload: &[u8], level: Level<'_>) -> Option<u64> {
@@ -23,11 +22,6 @@ macro_rules! viewable {
             #[inline]
             fn borrow_from($field: Field<'_>) -> Self::Ref<'_> {
                 $read
-            }
-
-            #[inline]
-            fn into_owned(self) -> Self {
-                self
             }
         }
     )*};

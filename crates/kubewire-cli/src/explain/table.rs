@@ -1,4 +1,4 @@
-//! The texts, from the table that kubewire's `codegen/explain.rs` writes.
+//! The texts, from the table that kubewire's `codegen/emit/explanations.rs` writes.
 
 use std::collections::BTreeMap;
 

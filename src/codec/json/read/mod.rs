@@ -14,7 +14,7 @@ use crate::error::{Error, Result, Segment};
 use crate::reflect::json_form::{mark_as_json, owner_mut, set_group_version, union_target};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Mut, given};
 use crate::schema::type_meta::TypeMeta;
-use crate::schema::{FieldInfo, Form, KEY_WIDTH, MessageInfo, OMITTED_IF_CLEARED, PAST};
+use crate::schema::{FieldInfo, Form, HIDDEN, KEY_WIDTH, MessageInfo, OMITTED_IF_CLEARED};
 use crate::string::replace_bad_bytes;
 use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
@@ -161,7 +161,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             let known = entries.compact_key(&mut self.scanner, |json| key_at(json, info, expected));
             if let Some((index, field)) = known {
                 expected = index + 1;
-                if self.has_options || field.has(PAST | OMITTED_IF_CLEARED) {
+                if self.has_options || field.has(HIDDEN | OMITTED_IF_CLEARED) {
                     self.own_member(message, index, field, &mut seen)?;
                 } else {
                     self.slot = Slot::of(field);
@@ -239,7 +239,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         let read = if field.message().is_some_and(|item| self.cx.skips(item)) {
             self.skip().map(drop)
         } else {
-            let room = if field.has(PAST) { crate::reflect::past::ROOM } else { 0 };
+            let room = if field.has(HIDDEN) { crate::reflect::removed::ROOM } else { 0 };
             self.cx.charge(room).and_then(|()| self.value_of(token, target))
         };
         self.leave_value(read, findings, || Segment::field(field.json_name))?;
