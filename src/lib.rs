@@ -37,12 +37,13 @@
 //! |---|---|
 //! | `core`, `apps`, `batch` and so on | That module of [`api`]: its stable versions, and what they need |
 //! | `beta`, `alpha` | The other versions of the enabled groups |
-//! | `full` | Every version of every group, but for the removed ones |
+//! | `full` | Every group, with `beta` and `alpha`. It lacks `removed`, and the features below |
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `setters` | [A method `with_NAME`](api#setters) for each field |
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `packed` | `Packed`, which holds an object in a fraction of the memory |
+//! | `jiff` | `From` and `TryFrom` between times and durations and jiff 1's |
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
@@ -104,6 +105,9 @@ pub use bytes::Bytes;
 pub use codec::view::View;
 pub use error::limits::Limits;
 pub use error::{Error, ErrorKind, FieldProblem, Place, Result};
+#[cfg(feature = "jiff")]
+#[doc(no_inline)]
+pub use jiff;
 #[cfg(feature = "k8s-openapi")]
 pub use openapi::convert;
 #[cfg(feature = "packed")]
@@ -122,7 +126,7 @@ pub use value::{
 };
 /// The versions whose types and traits are part of this API.
 #[doc(no_inline)]
-pub use {bytes, jiff, prost};
+pub use {bytes, prost};
 
 #[cfg(all(doctest, feature = "authorization", feature = "batch"))]
 #[doc = include_str!("../README.md")]

@@ -11,6 +11,7 @@ pub struct StructField<'a> {
     pub name: String,
     pub rust_type: String,
     /// The type of one value, without an `Option` or a collection around it.
+    #[cfg_attr(not(any(feature = "setters", feature = "view")), allow(dead_code))]
     pub element_type: String,
     /// Whether it is a removed field that lives behind the struct's `unknown_fields`.
     pub is_hidden: bool,

@@ -1,6 +1,8 @@
 //! The `with_*` methods of every struct.
 
-use crate::{Bytes, Map, Str, api};
+#[allow(unused_imports, reason = "only some groups have a field of bytes")]
+use crate::Bytes;
+use crate::{Map, Str, api};
 
 fn list<T>(items: impl IntoIterator<Item: Into<T>>) -> Vec<T> {
     items.into_iter().map(Into::into).collect()

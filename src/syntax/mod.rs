@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cbor")]
 pub(crate) mod cbor;
+pub(crate) mod date;
 pub(crate) mod format;
 pub(crate) mod json;
 pub(crate) mod protobuf;

@@ -9,8 +9,6 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration as StdDuration;
 
-use jiff::SignedDuration;
-
 use crate::Error;
 
 const MICROSECOND: i64 = 1000;
@@ -171,17 +169,19 @@ impl Duration {
 
 text_traits!(Duration);
 
-impl From<Duration> for SignedDuration {
+#[cfg(feature = "jiff")]
+impl From<Duration> for jiff::SignedDuration {
     fn from(duration: Duration) -> Self {
         Self::from_nanos(duration.nanos)
     }
 }
 
-impl TryFrom<SignedDuration> for Duration {
+#[cfg(feature = "jiff")]
+impl TryFrom<jiff::SignedDuration> for Duration {
     type Error = Error;
 
     /// Fails beyond about 292 years.
-    fn try_from(duration: SignedDuration) -> Result<Self, Error> {
+    fn try_from(duration: jiff::SignedDuration) -> Result<Self, Error> {
         let nanos = duration.as_nanos().try_into();
         nanos.map(Self::from_nanos).map_err(|_| too_long(duration))
     }

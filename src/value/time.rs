@@ -226,6 +226,7 @@ macro_rules! point_in_time {
 
         text_traits!($name);
 
+        #[cfg(feature = "jiff")]
         impl From<jiff::Timestamp> for $name {
             fn from(timestamp: jiff::Timestamp) -> Self {
                 saturating_from_nanos(timestamp.as_nanosecond()).into()
@@ -242,6 +243,7 @@ macro_rules! point_in_time {
             }
         }
 
+        #[cfg(feature = "jiff")]
         impl TryFrom<$name> for jiff::Timestamp {
             type Error = Error;
 

@@ -19,7 +19,7 @@ fn skip_date(text: &str) -> Option<&str> {
     let (year, rest) = field(text, 4..=4, 0..=9999)?;
     let (month, rest) = field(rest.strip_prefix('-')?, 1..=2, 1..=12)?;
     let (day, rest) = field(rest.strip_prefix('-')?, 1..=2, 1..=31)?;
-    jiff::civil::Date::new(year as i16, month as i8, day as i8).is_ok().then_some(rest)
+    (day <= crate::syntax::date::days_in_month(year.into(), month)).then_some(rest)
 }
 
 fn skip_clock(text: &str) -> Option<&str> {

@@ -45,11 +45,16 @@ fn refuses_what_go_refuses() {
 
 #[test]
 fn conversions_keep_the_value_or_fail() {
-    let lowest = SignedDuration::from(Duration::MIN);
-    assert_eq!(Duration::try_from(lowest).unwrap(), Duration::MIN);
     let converted = Duration::try_from(StdDuration::from_millis(1500)).unwrap();
     assert_eq!(converted.as_secs_f64(), 1.5);
-    assert!(Duration::try_from(SignedDuration::MAX).is_err());
     assert!(Duration::try_from(StdDuration::MAX).is_err());
     assert!(StdDuration::try_from(Duration::from_nanos(-1)).is_err());
+}
+
+#[test]
+#[cfg(feature = "jiff")]
+fn so_do_those_with_jiff() {
+    let lowest = jiff::SignedDuration::from(Duration::MIN);
+    assert_eq!(Duration::try_from(lowest).unwrap(), Duration::MIN);
+    assert!(Duration::try_from(jiff::SignedDuration::MAX).is_err());
 }

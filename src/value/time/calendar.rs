@@ -66,12 +66,7 @@ impl DateTime {
 
     #[inline]
     pub(super) fn days_in_month(&self) -> u32 {
-        match self.month {
-            2 if self.year % 4 == 0 && (self.year % 100 != 0 || self.year % 400 == 0) => 29,
-            2 => 28,
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
+        crate::syntax::date::days_in_month(self.year, self.month)
     }
 }
 

@@ -90,12 +90,18 @@ fn conversions_round_towards_the_past() {
     assert_eq!(MicroTime::from(clock).to_string(), "1969-12-31T23:59:59.999999Z");
 
     let before_1970 = MicroTime::from_unix_micros(-1_500_000);
+    let clock = SystemTime::try_from(before_1970).unwrap();
+    assert_eq!(clock, UNIX_EPOCH - StdDuration::from_millis(1500));
+}
+
+#[test]
+#[cfg(feature = "jiff")]
+fn so_do_those_with_jiff() {
+    let before_1970 = MicroTime::from_unix_micros(-1_500_000);
     let timestamp = jiff::Timestamp::try_from(before_1970).unwrap();
     assert_eq!(timestamp.as_nanosecond(), -1_500_000_000);
     assert_eq!(MicroTime::from(timestamp), before_1970);
     assert_eq!(Time::from(timestamp).unix_seconds(), -2);
-    let clock = SystemTime::try_from(before_1970).unwrap();
-    assert_eq!(clock, UNIX_EPOCH - StdDuration::from_millis(1500));
 
     for seconds in [253_402_300_799, i64::MAX, i64::MIN] {
         assert!(jiff::Timestamp::try_from(Time::from_unix_seconds(seconds)).is_err());
