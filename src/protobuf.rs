@@ -117,6 +117,7 @@ pub fn to_writer<T: Encode>(writer: impl io::Write, object: &T) -> Result<()> {
 /// assert_eq!(can_deserialize("apps/v1", "deployments"), cfg!(feature = "apps"));
 /// assert!(!can_deserialize("example.com/v1", "widgets"));
 /// ```
+#[inline]
 pub fn can_deserialize(api_version: &str, plural: &str) -> bool {
     deserialize::has_resource(api_version, plural)
 }

@@ -46,6 +46,7 @@ impl Releases {
 impl FromStr for Release {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Release, Error> {
         let version = text.strip_prefix('v').unwrap_or(text);
         let minor = version.strip_prefix("1.").and_then(|rest| rest.split(['.', '-', '+']).next());

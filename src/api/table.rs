@@ -41,6 +41,7 @@ macro_rules! json_only {
         };
 
         impl Reflect for $name {
+            #[inline]
             fn field(&self, index: usize) -> Ref<'_> {
                 match index {
                     $($index => self.$field.view(),)*
@@ -48,6 +49,7 @@ macro_rules! json_only {
                 }
             }
 
+            #[inline]
             fn field_mut(&mut self, index: usize) -> Mut<'_> {
                 match index {
                     $($index => self.$field.view_mut(),)*

@@ -38,6 +38,7 @@ impl Shape {
 
 /// `before` and `after` are Go's JSON, which is the same for equal objects. `stated` is what
 /// `Serialize` makes of the latter, and has the values to send.
+#[inline]
 pub(super) fn write(
     [before, after, stated]: [&[u8]; 3],
     table: &'static MessageInfo,
@@ -59,6 +60,7 @@ struct Patch {
 }
 
 impl Patch {
+    #[inline]
     fn object(
         &mut self,
         before: &Members<'_>,

@@ -37,6 +37,7 @@ impl<'p> Pointers<'p> {
         tree
     }
 
+    #[inline]
     fn add(&mut self, parent: usize, token: &str) -> usize {
         let (name, fresh) = (token.replace("~1", "/").replace("~0", "~"), self.nodes.len());
         let child = *self.nodes[parent].children.entry(name).or_insert(fresh);
@@ -70,11 +71,13 @@ impl<'a> Place<'a> {
     }
 
     /// Visits a member that the value has.
+    #[inline]
     pub(super) fn member(self, name: &str) -> Option<Place<'a>> {
         self.node.children.get(name).map(|&index| Place::reach(self.nodes, index))
     }
 
     /// Visits an item that the value has.
+    #[inline]
     pub(super) fn item(self, index: usize) -> Option<Place<'a>> {
         self.member(itoa::Buffer::new().format(index))
     }

@@ -9,12 +9,14 @@ use crate::syntax::json::{self, member};
 const VERSION: &str = "resourceVersion";
 
 /// Whether there is a list in this JSON, at any depth.
+#[inline]
 pub(super) fn has_list(json: &[u8]) -> bool {
     let inner = || json::members(json).into_iter().flatten().map_while(Result::ok);
     json.starts_with(b"[") || inner().any(|(_, value)| has_list(value))
 }
 
 /// Whether a strategic merge patch for this message sends or clears a list that is not merged.
+#[inline]
 pub(super) fn replaces_list(patch: &[u8], table: &MessageInfo) -> bool {
     let mut members = json::members(patch).into_iter().flatten().map_while(Result::ok);
     members.any(|(key, value)| {
@@ -40,6 +42,7 @@ fn field_named(table: &MessageInfo, key: &[u8]) -> Option<&'static FieldInfo> {
 }
 
 /// `patch` with the resource version of `before`, unless that has none or the patch changes it.
+#[inline]
 pub(super) fn with_version_of(before: &[u8], patch: Vec<u8>) -> Result<Vec<u8>> {
     let version = member(before, b"metadata").and_then(|it| member(it, VERSION.as_bytes()));
     let (Some(version), Some(mut top)) = (version, members(&patch)?) else { return Ok(patch) };
@@ -50,6 +53,7 @@ pub(super) fn with_version_of(before: &[u8], patch: Vec<u8>) -> Result<Vec<u8>> 
     Ok(to_json(&top))
 }
 
+#[inline]
 fn to_json(members: &Members<'_>) -> Vec<u8> {
     let mut out = Vec::new();
     for (key, value) in members {

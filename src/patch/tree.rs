@@ -13,6 +13,7 @@ use crate::syntax::json::text::write_string;
 pub(super) type Members<'a> = BTreeMap<String, &'a [u8]>;
 
 /// The members of `json`, if it is an object.
+#[inline]
 pub(super) fn members(json: &[u8]) -> Result<Option<Members<'_>>> {
     let named = |(key, value): (Cow<'_, [u8]>, _)| (replace_bad_bytes(&key).into_owned(), value);
     json::members(json).map(|members| members.map(|member| member.map(named)).collect()).transpose()

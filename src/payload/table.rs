@@ -24,6 +24,7 @@ impl Decodable for Table {
         Err(no_protobuf())
     }
 
+    #[inline]
     fn read_json(input: &[u8], cx: &mut Context) -> Result<Table> {
         let mut table = Table::default();
         crate::payload::json::decode(input, &mut table, cx).map(|_| table)
@@ -41,11 +42,13 @@ impl Encodable for Table {
         Err(no_protobuf())
     }
 
+    #[inline]
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         Writer { out, unwritable: Unwritable::Refuse }.message(self, Some(TABLE_KIND.name()))
     }
 
     /// Its metadata may be that of a list which came as protobuf.
+    #[inline]
     fn left_out_of(&self, format: Format) -> Vec<String> {
         if format == Format::Protobuf { Vec::new() } else { unknown::lost_in(self, format) }
     }

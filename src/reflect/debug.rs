@@ -8,6 +8,7 @@ use crate::schema::SENSITIVE;
 /// `kubectl apply` keeps a copy of the whole object here, a Secret's data included.
 pub(crate) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
+#[inline]
 pub(crate) fn fmt(message: &dyn AnyMessage, f: &mut Formatter<'_>) -> fmt::Result {
     let info = message.info();
     let mut fields = f.debug_struct(info.name);
@@ -30,6 +31,7 @@ struct Shown<'a> {
 }
 
 impl Debug for Shown<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.value {
             Ref::Map(map) => {

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{AnyMessage, Ref, indexes};
 
+#[inline]
 pub(crate) fn hash(message: &dyn AnyMessage, mut state: &mut dyn Hasher) {
     for index in 0..message.info().fields.len() {
         hash_value(message.field(index), state);
@@ -13,6 +14,7 @@ pub(crate) fn hash(message: &dyn AnyMessage, mut state: &mut dyn Hasher) {
     message.unknown().hash(&mut state);
 }
 
+#[inline]
 fn hash_value(value: Ref<'_>, mut state: &mut dyn Hasher) {
     let hasher = &mut state;
     match value {
@@ -45,12 +47,14 @@ fn hash_value(value: Ref<'_>, mut state: &mut dyn Hasher) {
 }
 
 /// Both messages must be of one type.
+#[inline]
 pub(crate) fn equal(ours: &dyn AnyMessage, theirs: &dyn AnyMessage) -> bool {
     ours.unknown() == theirs.unknown()
         && indexes(ours.set_fields() | theirs.set_fields())
             .all(|index| equal_values(ours.field(index), theirs.field(index)))
 }
 
+#[inline]
 fn equal_values(ours: Ref<'_>, theirs: Ref<'_>) -> bool {
     match (ours, theirs) {
         (Ref::Absent, Ref::Absent) => true,

@@ -67,12 +67,14 @@ impl RemovedFields {
 }
 
 impl Clone for RemovedFields {
+    #[inline]
     fn clone(&self) -> RemovedFields {
         RemovedFields(self.given().map(|(number, held)| (number, held.clone_boxed())).collect())
     }
 }
 
 impl PartialEq for RemovedFields {
+    #[inline]
     fn eq(&self, other: &RemovedFields) -> bool {
         let is_in_other = |(number, ours): (u32, &dyn Held)| {
             other.given().any(|theirs| theirs.0 == number && ours.equals(theirs.1))

@@ -12,6 +12,7 @@ use crate::{Format, Str, UnknownFields};
 pub(crate) const MOST_PATHS: usize = 100;
 
 /// The paths of the unknown fields that `wanted` picks by the format they came in.
+#[inline]
 pub(crate) fn paths(message: &dyn AnyMessage, wanted: &dyn Fn(Format) -> bool) -> Vec<String> {
     let mut search = Search { wanted, found: Vec::new() };
     walk(message, &mut search);
@@ -19,11 +20,13 @@ pub(crate) fn paths(message: &dyn AnyMessage, wanted: &dyn Fn(Format) -> bool) -
 }
 
 /// The paths of the unknown fields that `format` cannot carry.
+#[inline]
 pub(crate) fn lost_in(message: &dyn AnyMessage, format: Format) -> Vec<String> {
     paths(message, &|source| (source == Format::Protobuf) != (format == Format::Protobuf))
 }
 
 /// The names or numbers of one message's unknown fields, each once.
+#[inline]
 pub(crate) fn names<'a>(
     unknown: &'a UnknownFields,
     wanted: &dyn Fn(Format) -> bool,
@@ -48,6 +51,7 @@ impl Visitor for Search<'_> {
         self.found.len() < MOST_PATHS
     }
 
+    #[inline]
     fn unknown(&mut self, trail: &Trail<'_>, unknown: &UnknownFields) {
         let names = names(unknown, self.wanted).take(MOST_PATHS - self.found.len());
         self.found.extend(names.map(|name| trail.path_to(name)));

@@ -53,6 +53,7 @@ impl UnknownFields {
 
     /// Replaces them, and the removed fields, with those of `other`. Unlike an assignment, it leaves
     /// the record of which fields were given.
+    #[inline]
     pub fn copy_from(&mut self, other: &UnknownFields) {
         let given = self.given();
         self.0 = other
@@ -110,6 +111,7 @@ impl UnknownFields {
         spellings.find_map(|(name, text)| (*name == json_name).then_some(text))
     }
 
+    #[inline]
     pub(crate) fn keep_spelling(&mut self, json_name: &'static str, text: Str) {
         let spellings = &mut self.stored_mut().spellings;
         spellings.retain(|(name, _)| *name != json_name);
@@ -150,6 +152,7 @@ impl UnknownFields {
     }
 
     #[cold]
+    #[inline]
     fn holds_the_same_as(&self, other: &UnknownFields) -> bool {
         let none = RemovedFields::default();
         (self.protobuf(), self.json()) == (other.protobuf(), other.json())

@@ -118,6 +118,7 @@ impl<T> Bookmark<T> {
 }
 
 /// Reads an object without the registry, which would link every kind into the program.
+#[inline]
 fn read_any_kind(format: Format, input: &[u8], cx: &mut Context) -> Result<(ObjectMeta, Object)> {
     cx.begin(input)?;
     let mut metadata = ObjectMeta::default();

@@ -9,6 +9,7 @@ use crate::{Format, Str};
 impl FailedItem {
     /// Reads what it can of `object`: JSON, CBOR, or protobuf with or without its envelope.
     #[cold]
+    #[inline]
     pub(crate) fn read(index: usize, format: Format, object: &[u8]) -> FailedItem {
         #[cfg(feature = "cbor")]
         if format == Format::Cbor {
@@ -21,6 +22,7 @@ impl FailedItem {
 
     /// Reads what it can of the start of a list's item, which may end inside its metadata.
     #[cold]
+    #[inline]
     pub(super) fn read_start(index: usize, format: Format, start: &[u8]) -> FailedItem {
         let metadata = match format {
             Format::Protobuf => first_payload(start).and_then(first_payload),
@@ -30,6 +32,7 @@ impl FailedItem {
         FailedItem::named_by(index, format, metadata.unwrap_or_default())
     }
 
+    #[inline]
     fn named_by(index: usize, format: Format, metadata: &[u8]) -> FailedItem {
         let text = |number, name: &str| {
             let text = match format {
@@ -50,6 +53,7 @@ impl FailedItem {
 }
 
 /// The encoded `metadata` of an object of any kind.
+#[inline]
 pub(super) fn metadata_of(format: Format, object: &[u8]) -> Option<&[u8]> {
     match (format, Parts::salvage(object)) {
         (Format::Protobuf, Some(envelope)) => payload(envelope.message?, 1),
@@ -65,6 +69,7 @@ fn first_payload(message: &[u8]) -> Option<&[u8]> {
     Some(rest.get(..usize::try_from(len).ok()?).unwrap_or(rest))
 }
 
+#[inline]
 fn payload(message: &[u8], number: u32) -> Option<&[u8]> {
     fields(message).flatten().filter(|field| field.number == number).last()?.payload().ok()
 }

@@ -36,6 +36,7 @@ impl Format {
     /// # Errors
     ///
     /// It is an error if the input is blank, or is an encrypted value from etcd.
+    #[inline]
     pub fn detect(input: &[u8]) -> Result<Format> {
         if let Some(header) = input.strip_prefix(b"k8s:enc:") {
             return Err(encrypted(header));
@@ -60,6 +61,7 @@ impl Format {
 }
 
 /// `header` is `provider:version:key name:`, and then the ciphertext.
+#[inline]
 fn encrypted(header: &[u8]) -> Error {
     let mut parts = header.split(|&byte| byte == b':').map(quote);
     let message = match (parts.next(), parts.next(), parts.next(), parts.next()) {

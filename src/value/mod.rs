@@ -4,6 +4,7 @@
 macro_rules! text_traits {
     ($name:ident) => {
         impl std::fmt::Display for $name {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 let mut text = Vec::with_capacity(32);
                 self.write_text(&mut text);
@@ -12,6 +13,7 @@ macro_rules! text_traits {
         }
 
         impl std::fmt::Debug for $name {
+            #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 std::fmt::Display::fmt(self, f)
             }

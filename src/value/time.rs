@@ -259,6 +259,7 @@ macro_rules! point_in_time {
             type Error = Error;
 
             /// Fails outside the range of the platform's clock.
+            #[inline]
             fn try_from(time: $name) -> Result<Self, Error> {
                 let nanos = MicroTime::from(time).unix_nanos();
                 match unsigned_duration(nanos) {

@@ -27,6 +27,7 @@ impl ObjectMeta {
     }
 
     /// Removes a finalizer, however often the object has it. Returns whether it had it.
+    #[inline]
     pub fn remove_finalizer(&mut self, finalizer: &str) -> bool {
         let had_it = self.finalizers.extract_if(.., |name| name == finalizer).count() > 0;
         if let Some(index) = Self::table().index_of(b"finalizers", 0).filter(|_| had_it) {

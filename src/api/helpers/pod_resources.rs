@@ -37,6 +37,7 @@ impl PodSpec {
     /// # Errors
     ///
     /// It is an error if a quantity has over 100 digits.
+    #[inline]
     pub fn total_requests(&self) -> Result<Map<Quantity>> {
         let mut total = self.peak(Side::Requests)?;
         self.use_pod_level(&mut total, Side::Requests)?;
@@ -54,6 +55,7 @@ impl PodSpec {
     /// # Errors
     ///
     /// It is an error if a quantity has over 100 digits.
+    #[inline]
     pub fn total_limits(&self) -> Result<Map<Quantity>> {
         let mut total = self.peak(Side::Limits)?;
         for name in [ResourceName::CPU, ResourceName::MEMORY] {
@@ -73,6 +75,7 @@ impl PodSpec {
     }
 
     /// The most that the containers have at one time.
+    #[inline]
     fn peak(&self, side: Side) -> Result<Map<Quantity>> {
         let amounts = |list: &str, index: usize, resources| {
             let place = |e: Error| e.within(Segment::Index(index)).within(Segment::field(list));
@@ -102,6 +105,7 @@ impl PodSpec {
         Ok(running)
     }
 
+    #[inline]
     fn use_pod_level(&self, total: &mut Map<Quantity>, side: Side) -> Result<()> {
         let Some(resources) = &self.resources else { return Ok(()) };
         for (name, amount) in side.of(resources)? {
@@ -115,6 +119,7 @@ impl PodSpec {
         Ok(())
     }
 
+    #[inline]
     fn checked_overhead(&self) -> Result<&Map<Quantity>> {
         checked(&self.overhead, "overhead")
     }
@@ -127,6 +132,7 @@ enum Side {
 }
 
 impl Side {
+    #[inline]
     fn of(self, resources: &ResourceRequirements) -> Result<&Map<Quantity>> {
         let amounts = match self {
             Side::Requests => checked(&resources.requests, "requests"),
@@ -136,6 +142,7 @@ impl Side {
     }
 }
 
+#[inline]
 fn checked<'a>(amounts: &'a Map<Quantity>, field: &str) -> Result<&'a Map<Quantity>> {
     let is_huge = |amount: &Quantity| {
         amount.as_str().len() > MOST_DIGITS.into()
@@ -154,10 +161,12 @@ fn summable(amounts: &Map<Quantity>) -> impl Iterator<Item = (&Str, &Quantity)> 
     amounts.iter().filter(|(name, _)| !matches!(name.as_str(), "swap" | "pids"))
 }
 
+#[inline]
 fn add<'a>(sums: &'a mut Map<Quantity>, name: &Str, amount: &Quantity) -> &'a Quantity {
     sums.entry(name).and_modify(|sum| *sum += amount).or_insert_with(|| amount.clone())
 }
 
+#[inline]
 fn raise(peaks: &mut Map<Quantity>, name: &Str, level: &Quantity) {
     if peaks.get(name).is_none_or(|peak| peak < level) {
         peaks.insert(name, level.clone());

@@ -17,6 +17,7 @@ impl Toleration {
     /// An empty key or effect stands for any. `Lt` and `Gt` ask whether the taint's value is less
     /// or greater than this one, and hold only between integers without a `+` or leading zeros. An
     /// operator that this version does not know covers nothing.
+    #[inline]
     pub fn tolerates(&self, taint: &Taint) -> bool {
         let integers = || plain_integer(&taint.value).zip(plain_integer(&self.value));
         (self.key.is_empty() || self.key == taint.key)
@@ -31,6 +32,7 @@ impl Toleration {
     }
 }
 
+#[inline]
 fn plain_integer(text: &str) -> Option<i64> {
     text.parse().ok().filter(|&number| itoa::Buffer::new().format(number) == text)
 }

@@ -29,6 +29,7 @@ pub(crate) struct Writer<'o> {
 }
 
 /// A whole object and a final newline. It refuses nothing.
+#[inline]
 pub(crate) fn to_vec(message: &dyn AnyMessage) -> Vec<u8> {
     let mut out = Vec::with_capacity(1024);
     let mut writer = Writer { out: &mut out, unwritable: Unwritable::AsString };
@@ -38,6 +39,7 @@ pub(crate) fn to_vec(message: &dyn AnyMessage) -> Vec<u8> {
 }
 
 /// The JSON of one value, in which a message does not say what it is.
+#[inline]
 pub(crate) fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
     let mut out = Vec::new();
     Writer { out: &mut out, unwritable: Unwritable::Refuse }.value(value)?;
@@ -47,6 +49,7 @@ pub(crate) fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
 impl Writer<'_> {
     /// `name` is written in front, for an object that says what it is.
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub(crate) fn message(
         &mut self,
         message: &dyn AnyMessage,
@@ -91,6 +94,7 @@ impl Writer<'_> {
         self.out.push(close);
     }
 
+    #[inline]
     fn members(&mut self, message: &dyn AnyMessage, info: &MessageInfo) -> Result<()> {
         for index in indexes(message.set_fields() | info.always_shown) {
             let field = &info.fields[index];
@@ -139,6 +143,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn value(&mut self, value: Ref<'_>) -> Result<()> {
         match value {
             Ref::Absent => self.null(),
@@ -175,6 +180,7 @@ impl Writer<'_> {
         self.out.push(b'"');
     }
 
+    #[inline]
     fn list(&mut self, list: &dyn AnyList, naming: Naming) -> Result<()> {
         let start = self.out.len();
         // An iterator would copy each item, and wait for the stores that have just made it.
@@ -197,6 +203,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline]
     fn map(&mut self, map: &dyn AnyMap) -> Result<()> {
         let start = self.out.len();
         map.try_for_each(&mut |key, value| {
@@ -221,6 +228,7 @@ impl Writer<'_> {
         Ok(())
     }
 
+    #[inline]
     fn int_or_string(&mut self, value: &IntOrString) -> Result<()> {
         match (value.as_int(), value.as_text()) {
             (Some(int), _) => write_int(self.out, int.into()),

@@ -34,6 +34,7 @@ impl<'a> Index<'a> {
     }
 
     /// After this, splitting the message into fields cannot fail.
+    #[inline]
     pub(crate) fn scan(&mut self, reader: &mut Reader<'a, '_>) -> Result<()> {
         let mut parts = self.parts;
         self.scan_part(parts.first, reader.cx)?;

@@ -86,6 +86,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         str::from_utf8(&self.spelled).unwrap_or_default()
     }
 
+    #[inline]
     fn index(&mut self, table: &'static MessageInfo, parts: Parts<'a>) -> Result<Index<'a>> {
         let mut index = Index::new(table, parts);
         index.scan(self).map(|()| index)
@@ -110,6 +111,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     /// Whether a message differs from its zero value, which an older server writes in full.
     #[cold]
+    #[inline]
     fn holds_anything(&mut self, table: &'static MessageInfo, all: Cursor<'a>) -> Result<bool> {
         let index = self.parts(all).and_then(|parts| self.index(table, parts))?;
         let mut present = table.fields.iter().filter(|field| index.has(field.number));
@@ -122,6 +124,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// A faulty field counts as having content, so that it fails if it is asked for.
+    #[inline]
     fn has_content(&mut self, field: &FieldInfo, mut all: Cursor<'a>) -> bool {
         if field.label == Label::Repeated {
             let mut fields = std::iter::from_fn(|| all.next(&self.spill));
@@ -146,6 +149,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// The value of a field that JSON shows.
+    #[inline]
     pub(crate) fn field(&mut self, field: &'static FieldInfo, all: Cursor<'a>) -> Result<Node<'a>> {
         let is_absent = all.extent == Extent::Nothing;
         Ok(match field.label {
@@ -214,6 +218,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// A message that JSON does not show as an object of its fields.
+    #[inline]
     fn other_form(&mut self, table: &'static MessageInfo, parts: Parts<'a>) -> Result<Node<'a>> {
         let index = self.index(table, parts)?;
         let field = match table.form {

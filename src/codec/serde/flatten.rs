@@ -15,6 +15,7 @@ pub(super) fn is_flattening<D>() -> bool {
 }
 
 /// The keys of a message's JSON object. serde wants them for good, so each list is made once.
+#[inline]
 pub(super) fn keys(info: &'static MessageInfo) -> &'static [&'static str] {
     static KEYS: Mutex<BTreeMap<usize, &[&str]>> = Mutex::new(BTreeMap::new());
     let mut known = KEYS.lock().unwrap_or_else(PoisonError::into_inner);

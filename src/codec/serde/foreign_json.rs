@@ -30,6 +30,7 @@ pub(crate) fn check_depth(json: &[u8], cx: &Context) -> Result<()> {
 }
 
 /// An object or a list with spaces in place of its managedFields, so that offsets stay right.
+#[inline]
 pub(crate) fn without_managed_fields(input: &[u8]) -> Cow<'_, [u8]> {
     let mut text = Cow::Borrowed(input);
     if memmem::find(input, br#""managedFields""#).is_some() {
@@ -63,6 +64,7 @@ enum Level {
 }
 
 /// `found` gets each such member with one of its commas.
+#[inline]
 fn find_managed_fields(
     scanner: &mut Scanner<'_>,
     level: Level,
@@ -99,6 +101,7 @@ fn find_managed_fields(
 
 /// serde_json's error, with a path and without the value that it quotes.
 #[cold]
+#[inline]
 pub(crate) fn explain(error: &serde_json::Error, json: &[u8]) -> Error {
     let text = error.to_string();
     let place = format!(" at line {} column {}", error.line(), error.column());
@@ -129,6 +132,7 @@ pub(crate) fn explain(error: &serde_json::Error, json: &[u8]) -> Error {
 }
 
 /// Collects the way to the innermost value that reaches `end`.
+#[inline]
 fn descend(scanner: &mut Scanner<'_>, end: usize, path: &mut Vec<Segment>) -> Result<()> {
     while path.len() < SERDE_JSON_DEPTH {
         let is_object = match scanner.peek()? {

@@ -18,6 +18,7 @@ pub(crate) enum Replaces {
 }
 
 /// `sent` is all or part of a value, and `complete` is that value's [JSON](super::complete).
+#[inline]
 pub(crate) fn check(sent: &[u8], complete: &[u8], replaces: Replaces) -> Result<()> {
     let Some(path) = first_lost(sent, complete, replaces) else { return Ok(()) };
     let message = format_args!(
@@ -28,6 +29,7 @@ pub(crate) fn check(sent: &[u8], complete: &[u8], replaces: Replaces) -> Result<
 }
 
 /// The path ends in the field's number.
+#[inline]
 pub(crate) fn first_lost(sent: &[u8], complete: &[u8], replaces: Replaces) -> Option<Path> {
     memmem::find(complete, UNKNOWN_PROTOBUF.as_bytes())?;
     let (mut path, step) = if let Some(sent) = items(sent).ok()? {

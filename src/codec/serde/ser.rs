@@ -268,6 +268,7 @@ fn spelled_time<'a>(
 }
 
 /// Whether a quantity is still the same amount after serde has carried it as a number.
+#[inline]
 fn survives_as_number(text: &[u8], quantity: &Quantity) -> bool {
     let text = replace_bad_bytes(text);
     let is_exact = |it: f64| format!("{it:e}").parse().is_ok_and(|it: Quantity| it == *quantity);

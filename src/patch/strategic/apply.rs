@@ -13,6 +13,7 @@ use crate::syntax::json::scan::Token;
 pub(super) type Table = Option<&'static MessageInfo>;
 
 /// `patch` must be fully opened.
+#[inline]
 pub(super) fn document<'a>(
     json: Node<'a>,
     patch: Node<'a>,
@@ -24,6 +25,7 @@ pub(super) fn document<'a>(
     Ok(patched)
 }
 
+#[inline]
 pub(super) fn object<'a>(
     mut target: Members<'a>,
     mut patch: Members<'a>,
@@ -59,6 +61,7 @@ pub(super) fn object<'a>(
 }
 
 /// `None` if the member is to go.
+#[inline]
 fn member<'a>(
     table: Table,
     name: &str,
@@ -85,6 +88,7 @@ fn member<'a>(
     Ok(Some(merged))
 }
 
+#[inline]
 fn ordered_list<'a>(
     table: Table,
     name: &str,
@@ -120,6 +124,7 @@ pub(super) enum Verb {
     Delete,
 }
 
+#[inline]
 pub(super) fn take_verb(patch: &mut Members<'_>) -> Result<Option<Verb>> {
     let Some(verb) = patch.remove(PATCH) else { return Ok(None) };
     match verb.as_string().as_deref() {
@@ -130,6 +135,7 @@ pub(super) fn take_verb(patch: &mut Members<'_>) -> Result<Option<Verb>> {
 }
 
 /// The lists under `directive/NAME`, with their names.
+#[inline]
 fn take_directives<'a>(
     patch: &mut Members<'a>,
     directive: &str,
@@ -143,6 +149,7 @@ fn take_directives<'a>(
     patch.extract_if(.., |key, _| key.starts_with(directive)).map(named_list).collect()
 }
 
+#[inline]
 fn retain(target: &mut Members<'_>, patch: &Members<'_>, kept: Node<'_>) -> Result<()> {
     let kept: BTreeSet<_> =
         kept.into_items()?.iter().map(Node::as_string).collect::<Result<_>>()?;
@@ -155,6 +162,7 @@ fn retain(target: &mut Members<'_>, patch: &Members<'_>, kept: Node<'_>) -> Resu
     Ok(())
 }
 
+#[inline]
 fn drop_nulls(new: &mut Node<'_>) {
     match new {
         Node::Object(members) => {
@@ -168,6 +176,7 @@ fn drop_nulls(new: &mut Node<'_>) {
 
 /// An object with `$patch` is no value where there is nothing to patch. This removes any such
 /// from `new`, and says whether `new` itself can stay.
+#[inline]
 fn is_value(new: &mut Node<'_>) -> bool {
     match new {
         Node::Object(members) if members.contains_key(PATCH) => return false,
@@ -179,6 +188,7 @@ fn is_value(new: &mut Node<'_>) -> bool {
 }
 
 /// Directives are left over in what a patch adds. A server drops them as unknown fields.
+#[inline]
 fn drop_idle_directives(node: &mut Node<'_>, table: Table) {
     match node {
         Node::Object(members) if table.is_some() => {

@@ -19,6 +19,7 @@ use crate::syntax::protobuf::wire;
 type Patch = Members<'static>;
 
 /// `strategy` is that of the field that holds the messages.
+#[inline]
 pub(super) fn message(
     before: &dyn AnyMessage,
     after: &dyn AnyMessage,
@@ -44,6 +45,7 @@ pub(super) fn message(
     Ok(Some(Node::Object(patch)))
 }
 
+#[inline]
 fn members(patch: &mut Patch, before: &dyn AnyMessage, after: &dyn AnyMessage) -> Result<()> {
     let info = after.info();
     let shown = [before, after].map(|side| side.set_fields() | info.always_shown);
@@ -62,6 +64,7 @@ fn members(patch: &mut Patch, before: &dyn AnyMessage, after: &dyn AnyMessage) -
     unknown_members(patch, before.unknown().json(), after.unknown().json())
 }
 
+#[inline]
 fn member(
     patch: &mut Patch,
     field: &FieldInfo,
@@ -97,6 +100,7 @@ fn member(
 }
 
 /// A server looks for the item type of two arrays, which Go's struct for raw JSON does not have.
+#[inline]
 fn check_not_raw_arrays(before: &dyn AnyMessage, after: &dyn AnyMessage) -> Result<()> {
     let Form::Transparent(index) = after.info().form else { return Ok(()) };
     for value in [before, after].map(|side| side.field(index)) {
@@ -107,6 +111,7 @@ fn check_not_raw_arrays(before: &dyn AnyMessage, after: &dyn AnyMessage) -> Resu
     Err(refusal("refuse to patch raw JSON that is an array with another array"))
 }
 
+#[inline]
 fn unknown_members(patch: &mut Patch, before: &[u8], after: &[u8]) -> Result<()> {
     let [before, after] = [before, after].map(|side| BTreeMap::from_iter(scan::members(side)));
     for key in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
@@ -126,6 +131,7 @@ fn unknown_members(patch: &mut Patch, before: &[u8], after: &[u8]) -> Result<()>
     Ok(())
 }
 
+#[inline]
 fn map(before: &dyn AnyMap, after: &dyn AnyMap) -> Result<Change> {
     let [old, new] = [before, after].map(|side| BTreeMap::from_iter(side.entries()));
     let mut patch = Patch::new();
@@ -148,6 +154,7 @@ fn map(before: &dyn AnyMap, after: &dyn AnyMap) -> Result<Change> {
 }
 
 /// A list of strings. The directives go into `patch`, and the result is the strings to add.
+#[inline]
 fn set(patch: &mut Patch, name: &str, before: &dyn AnyList, after: &dyn AnyList) -> Change {
     let [old, new] = [before, after].map(|side| Vec::from_iter(side.items().map(text_of)));
     if old == new {
@@ -170,6 +177,7 @@ struct Item<'a> {
 }
 
 /// The order goes into `patch`, and the result is the items to change.
+#[inline]
 fn keyed_list(
     patch: &mut Patch,
     field: &FieldInfo,
@@ -201,6 +209,7 @@ fn keyed_list(
     Ok((!changes.is_empty()).then_some(Node::List(changes)))
 }
 
+#[inline]
 fn changed_item(
     field: &FieldInfo,
     merge_key: &str,
@@ -216,6 +225,7 @@ fn changed_item(
 }
 
 /// A list whose items the merge key does not tell apart, so that a patch for one might hit another.
+#[inline]
 fn ambiguous_list(
     merge_key: &str,
     before: &dyn AnyList,
@@ -234,6 +244,7 @@ fn ambiguous_list(
 }
 
 /// The key of an item is `Absent` if its JSON has none.
+#[inline]
 fn items<'a>(list: &'a dyn AnyList, merge_key: &str) -> Vec<Item<'a>> {
     let item = |value| {
         let Ref::Message(message) = value else { return None };
@@ -247,6 +258,7 @@ fn items<'a>(list: &'a dyn AnyList, merge_key: &str) -> Vec<Item<'a>> {
 }
 
 /// What tells the items of a merged list apart: their merge keys, or else themselves.
+#[inline]
 pub(super) fn keys(list: &dyn AnyList, merge_key: Option<&str>) -> Vec<Str> {
     match merge_key {
         Some(merge_key) => items(list, merge_key).iter().map(|item| text_of(item.key)).collect(),
@@ -255,6 +267,7 @@ pub(super) fn keys(list: &dyn AnyList, merge_key: Option<&str>) -> Vec<Str> {
 }
 
 /// `None` if a key is missing or repeated.
+#[inline]
 fn by_key<'i, 'a>(items: &'i [Item<'a>]) -> Option<BTreeMap<Str, &'i Item<'a>>> {
     let keyed = items.iter().filter(|item| !matches!(item.key, Ref::Absent));
     let by_key: BTreeMap<_, _> = keyed.map(|item| (text_of(item.key), item)).collect();
@@ -262,6 +275,7 @@ fn by_key<'i, 'a>(items: &'i [Item<'a>]) -> Option<BTreeMap<Str, &'i Item<'a>>> 
 }
 
 /// A merge key or an item of a set, as a server reads it from JSON.
+#[inline]
 fn text_of(key: Ref<'_>) -> Str {
     match key {
         Ref::String(text) => text.as_str().into(),
@@ -269,6 +283,7 @@ fn text_of(key: Ref<'_>) -> Str {
     }
 }
 
+#[inline]
 fn direct(patch: &mut Patch, directive: &str, list: &str, items: Vec<Node<'static>>) {
     if !items.is_empty() {
         patch.insert(format!("{directive}/{list}"), Node::List(items));
@@ -276,6 +291,7 @@ fn direct(patch: &mut Patch, directive: &str, list: &str, items: Vec<Node<'stati
 }
 
 /// Has the server clear the members of a union that `after` does not have.
+#[inline]
 fn retain_keys(patch: &mut Patch, after: &dyn AnyMessage) -> Result<()> {
     check_no_unnamed_member(after)?;
     let json = json_of(Ref::Message(after))?;
@@ -290,6 +306,7 @@ fn retain_keys(patch: &mut Patch, after: &dyn AnyMessage) -> Result<()> {
     Ok(())
 }
 
+#[inline]
 fn check_no_unnamed_member(message: &dyn AnyMessage) -> Result<()> {
     if let Some(field) = wire::fields(message.unknown().protobuf()).flatten().next() {
         return Err(lost(&field.number.to_string()));

@@ -39,6 +39,7 @@ impl List {
     }
 
     /// The keys of an order directive, among which those of `changes` must stand in their order.
+    #[inline]
     pub(super) fn checked_order(
         &self,
         order: &[Node<'_>],
@@ -66,6 +67,7 @@ impl List {
         Ok(order)
     }
 
+    #[inline]
     pub(super) fn reorder<'a>(
         &self,
         items: Vec<Node<'a>>,
@@ -77,6 +79,7 @@ impl List {
     }
 
     /// Without an `order`, that of `changes` counts.
+    #[inline]
     pub(super) fn merge<'a>(
         &self,
         live: Vec<Node<'a>>,
@@ -99,6 +102,7 @@ impl List {
         Ok(arrange(items, &order, &places))
     }
 
+    #[inline]
     fn merge_by_key<'a>(
         &self,
         live: Vec<Node<'a>>,
@@ -144,6 +148,7 @@ impl List {
         Ok(arrange(items, &order, &slots))
     }
 
+    #[inline]
     fn sort_out<'a>(&self, patch: Vec<Node<'a>>) -> Result<Changes<'a>> {
         let mut changes = Changes::default();
         for (index, item) in patch.into_iter().enumerate() {
@@ -161,6 +166,7 @@ impl List {
     }
 
     /// `item` must be open.
+    #[inline]
     fn key(&self, item: &Node<'_>) -> Result<Key> {
         let Some(merge_key) = self.merge_key else { return scalar_key(item) };
         let Node::Object(members) = item else { return Err(item.token().unexpected("an object")) };
@@ -171,11 +177,13 @@ impl List {
         scalar_key(value).map_err(within(merge_key))
     }
 
+    #[inline]
     fn keys(&self, items: &[Node<'_>]) -> Result<Vec<Key>> {
         let key = |(index, item)| self.key(item).map_err(at_index(index));
         items.iter().enumerate().map(key).collect()
     }
 
+    #[inline]
     fn keyed<'a>(&self, items: Vec<Node<'a>>) -> Result<Vec<Keyed<'a>>> {
         let items: Vec<_> = items.into_iter().map(Node::opened).collect::<Result<_>>()?;
         Ok(self.keys(&items)?.into_iter().zip(items).collect())
@@ -192,6 +200,7 @@ struct Changes<'a> {
 }
 
 /// Takes the scalars `unwanted` out of `list`.
+#[inline]
 pub(super) fn delete(list: &mut Node<'_>, unwanted: &[Node<'_>]) -> Result<()> {
     let scalars = List { is_merged: false, merge_key: None, table: None };
     let unwanted = BTreeSet::from_iter(scalars.keys(unwanted)?);
@@ -203,6 +212,7 @@ pub(super) fn delete(list: &mut Node<'_>, unwanted: &[Node<'_>]) -> Result<()> {
 
 /// Puts the items that `order` names in that order. Each of the others keeps its place among
 /// themselves, and goes before the next named item if it stood before that in the live list.
+#[inline]
 fn arrange<'a>(items: Vec<Keyed<'a>>, order: &[Key], live: &BTreeMap<Key, usize>) -> Vec<Node<'a>> {
     let ranks = places(order);
     let (mut named, mut others) = (Vec::new(), Vec::new());
@@ -236,6 +246,7 @@ fn places<'k>(keys: impl IntoIterator<Item = &'k Key>) -> BTreeMap<Key, usize> {
     places
 }
 
+#[inline]
 fn scalar_key(value: &Node<'_>) -> Result<Key> {
     match value.token() {
         Token::String => value.as_string().map(Key::String),

@@ -112,6 +112,7 @@ fn read<T: Message>(json: &[u8]) -> Result<T> {
     crate::json::from_slice(json).map_err(Error::without_place)
 }
 
+#[inline]
 fn patched_json(object: &dyn AnyMessage, patch: &[u8]) -> Result<Vec<u8>> {
     let patch = Node::from_text(whole_value(patch)?).opened_fully()?;
     let json = json_of(Ref::Message(object))?;
@@ -122,6 +123,7 @@ fn is_directive(key: &str) -> bool {
     key == PATCH || key == RETAIN_KEYS || key.starts_with(SET_ORDER) || key.starts_with(DELETE_FROM)
 }
 
+#[inline]
 fn check_nothing_is_lost(message: &dyn AnyMessage) -> Result<()> {
     unknown::lost_in(message, Format::Json).first().map_or(Ok(()), |path| Err(lost(path)))
 }

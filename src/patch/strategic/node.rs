@@ -57,6 +57,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn into_members(self) -> Result<Members<'a>> {
         match self.opened()? {
             Node::Object(members) => Ok(members),
@@ -64,6 +65,7 @@ impl<'a> Node<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn into_items(self) -> Result<Vec<Node<'a>>> {
         match self.opened()? {
             Node::List(items) => Ok(items),
@@ -72,6 +74,7 @@ impl<'a> Node<'a> {
     }
 
     /// Takes apart the outermost object or list.
+    #[inline]
     pub(super) fn opened(self) -> Result<Node<'a>> {
         match (self.token(), &self) {
             (Token::Object | Token::Array, Node::Text(Cow::Borrowed(json))) => {
@@ -85,6 +88,7 @@ impl<'a> Node<'a> {
     }
 
     /// Takes apart every level, and spells numbers as a server does, which takes `3.0` for `3`.
+    #[inline]
     pub(super) fn opened_fully(self) -> Result<Node<'a>> {
         if let Node::Text(json) = &self {
             tree::check_depth(json)?;
@@ -92,6 +96,7 @@ impl<'a> Node<'a> {
         self.open_every_level()
     }
 
+    #[inline]
     fn open_every_level(self) -> Result<Node<'a>> {
         let mut node = self.opened()?;
         let mut open = |part: &mut Node<'a>| {
@@ -111,12 +116,14 @@ impl<'a> Node<'a> {
         Ok(node)
     }
 
+    #[inline]
     pub(super) fn to_vec(&self) -> Vec<u8> {
         let mut out = Vec::new();
         self.write(&mut out);
         out
     }
 
+    #[inline]
     fn write(&self, out: &mut Vec<u8>) {
         let close = match self {
             Node::Text(json) => return out.extend_from_slice(json),

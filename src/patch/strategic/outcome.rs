@@ -10,6 +10,7 @@ use crate::reflect::{AnyMap, AnyMessage, Ref, indexes};
 use crate::schema::{FieldInfo, Form, INLINE, Strategy};
 
 /// Fails at the first place where `patched` is not `wanted`.
+#[inline]
 pub(super) fn check(patched: Ref<'_>, wanted: Ref<'_>) -> Result<()> {
     match (patched, wanted) {
         (Ref::Message(patched), Ref::Message(wanted)) if wanted.info().form == Form::Object => {
@@ -28,6 +29,7 @@ pub(super) fn check(patched: Ref<'_>, wanted: Ref<'_>) -> Result<()> {
     }
 }
 
+#[inline]
 fn fields(patched: &dyn AnyMessage, wanted: &dyn AnyMessage) -> Result<()> {
     indexes(patched.set_fields() | wanted.set_fields()).try_for_each(|index| {
         let field = &wanted.info().fields[index];
@@ -41,6 +43,7 @@ fn fields(patched: &dyn AnyMessage, wanted: &dyn AnyMessage) -> Result<()> {
 }
 
 /// A patch can give a merged list any order, unless something in it repeats.
+#[inline]
 fn check_order(field: &FieldInfo, patched: Ref<'_>, wanted: Ref<'_>) -> Result<()> {
     let (Some(patching), Ref::List(patched), Ref::List(wanted)) = (field.patching, patched, wanted)
     else {
@@ -56,6 +59,7 @@ fn check_order(field: &FieldInfo, patched: Ref<'_>, wanted: Ref<'_>) -> Result<(
     })
 }
 
+#[inline]
 fn entries(patched: &dyn AnyMap, wanted: &dyn AnyMap) -> Result<()> {
     let mut patched = BTreeMap::from_iter(patched.entries());
     for (key, wanted) in wanted.entries() {
@@ -66,6 +70,7 @@ fn entries(patched: &dyn AnyMap, wanted: &dyn AnyMap) -> Result<()> {
 }
 
 /// A server sorts the keys of raw JSON, and spells its numbers anew.
+#[inline]
 fn respelled(json: &[u8]) -> Result<Vec<u8>> {
     Ok(Node::from_text(json).opened_fully()?.to_vec())
 }

@@ -9,15 +9,18 @@ use crate::syntax::json::scan::Token;
 /// `None` if nothing changed.
 pub(super) type Change = Option<Node<'static>>;
 
+#[inline]
 pub(super) fn whole_if_changed(before: Ref<'_>, after: Ref<'_>) -> Result<Change> {
     if json_of(before)? == json_of(after)? { Ok(None) } else { whole(after).map(Some) }
 }
 
+#[inline]
 pub(super) fn whole(value: Ref<'_>) -> Result<Node<'static>> {
     check_carried(value)?;
     sendable(json_of(value)?)
 }
 
+#[inline]
 fn check_carried(value: Ref<'_>) -> Result<()> {
     match value {
         Ref::Message(message) => check_nothing_is_lost(message),
@@ -33,7 +36,9 @@ fn check_carried(value: Ref<'_>) -> Result<()> {
 }
 
 /// A server leaves out any object of a new value that has the key `$patch`.
+#[inline]
 pub(super) fn sendable(json: Vec<u8>) -> Result<Node<'static>> {
+    #[inline]
     fn has_patch_key(node: &Node<'_>) -> bool {
         match node {
             Node::Object(members) => {
@@ -60,6 +65,7 @@ fn taken_for_directive(key: &str) -> Error {
 }
 
 /// Keeps a server from merging `value` into the object that it replaces.
+#[inline]
 pub(super) fn in_place_of_old(value: Node<'static>) -> Result<Node<'static>> {
     if value.token() != Token::Object {
         return Ok(value);

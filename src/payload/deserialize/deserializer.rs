@@ -148,6 +148,7 @@ fn visit_double<'de, V: Visitor<'de>>(value: f64, visitor: V) -> Result<V::Value
 }
 
 #[cold]
+#[inline]
 fn raw_fault(error: &serde_json::Error, json: &[u8]) -> Fault {
     let error = foreign_json::explain(error, json).without_place();
     match error.kind() {

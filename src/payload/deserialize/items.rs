@@ -62,6 +62,7 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
     }
 
     /// Makes the entries of a map come in order.
+    #[inline]
     pub(super) fn sort(&mut self) -> Result<&mut Self> {
         let (start, mut previous, mut is_sorted) = (self.cursor, None, true);
         while is_sorted && let Some((key, _)) = self.next_pair()? {
@@ -84,12 +85,14 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
     }
 
     /// The current value, which takes `size` bytes in what is being filled.
+    #[inline]
     fn value(&mut self, size: usize) -> Result<Node<'de>> {
         self.reader.cx.charge(size)?;
         self.reader.value(self.field.type_, self.current.1, self.field.item_naming())
     }
 
     /// Moves on to the next item or entry, and says whether there is one.
+    #[inline]
     pub(super) fn advance(&mut self) -> Result<bool> {
         let next = match self.field.label {
             Label::Mapped => self.next_pair()?,
@@ -98,6 +101,7 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
         Ok(next.map(|next| self.current = next).is_some())
     }
 
+    #[inline]
     fn run_length(&self) -> usize {
         { self.cursor }.next(&self.reader.spill).map_or(0, Field::run_length)
     }

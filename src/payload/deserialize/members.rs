@@ -52,6 +52,7 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
     }
 
     /// Moves on to the next member that JSON shows, if there is one.
+    #[inline]
     pub(super) fn advance(&mut self) -> Result<bool> {
         if let [first, rest @ ..] = self.type_fields {
             (self.current, self.type_fields) = (first, rest);

@@ -30,15 +30,18 @@ macro_rules! tables {
 /// Data alone: unlike the registry of kinds, it brings in no codec.
 static TABLES: &[&MessageInfo] = with_every_kind!(tables);
 
+#[inline]
 pub(crate) fn table_of(type_meta: &TypeMeta) -> Option<&'static MessageInfo> {
     find_by_table(TABLES, |table| table, &type_meta.api_version, &type_meta.kind)
 }
 
+#[inline]
 pub(crate) fn has_resource(api_version: &str, plural: &str) -> bool {
     let mut kinds = TABLES.iter().filter_map(|table| table.kind.as_ref());
     kinds.any(|kind| kind.api_version == api_version && kind.plural == Some(plural))
 }
 
+#[inline]
 fn known_table_of(type_meta: &TypeMeta) -> Result<&'static MessageInfo> {
     type_meta.check_complete(Format::Protobuf)?;
     table_of(type_meta).ok_or_else(|| {

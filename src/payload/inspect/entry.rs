@@ -85,6 +85,7 @@ impl Entry<'_> {
 
 /// A sensitive value is hidden.
 impl fmt::Debug for Entry<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let value: &dyn fmt::Display = if self.is_sensitive { &"<hidden>" } else { &self.value };
         f.debug_struct("Entry")
@@ -111,6 +112,7 @@ impl<'a> Value<'a> {
 }
 
 impl fmt::Display for Value<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Value::Message(name, ..) => f.write_str(name),

@@ -35,6 +35,7 @@ impl Layout {
     }
 
     /// A field's name, whether it is sensitive, and its value.
+    #[inline]
     pub(super) fn read<'a>(
         self,
         field: Field<'a>,
@@ -62,6 +63,7 @@ impl Layout {
 }
 
 /// Whether a message's field is sensitive, and its value.
+#[inline]
 fn member<'a>(
     table: &MessageInfo,
     info: &FieldInfo,
@@ -84,6 +86,7 @@ fn member<'a>(
 }
 
 /// `field` holds the prefix, and then the envelope.
+#[inline]
 fn envelope<'a>(field: Field<'a>, kinds: &[Kind]) -> Result<Value<'a>> {
     let body = &field.payload()?[MAGIC.len()..];
     let Parts { api_version, kind, .. } = Parts::salvage(field.payload()?).unwrap_or_default();
@@ -94,6 +97,7 @@ fn envelope<'a>(field: Field<'a>, kinds: &[Kind]) -> Result<Value<'a>> {
 }
 
 /// Text and bytes are shown as they are, and other values as JSON spells them.
+#[inline]
 fn value(type_: Type, field: Field<'_>) -> Result<Value<'_>> {
     let quoted = |text: &[u8]| Value::Text(text).to_string();
     let mut cx = Context::default();
@@ -125,6 +129,7 @@ fn value(type_: Type, field: Field<'_>) -> Result<Value<'_>> {
     }))
 }
 
+#[inline]
 fn packed(mut payload: &[u8]) -> Result<Value<'static>> {
     let mut values = Vec::new();
     while !payload.is_empty() {
@@ -136,6 +141,7 @@ fn packed(mut payload: &[u8]) -> Result<Value<'static>> {
 }
 
 /// Without a schema, bytes are a message if they can be one and do not start like text.
+#[inline]
 fn guess(field: Field<'_>) -> Value<'_> {
     let payload = field.payload().unwrap_or_default();
     let is_binary = payload.iter().take(16).any(|byte| byte.is_ascii_control());

@@ -56,6 +56,7 @@ struct Level<'a> {
 }
 
 impl<'a> Inspection<'a> {
+    #[inline]
     fn new(input: &'a [u8], kinds: &'static [Kind]) -> Inspection<'a> {
         let layout = match input {
             // The length of a frame, which is at most 16 MiB.
@@ -83,6 +84,7 @@ impl<'a> Inspection<'a> {
     }
 
     /// Lists the next field of `level`, and opens it if it has fields of its own.
+    #[inline]
     fn step(&mut self, mut level: Level<'a>) -> Result<Entry<'a>> {
         let offset = self.offset_of(level.rest);
         let (field, cut) = level.split().map_err(|error| error.at(offset))?;
@@ -114,6 +116,7 @@ impl<'a> Inspection<'a> {
 
 impl<'a> Level<'a> {
     /// Takes the next field or frame, or as much of it as there is, with the error for the rest.
+    #[inline]
     fn split(&mut self) -> Result<(Field<'a>, Option<Error>)> {
         let (number, len, tail) = match self.layout {
             Layout::Payload => (0, self.rest.len() as u64, self.rest),
@@ -149,6 +152,7 @@ fn claimed_field(input: &[u8]) -> Option<(u32, u64, &[u8])> {
 impl<'a> Iterator for Inspection<'a> {
     type Item = Result<Entry<'a>>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some(error) = self.damage.take() {

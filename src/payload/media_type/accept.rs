@@ -4,6 +4,7 @@
 use super::{MediaType, Representation};
 use crate::Format;
 
+#[inline]
 pub(super) fn choose(header: &str, offers: &[MediaType]) -> Option<MediaType> {
     let header = if header.is_empty() { "*/*" } else { header };
     let mut clauses: Vec<Clause<'_>> = header.split(',').filter_map(Clause::parse).collect();
@@ -16,6 +17,7 @@ pub(super) fn choose(header: &str, offers: &[MediaType]) -> Option<MediaType> {
 
 /// Go's order is not a consistent one, so the result depends on how it sorts: by insertion, for as
 /// many clauses as a real header has.
+#[inline]
 fn rank(clauses: &mut [Clause<'_>]) {
     const LONGEST_SORTED_BY_INSERTION: usize = 12;
     if clauses.len() > LONGEST_SORTED_BY_INSERTION {
@@ -39,6 +41,7 @@ struct Clause<'a> {
 }
 
 impl<'a> Clause<'a> {
+    #[inline]
     fn parse(text: &'a str) -> Option<Clause<'a>> {
         let text = trim(text);
         let (name, parameters) = text.split_once(';').unwrap_or((text, ""));
@@ -49,11 +52,13 @@ impl<'a> Clause<'a> {
         Some(Clause { quality, ..clause })
     }
 
+    #[inline]
     fn untrimmed(&self, wanted: &str) -> Option<&'a str> {
         let mut pairs = self.parameters.rsplit(';').filter_map(|text| pair(text, '='));
         pairs.find(|(name, _)| trim(name) == wanted).map(|(_, value)| value)
     }
 
+    #[inline]
     fn parameter(&self, wanted: &str) -> Option<&'a str> {
         self.untrimmed(wanted).map(trim)
     }
@@ -64,6 +69,7 @@ impl<'a> Clause<'a> {
             || (self.subtype != "*" && other.subtype == "*")
     }
 
+    #[inline]
     fn allows(&self, offer: &MediaType) -> bool {
         let name = (self.type_, self.subtype);
         let is_named = matches!(name, ("*" | "application", "*"))

@@ -62,6 +62,7 @@ pub enum Representation {
 
 impl Representation {
     /// The values of `as`, `g` and `v`.
+    #[inline]
     fn parameters(self) -> [Option<&'static str>; 3] {
         let meta = |kind| [kind, "meta.k8s.io", "v1"].map(Some);
         match self {
@@ -73,6 +74,7 @@ impl Representation {
         }
     }
 
+    #[inline]
     fn with_parameters(values: [Option<&str>; 3]) -> Option<Representation> {
         [Self::Full, Self::Metadata, Self::MetadataList, Self::Table, Self::Discovery]
             .into_iter()
@@ -174,6 +176,7 @@ impl From<Format> for MediaType {
 impl FromStr for MediaType {
     type Err = Error;
 
+    #[inline]
     fn from_str(content_type: &str) -> Result<MediaType> {
         let (name, parameters) = content_type.split_once(';').unwrap_or((content_type, ""));
         let is = |candidate: &str| name.trim().eq_ignore_ascii_case(candidate);
@@ -201,6 +204,7 @@ impl FromStr for MediaType {
 }
 
 impl fmt::Display for MediaType {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.format, self.watch) {
             (Format::Cbor, true) => f.write_str(CBOR_SEQUENCE)?,

@@ -45,6 +45,7 @@ impl Decodable for Object {
 }
 
 /// Also spells `/v1` as `v1`, as Go does.
+#[inline]
 fn find(kinds: &[Kind], type_meta: &mut TypeMeta, format: Format) -> Result<Option<Kind>> {
     type_meta.check_complete(format)?;
     if let Some(version) = type_meta.api_version.strip_prefix('/') {
@@ -53,6 +54,7 @@ fn find(kinds: &[Kind], type_meta: &mut TypeMeta, format: Format) -> Result<Opti
     Ok(find_in(kinds, &type_meta.api_version, &type_meta.kind))
 }
 
+#[inline]
 fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
     let table = |type_meta: &TypeMeta| {
         find_in(kinds, &type_meta.api_version, &type_meta.kind).map(|kind| kind.table)
@@ -76,6 +78,7 @@ fn read_protobuf(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Objec
     Ok(Object::from_protobuf(type_meta, content, cx))
 }
 
+#[inline]
 fn read_protobuf_item(
     kinds: &[Kind],
     message: &[u8],
@@ -92,6 +95,7 @@ fn read_protobuf_item(
     Ok(Object::from_protobuf(type_meta, Content::Typed(typed), cx))
 }
 
+#[inline]
 fn read_json(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
     match cx.attempt(|cx| read_json_once(kinds, input, cx)) {
         Some(object) => Ok(object),
@@ -99,6 +103,7 @@ fn read_json(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Result<Object> {
     }
 }
 
+#[inline]
 fn read_json_item(
     kinds: &[Kind],
     input: &[u8],
@@ -123,6 +128,7 @@ fn read_json_item(
 }
 
 /// The syntax of `input` has been checked.
+#[inline]
 fn read_json_as(
     kinds: &[Kind],
     input: &[u8],
@@ -147,6 +153,7 @@ fn read_json_as(
 }
 
 /// Reads a sound object of a known kind in one pass, as the kind that its start names.
+#[inline]
 fn read_json_once(kinds: &[Kind], input: &[u8], cx: &mut Context) -> Option<Object> {
     let mut type_meta = probe_start(input, cx).ok()?;
     let mut typed = find(kinds, &mut type_meta, Format::Json).ok()??.new_message();
@@ -183,14 +190,17 @@ impl Encodable for Object {
         Ok(())
     }
 
+    #[inline]
     fn write_json(&self, out: &mut Vec<u8>) -> Result<()> {
         self.write_with(Writer { out, unwritable: Unwritable::Refuse })
     }
 
+    #[inline]
     fn write_json_to_indent(&self, out: &mut Vec<u8>) -> Result<()> {
         self.write_with(Writer { out, unwritable: Unwritable::RefuseToIndent })
     }
 
+    #[inline]
     fn left_out_of(&self, format: Format) -> Vec<String> {
         self.fields_lost_in(format)
     }
@@ -217,6 +227,7 @@ impl Object {
         TypeName { api_version: self.api_version(), kind: self.kind() }
     }
 
+    #[inline]
     fn write_with(&self, mut writer: Writer<'_>) -> Result<()> {
         match self.with_names()? {
             WithNames::Typed(typed, name) => writer.message(typed, name)?,

@@ -42,6 +42,7 @@ impl Missing {
 
     /// The path of the field, or of the item whose kind is missing. For the kind of the outermost
     /// object, it is empty.
+    #[inline]
     pub fn path(&self) -> String {
         let items = self.items.iter().map(|index| format!("items[{index}]"));
         let path = Vec::from_iter(items).join(".");
@@ -57,6 +58,7 @@ impl Missing {
 }
 
 impl fmt::Display for Missing {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.items.iter().try_for_each(|index| write!(f, "items[{index}]: "))?;
         let what = if self.is_kind() { "the kind" } else { &self.field };
@@ -78,6 +80,7 @@ impl fmt::Display for Missing {
 }
 
 impl fmt::Debug for Missing {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Missing").field(&format_args!("{self}")).finish()
     }
@@ -128,6 +131,7 @@ struct Search {
 }
 
 impl Search {
+    #[inline]
     fn object(&mut self, object: &Object) -> Result<()> {
         if let Some(typed) = object.typed() {
             return self.kind(typed);
@@ -143,6 +147,7 @@ impl Search {
         Ok(())
     }
 
+    #[inline]
     fn kind(&mut self, message: &dyn AnyMessage) -> Result<()> {
         let Some(kind) = &message.info().kind else { return Ok(()) };
         let items = message.info().index_of(b"items", 0).filter(|_| kind.kind.ends_with("List"));
@@ -160,6 +165,7 @@ impl Search {
     }
 
     /// A kind's replacement may have been replaced in its turn, or be yet to come.
+    #[inline]
     fn replacement(&self, kind: &KindInfo) -> Option<&'static str> {
         let next = |kind: &KindInfo| {
             let (api_version, name) = kind.replacement?.split_once(' ')?;
@@ -171,6 +177,7 @@ impl Search {
         served.map(|(name, _)| name)
     }
 
+    #[inline]
     fn item(&mut self, index: usize, item: Ref<'_>) -> Result<()> {
         let Ref::Message(item) = item else { return Ok(()) };
         self.items.push(index);
@@ -220,6 +227,7 @@ struct Fields<'s> {
 }
 
 impl Visitor for Fields<'_> {
+    #[inline]
     fn enters(&mut self, trail: &Trail<'_>, message: &dyn AnyMessage, index: usize) -> bool {
         let (info, field) = (message.info(), &message.info().fields[index]);
         let lacking = field.releases.filter(|releases| !releases.has(self.search.release));
@@ -236,6 +244,7 @@ impl Visitor for Fields<'_> {
         false
     }
 
+    #[inline]
     fn unknown(&mut self, trail: &Trail<'_>, unknown: &UnknownFields) {
         for name in unknown::names(unknown, &|_| true) {
             self.search.report(self.label.clone(), trail.path_to(name), None, None);
@@ -244,6 +253,7 @@ impl Visitor for Fields<'_> {
 }
 
 /// The JSON names that a field which holds something stands for.
+#[inline]
 fn member_names(message: &dyn AnyMessage, index: usize) -> Vec<&'static str> {
     let field = &message.info().fields[index];
     match message.field(index) {

@@ -122,11 +122,13 @@ impl Object {
 
     /// The paths of a known kind's [unknown fields](crate::UnknownFields), at any depth: the
     /// first 100, as [`Message::unknown_field_paths`](crate::Message::unknown_field_paths) has it.
+    #[inline]
     pub fn unknown_field_paths(&self) -> Vec<String> {
         self.typed().map_or_else(Vec::new, |typed| reflect::unknown::paths(typed, &|_| true))
     }
 
     /// The paths of the unknown fields that writing `format` would leave out, up to 100.
+    #[inline]
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
         let typed =
             self.typed().filter(|it| self.may_have_unknown_fields && it.loses_fields(format));
@@ -164,6 +166,7 @@ impl<R: Resource> From<R> for Object {
 }
 
 impl PartialEq for Object {
+    #[inline]
     fn eq(&self, other: &Object) -> bool {
         self.type_meta == other.type_meta && self.content == other.content
     }
@@ -182,6 +185,7 @@ impl Hash for Object {
 }
 
 impl PartialEq for Content {
+    #[inline]
     fn eq(&self, other: &Content) -> bool {
         match (self, other) {
             (Content::Typed(a), Content::Typed(b)) => {
@@ -195,6 +199,7 @@ impl PartialEq for Content {
 
 /// An unknown kind shows only its metadata, since nothing says which of its fields are secret.
 impl fmt::Debug for Object {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.typed() {
             Some(typed) => reflect::debug::fmt(typed, f),

@@ -97,6 +97,7 @@ impl Kind {
     }
 }
 
+#[inline]
 pub(crate) fn find_in(kinds: &[Kind], api_version: &str, name: &str) -> Option<Kind> {
     find_by_table(kinds, |kind| kind.table, api_version, name)
 }

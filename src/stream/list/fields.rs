@@ -22,6 +22,7 @@ pub(super) struct Fields {
 
 impl Fields {
     /// Reads the JSON of the field whose key is at hand.
+    #[inline]
     pub(super) fn take(&mut self, value: &[u8], reading: &mut Reading) -> Result<()> {
         self.member(value, reading)
             .map_err(|error| error.within(Segment::Field(self.key.clone())))?;
@@ -62,6 +63,7 @@ impl Fields {
         }
     }
 
+    #[inline]
     pub(super) fn start_items(&mut self, reading: &mut Reading) -> Result<()> {
         self.claim_items()?;
         reading.settle_type(Format::Json, true)
@@ -72,6 +74,7 @@ impl Fields {
         if std::mem::replace(&mut self.has_items, true) { Err(items_twice()) } else { Ok(()) }
     }
 
+    #[inline]
     fn member(&mut self, value: &[u8], reading: &mut Reading) -> Result<()> {
         let key = self.key.wire_bytes();
         reading.begin_field(key.len() + value.len(), value)?;
@@ -107,6 +110,7 @@ impl Fields {
         }
     }
 
+    #[inline]
     pub(super) fn end(&mut self, reading: &mut Reading) -> Result<()> {
         if reading.head.is_status() {
             let members = reading.head.unknown_fields.json();

@@ -35,6 +35,7 @@ impl Spelling {
 }
 
 impl PartialEq for ListHead {
+    #[inline]
     fn eq(&self, other: &ListHead) -> bool {
         (&self.api_version, &self.kind) == (&other.api_version, &other.kind)
             && (&self.metadata, &self.unknown_fields) == (&other.metadata, &other.unknown_fields)
@@ -44,6 +45,7 @@ impl PartialEq for ListHead {
 impl Eq for ListHead {}
 
 impl fmt::Debug for ListHead {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ListHead")
             .field("api_version", &self.api_version)
@@ -91,6 +93,7 @@ impl ListHead {
     }
 
     /// The list's own unknown fields that writing `format` would leave out, up to 100.
+    #[inline]
     pub fn fields_lost_in(&self, format: Format) -> Vec<String> {
         let holder = ListMeta { unknown_fields: self.unknown_fields.clone(), ..Default::default() };
         let in_metadata = self.metadata.fields_lost_in(format).into_iter();
@@ -121,6 +124,7 @@ impl ListHead {
     }
 
     /// Fails unless this is a list, and one of `expected` if that is a kind.
+    #[inline]
     pub(super) fn check(
         &self,
         expected: Option<&MessageInfo>,

@@ -34,6 +34,7 @@ enum Next {
 
 impl Next {
     /// What follows `token` if that is punctuation, or `None` if it starts a key or a value.
+    #[inline]
     fn after(self, token: u8, is_items: bool) -> Result<Option<Next>> {
         let mut scanner = Scanner::new(std::slice::from_ref(&token));
         Ok(Some(match (self, token) {
@@ -66,6 +67,7 @@ impl Place {
     }
 
     /// Takes one token or value, and gives it if it is an item.
+    #[inline]
     pub(super) fn step<'a, 'c: 'a>(
         &mut self,
         input: &'a mut Input,
@@ -95,6 +97,7 @@ impl Place {
         self.take(piece, reading).map_err(|error| piece.place(error, piece.bytes))
     }
 
+    #[inline]
     fn take<'a>(&mut self, piece: Piece<'a>, reading: &mut Reading) -> Result<Option<Piece<'a>>> {
         match self.next {
             Next::FirstKey | Next::Key => {

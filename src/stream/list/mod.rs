@@ -272,6 +272,7 @@ impl List {
         }
     }
 
+    #[inline]
     fn finish(&self) -> Result<ListHead> {
         match self.place {
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
@@ -287,6 +288,7 @@ impl List {
 
 impl Reading {
     /// Holds the list to the expected kind, and works out what its items are.
+    #[inline]
     fn settle_type(&mut self, format: Format, has_items: bool) -> Result<()> {
         (self.item_type, self.layout) = (self.head.item_type(), self.head.layout());
         self.head.check(self.expected, format, has_items)
@@ -308,6 +310,7 @@ impl Reading {
     }
 
     /// Counts an item, and fails it if it is over the limit.
+    #[inline]
     fn count_item<'a>(&mut self, format: Format, piece: Piece<'a>) -> Result<Piece<'a>> {
         self.count += 1;
         piece.whole().map_err(|error| match error.kind() {
@@ -372,6 +375,7 @@ impl Reading {
     }
 }
 
+#[inline]
 fn failed(index: usize, format: Format, item: &[u8]) -> FailedItem {
     FailedItem { is_in_list: true, ..FailedItem::read(index, format, item) }
 }

@@ -32,6 +32,7 @@ impl Header {
     /// A key and a length, each a varint.
     const LONGEST: usize = 20;
 
+    #[inline]
     fn read(bytes: &[u8]) -> Result<Header> {
         let (key, rest) = wire::varint(bytes)?;
         let (payload_len, rest) = match key as u8 & 7 {
@@ -55,6 +56,7 @@ impl Place {
     }
 
     /// Takes one field, and gives it if it is an item.
+    #[inline]
     pub(super) fn step<'a, 'c: 'a>(
         &mut self,
         input: &'a mut Input,
@@ -116,6 +118,7 @@ impl Place {
         })
     }
 
+    #[inline]
     fn envelope_field(&self, bytes: &[u8], reading: &mut Reading) -> Result<()> {
         reading.begin_field(bytes.len(), bytes)?;
         let (head, cx) = (&mut reading.head, &mut reading.decoder.cx);
@@ -144,6 +147,7 @@ impl Place {
 }
 
 /// Reads a field of the list that is not an item.
+#[inline]
 fn list_field(bytes: &[u8], reading: &mut Reading) -> Result<()> {
     reading.begin_field(bytes.len(), bytes)?;
     let (field, _) = wire::next_field(bytes)?;

@@ -71,6 +71,7 @@ impl WatchEncoder {
         self.write(buffer, event.event_type(), object).inspect_err(|_| buffer.truncate(start))
     }
 
+    #[inline]
     fn write(&self, out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
         let json = || {
             let mut json = Vec::new();
@@ -126,6 +127,7 @@ fn write_cbor(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Re
     object.write_cbor(out)
 }
 
+#[inline]
 fn write_frame(out: &mut Vec<u8>, event_type: &str, object: &dyn Encodable) -> Result<()> {
     let start = out.len();
     // The header is this long for objects of 128 bytes to 16 KiB, which then need not move.

@@ -25,6 +25,7 @@ pub(super) struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// Takes apart JSON that has its type first, as an apiserver's does. All the rest is taken for
     /// the object, which is not checked.
+    #[inline]
     pub(super) fn usual(json: &'a [u8]) -> Option<Frame<'a>> {
         let (mut scanner, mut entries) = (Scanner::new(json), Entries::default());
         let mut next_is = |scanner: &mut Scanner<'a>, key: &[u8], token| {
@@ -44,6 +45,7 @@ impl<'a> Frame<'a> {
         if self.is_protobuf { Format::Protobuf } else { Format::Json }
     }
 
+    #[inline]
     pub(super) fn split(&mut self, format: Format, frame: &'a [u8]) -> Result<()> {
         self.is_protobuf = format == Format::Protobuf;
         match format {
@@ -73,6 +75,7 @@ impl<'a> Frame<'a> {
         Ok(())
     }
 
+    #[inline]
     fn split_json(&mut self, event: &'a [u8]) -> Result<()> {
         let mut scanner = Scanner::new(event);
         let token = scanner.peek()?;
@@ -96,6 +99,7 @@ impl<'a> Frame<'a> {
 
     /// Places an error of splitting or reading this frame, and decides whether the watch goes on.
     #[cold]
+    #[inline]
     pub(super) fn explain(&self, error: Error, piece: Piece<'_>, index: usize) -> Error {
         if !self.is_protobuf
             && let Some(error) = bare_status(piece.bytes)
@@ -107,6 +111,7 @@ impl<'a> Frame<'a> {
     }
 
     #[cold]
+    #[inline]
     pub(super) fn failed(&self, index: usize) -> FailedItem {
         let event_type = Some(Str::from_wire(&self.event_type));
         FailedItem { event_type, ..FailedItem::read(index, self.format(), self.object) }

@@ -158,6 +158,7 @@ fn read_cbor<T: Decode>(piece: Piece<'_>, decoder: &mut Decoder, index: usize) -
     })
 }
 
+#[inline]
 fn next_piece<'a, 'c: 'a>(
     input: &'a mut Input,
     format: Format,

@@ -130,6 +130,7 @@ fn describe(fault: Fault, text: &[u8], precision: Precision) -> Error {
     }
 }
 
+#[inline]
 pub(super) fn write(time: MicroTime, precision: Precision, out: &mut Vec<u8>) {
     let date_time = DateTime::from_unix_seconds(time.seconds);
     if !(0..=9999).contains(&date_time.year) {

@@ -68,6 +68,7 @@ enum Operator {
 }
 
 impl Selector {
+    #[inline]
     fn new(mut requirements: Vec<Requirement>) -> Selector {
         requirements.iter_mut().for_each(|requirement| requirement.values.sort_unstable());
         requirements.sort_by(|a, b| a.key.cmp(&b.key));
@@ -87,6 +88,7 @@ impl Selector {
 
 impl Requirement {
     /// `number` is the label, if that is an integer.
+    #[inline]
     fn is_met(&self, label: Option<&[u8]>, number: Option<i64>) -> bool {
         let search = |label| self.values.binary_search_by_key(&label, Str::wire_bytes);
         let is_listed = || label.is_some_and(|label| search(label).is_ok());
@@ -100,6 +102,7 @@ impl Requirement {
         }
     }
 
+    #[inline]
     fn text(&self) -> String {
         let (key, values) = (&self.key, self.values.join(","));
         match self.operator {
@@ -119,12 +122,14 @@ impl Requirement {
 impl FromStr for Selector {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Selector> {
         parse::requirements(text).map(Selector::new)
     }
 }
 
 impl fmt::Display for Selector {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let requirements: Vec<_> = self.requirements.iter().map(Requirement::text).collect();
         f.pad(&requirements.join(","))
@@ -132,6 +137,7 @@ impl fmt::Display for Selector {
 }
 
 impl fmt::Debug for Selector {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Selector").field(&self.to_string()).finish()
     }

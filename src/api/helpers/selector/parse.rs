@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind, Result, quote};
 const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 const SIGNS: [char; 7] = ['!', '=', '<', '>', '(', ')', ','];
 
+#[inline]
 pub(super) fn requirements(text: &str) -> Result<Vec<Requirement>> {
     let mut parser = Parser { text, rest: text.trim_start_matches(SPACES) };
     let mut requirements = Vec::new();
@@ -26,6 +27,7 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    #[inline]
     fn requirement(&mut self) -> Result<Requirement> {
         let is_negated = self.take("!");
         if self.word().is_empty() {
@@ -47,6 +49,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Leaves the value to be taken.
+    #[inline]
     fn comparison(&mut self) -> Result<Operator> {
         Ok(if self.take("=") {
             Operator::Equals
@@ -63,11 +66,13 @@ impl<'a> Parser<'a> {
         })
     }
 
+    #[inline]
     fn integer(&self) -> Result<i64> {
         self.word().parse().map_err(|_| self.expected("a 64-bit integer"))
     }
 
     /// Where a value is left out, as in `()` and `(a,)`, it is the empty one.
+    #[inline]
     fn set(&mut self) -> Result<Vec<Str>> {
         self.expect("(", "`(`")?;
         let mut values = vec![self.take_word(names::value)?];
@@ -81,12 +86,14 @@ impl<'a> Parser<'a> {
     }
 
     /// The text up to the next sign or space, which may be empty.
+    #[inline]
     fn word(&self) -> &'a str {
         let end = self.rest.find(|c| SIGNS.contains(&c) || SPACES.contains(&c));
         &self.rest[..end.unwrap_or(self.rest.len())]
     }
 
     /// The next sign or word. It is empty at the end.
+    #[inline]
     fn token(&self) -> &'a str {
         match self.rest.as_bytes() {
             [b'=' | b'!', b'=', ..] => &self.rest[..2],
@@ -95,10 +102,12 @@ impl<'a> Parser<'a> {
         }
     }
 
+    #[inline]
     fn skip(&mut self, token: &str) {
         self.rest = self.rest[token.len()..].trim_start_matches(SPACES);
     }
 
+    #[inline]
     fn take(&mut self, token: &str) -> bool {
         let is_next = self.token() == token;
         if is_next {
@@ -107,16 +116,19 @@ impl<'a> Parser<'a> {
         is_next
     }
 
+    #[inline]
     fn take_word(&mut self, check: fn(&str) -> Result<Str>) -> Result<Str> {
         let word = check(self.word()).map_err(|error| self.here(error))?;
         self.skip(&word);
         Ok(word)
     }
 
+    #[inline]
     fn expect(&mut self, token: &str, what: &str) -> Result<()> {
         if self.take(token) { Ok(()) } else { Err(self.expected(what)) }
     }
 
+    #[inline]
     fn expected(&self, what: &str) -> Error {
         let found = match self.token() {
             "" => "its end".to_owned(),

@@ -37,6 +37,7 @@ impl LabelSelector {
 impl TryFrom<&LabelSelector> for Selector {
     type Error = Error;
 
+    #[inline]
     fn try_from(selector: &LabelSelector) -> Result<Selector> {
         let labels = selector.match_labels.iter().map(|(key, value)| {
             let place = |error: Error| error.within(Segment::Key(key.clone()));
@@ -49,11 +50,13 @@ impl TryFrom<&LabelSelector> for Selector {
     }
 }
 
+#[inline]
 fn equality(key: &str, value: &str) -> Result<Requirement> {
     let (key, values) = (names::key(key)?, vec![names::value(value)?]);
     Ok(Requirement { key, operator: Operator::Equals, values })
 }
 
+#[inline]
 fn expression(item: &LabelSelectorRequirement) -> Result<Requirement> {
     let key = names::key(&item.key).map_err(within("key"))?;
     let (operator, takes_values) = match item.operator.as_str() {
@@ -81,6 +84,7 @@ fn expression(item: &LabelSelectorRequirement) -> Result<Requirement> {
 impl FromStr for LabelSelector {
     type Err = Error;
 
+    #[inline]
     fn from_str(text: &str) -> Result<LabelSelector> {
         let mut selector = LabelSelector::default();
         for Requirement { key, operator, values } in text.parse::<Selector>()?.requirements {
@@ -116,6 +120,7 @@ impl FromStr for LabelSelector {
 /// A selector that is not valid is written as `<error>`, which a server refuses, so no key or value
 /// can pass for more requirements. [`Selector::try_from`] gives the cause.
 impl fmt::Display for LabelSelector {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match Selector::try_from(self) {
             Ok(selector) => selector.fmt(f),

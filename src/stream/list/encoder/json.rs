@@ -6,6 +6,7 @@ use crate::payload::encoder::Encodable;
 use crate::syntax::json::text::{write_indented, write_string};
 
 impl ListEncoder {
+    #[inline]
     pub(super) fn around_json_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
         let (before, after) = self.around_items_value()?;
         let (mut start, mut end) = (Vec::new(), Vec::new());
@@ -18,6 +19,7 @@ impl ListEncoder {
         Ok((start, end))
     }
 
+    #[inline]
     pub(super) fn write_json_item(
         &self,
         out: &mut Vec<u8>,
@@ -52,6 +54,7 @@ impl ListEncoder {
     }
 
     /// The compact JSON before and after the value of `items`.
+    #[inline]
     fn around_items_value(&self) -> Result<(Vec<u8>, Vec<u8>)> {
         let ListHead { api_version, kind, metadata, unknown_fields, spelling } = &self.head;
         let (mut before, after) = if self.keeps_spelling && !spelling.is_empty() {
@@ -68,6 +71,7 @@ impl ListEncoder {
     }
 
     /// The compact JSON of an item, which says what it is only where the list's kind does not.
+    #[inline]
     pub(super) fn json_item<'s>(
         &self,
         item: &dyn Encodable,

@@ -85,6 +85,7 @@ impl ListEncoder {
     /// # Errors
     ///
     /// It is an error to change the apiVersion, the kind, or anything that has been written.
+    #[inline]
     pub fn set_head(&mut self, head: ListHead) -> Result<()> {
         let written = self.written_parts()?;
         let old = std::mem::replace(&mut self.head, head);
@@ -111,6 +112,7 @@ impl ListEncoder {
     /// # Errors
     ///
     /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
+    #[inline]
     pub fn append_start(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.0);
         self.has_started = true;
@@ -141,6 +143,7 @@ impl ListEncoder {
     /// # Errors
     ///
     /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
+    #[inline]
     pub fn append_end(&mut self, buffer: &mut Vec<u8>) -> Result<()> {
         buffer.extend(self.around_items()?.1);
         self.has_ended = true;
@@ -148,6 +151,7 @@ impl ListEncoder {
     }
 
     /// The start and the end, each if it has been written.
+    #[inline]
     fn written_parts(&self) -> Result<[Option<Vec<u8>>; 2]> {
         if !self.has_started && !self.has_ended {
             return Ok([None, None]);
@@ -157,6 +161,7 @@ impl ListEncoder {
     }
 
     /// The start and the end, given the items so far.
+    #[inline]
     fn around_items(&self) -> Result<(Vec<u8>, Vec<u8>)> {
         self.encoder.check_loss(self.encoder.format, |format| self.head.fields_lost_in(format))?;
         match self.encoder.format {
@@ -171,6 +176,7 @@ impl ListEncoder {
         }
     }
 
+    #[inline]
     fn write_item(
         &self,
         out: &mut Vec<u8>,
@@ -210,6 +216,7 @@ impl ListEncoder {
         self.layout == Layout::Plain && !self.keeps_spelling
     }
 
+    #[inline]
     fn check_item(&self, found: &TypeMeta) -> Result<()> {
         let is_same_struct = self.layout.is_v1beta1() && found.kind == self.item_type.kind;
         if *found == self.item_type || is_same_struct || self.item_type.kind.is_empty() {

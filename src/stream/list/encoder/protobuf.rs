@@ -8,6 +8,7 @@ use crate::schema::type_meta::TypeName;
 use crate::syntax::protobuf::sink::{Encoded, Length, Nested, Payload};
 
 impl ListEncoder {
+    #[inline]
     pub(super) fn write_protobuf_item(
         &self,
         out: &mut Vec<u8>,
@@ -43,6 +44,7 @@ impl ListEncoder {
     }
 
     /// The bytes before and after the items.
+    #[inline]
     pub(super) fn around_protobuf_items(&self) -> (Vec<u8>, Vec<u8>) {
         let ListHead { api_version, kind, metadata, unknown_fields, .. } = &self.head;
         let metadata = Nested(self.layout.metadata_number(), metadata).to_vec();
