@@ -60,6 +60,9 @@
 //! compiler lets you reach them, as it does the methods behind [`Message`], [`Decode`] and
 //! [`Encode`]: any release may change them.
 
+// The traits without serde's derive support, which every build would have to wait for.
+extern crate serde_core as serde;
+
 pub mod api;
 #[cfg(feature = "arbitrary")]
 pub mod arbitrary;

@@ -83,10 +83,9 @@ fn has_double(item: &Struct<'_>) -> bool {
 }
 
 fn rustdoc(out: &mut String, indent: &str, description: &str, facts: &str) {
-    if !description.is_empty() {
-        line!(out, "{indent}/// {description}\n{indent}///");
-    }
-    line!(out, "{indent}/// {facts}");
+    // One attribute costs the compiler less than three lines would.
+    let text = if description.is_empty() { facts } else { &format!("{description}\n\n{facts}") };
+    line!(out, "{indent}#[doc = {text:?}]");
 }
 
 fn definition(out: &mut String, item: &Struct<'_>, schema: &Schema<'_>, medium: Medium<'_>) {
