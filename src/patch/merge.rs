@@ -19,6 +19,7 @@ enum Shape {
 }
 
 impl Shape {
+    #[inline]
     fn of_member(self, key: &str) -> Shape {
         let table = match self {
             Shape::Message(table) => table,

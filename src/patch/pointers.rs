@@ -52,6 +52,7 @@ impl<'p> Pointers<'p> {
     }
 
     /// Fails on the first pointer whose end has not been visited.
+    #[inline]
     pub(super) fn check_reached(&self, type_name: &str) -> Result<()> {
         let is_reached = |end: Option<usize>| end.is_some_and(|it| self.nodes[it].is_reached.get());
         match self.ends.iter().find(|(_, end)| !is_reached(*end)) {

@@ -20,7 +20,9 @@ pub(super) fn members(json: &[u8]) -> Result<Option<Members<'_>>> {
 }
 
 /// Whether two values are the same text, or strings that differ only in their escapes.
+#[inline]
 pub(super) fn are_alike(ours: &[u8], theirs: &[u8]) -> bool {
+    #[inline]
     fn text(json: &[u8]) -> Option<Cow<'_, [u8]>> {
         json.starts_with(b"\"").then(|| Scanner::new(json).string().ok())?
     }

@@ -209,6 +209,7 @@ impl Encoder {
         loss::refuse(&left_out_of(format), format, "`Encoder::lossy` or `discard_unknown_fields`")
     }
 
+    #[inline]
     fn write(&self, out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
         self.check_loss(self.format, |format| object.left_out_of(format))?;
         match self.format {

@@ -18,6 +18,7 @@ fn no_protobuf() -> Error {
 impl Decode for Table {}
 
 impl Decodable for Table {
+    #[inline]
     fn read_protobuf(input: &[u8], cx: &mut Context) -> Result<Table> {
         // A Status, or another kind, says more than that there is no protobuf.
         Envelope::open(input, &|_| None, cx)?.check(&TABLE_KIND, cx)?;

@@ -58,6 +58,7 @@ pub(crate) fn was_type_named(message: &dyn AnyMessage) -> bool {
 
 /// Visits the selected fields in JSON's order, those of inline fields among them. `unknown` gets
 /// the unknown fields of each message that they are in.
+#[inline]
 pub(crate) fn for_each_member<'a>(
     message: &'a dyn AnyMessage,
     selection: Selection,
@@ -91,6 +92,7 @@ pub(crate) fn states(message: &dyn AnyMessage, index: usize) -> bool {
     is_stated(&message.info().fields[index], message.field(index), is_set, is_given)
 }
 
+#[inline]
 fn is_stated(field: &FieldInfo, value: Ref<'_>, is_set: bool, is_given: bool) -> bool {
     match value {
         // In a patch, `null` would delete what the server has.
@@ -101,6 +103,7 @@ fn is_stated(field: &FieldInfo, value: Ref<'_>, is_set: bool, is_given: bool) ->
 }
 
 /// A field that is written when it is empty is no reason to write the message that it is in.
+#[inline]
 fn states_anything(message: &dyn AnyMessage) -> bool {
     let fields = message.info().fields;
     message.unknown().given() != 0

@@ -154,6 +154,7 @@ impl<'a> dyn AnyMap + 'a {
         });
     }
 
+    #[inline]
     pub(crate) fn entries(&self) -> Vec<(&Str, Ref<'_>)> {
         let mut entries = Vec::with_capacity(self.len());
         self.for_each(|key, value| entries.push((key, value)));
@@ -168,6 +169,7 @@ impl<'a> dyn AnyList + 'a {
 }
 
 /// Whether a field is set, looking into a message that is not behind an `Option`.
+#[inline]
 pub(crate) fn holds_anything(message: &dyn AnyMessage, index: usize) -> bool {
     let is_plain = message.info().fields[index].label == crate::schema::Label::Plain;
     match message.field(index) {

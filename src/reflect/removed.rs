@@ -37,6 +37,7 @@ where
 pub(crate) struct RemovedFields(Vec<(u32, Box<dyn Held>)>);
 
 impl RemovedFields {
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.given().next().is_none()
     }

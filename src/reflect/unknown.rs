@@ -58,6 +58,7 @@ impl Visitor for Search<'_> {
     }
 }
 
+#[inline]
 pub(crate) fn discard(value: Mut<'_>) {
     for_each_message_mut(value, &mut |message| message.unknown_mut().discard());
 }

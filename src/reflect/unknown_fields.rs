@@ -44,6 +44,7 @@ impl UnknownFields {
     }
 
     /// Removes them all, and the message's removed fields.
+    #[inline]
     pub fn clear(&mut self) {
         if let Some(stored) = self.0.boxed_mut() {
             stored.removed = RemovedFields::default();
@@ -63,6 +64,7 @@ impl UnknownFields {
     }
 
     /// Removes them all, and leaves the removed fields.
+    #[inline]
     pub(crate) fn discard(&mut self) {
         let Some(stored) = self.0.boxed_mut() else { return };
         (stored.protobuf, stored.json) = Default::default();
@@ -106,6 +108,7 @@ impl UnknownFields {
     }
 
     /// The text that the time with this JSON name was read from, if that was unusual.
+    #[inline]
     pub(crate) fn spelling(&self, json_name: &str) -> Option<&Str> {
         let mut spellings = self.stored()?.spellings.iter();
         spellings.find_map(|(name, text)| (*name == json_name).then_some(text))
@@ -176,6 +179,7 @@ impl Hash for UnknownFields {
 }
 
 impl fmt::Debug for UnknownFields {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("UnknownFields")
             .field("protobuf_bytes", &self.protobuf().len())

@@ -17,6 +17,7 @@ pub(crate) fn walk(message: &dyn AnyMessage, visitor: &mut impl Visitor) {
 }
 
 /// Visits each message at any depth, before those in it.
+#[inline]
 pub(crate) fn for_each_message_mut(value: Mut<'_>, visit: &mut dyn FnMut(&mut dyn AnyMessage)) {
     match value {
         Mut::Message(message) => {
@@ -52,6 +53,7 @@ enum Step<'a> {
 
 impl<'a> Trail<'a> {
     /// The path of a field of the message at hand.
+    #[inline]
     pub(crate) fn path_to(&self, name: Str) -> String {
         let mut path = Path::default();
         path.prepend(Segment::Field(name));

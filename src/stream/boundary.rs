@@ -57,6 +57,7 @@ impl Boundary {
     ///
     /// Fails if the payload is malformed in a way that hides its end, or is of a format that has
     /// none.
+    #[inline]
     pub fn find(&mut self, chunk: &[u8]) -> Result<Option<usize>> {
         let found = match &mut self.1 {
             Search::NotBegun => {

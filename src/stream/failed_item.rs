@@ -63,6 +63,7 @@ pub(super) fn metadata_of(format: Format, object: &[u8]) -> Option<&[u8]> {
 }
 
 /// What `message` has of the payload of its first field, if that is an item or metadata.
+#[inline]
 fn first_payload(message: &[u8]) -> Option<&[u8]> {
     let (len, rest) =
         varint(message.split_first().filter(|(key, _)| matches!(key, 0x0a | 0x12))?.1).ok()?;

@@ -51,6 +51,7 @@ pub(super) struct Piece<'a> {
 impl Piece<'_> {
     /// Fails if the piece is over the limit. A missing quote or bracket makes JSON seem endless,
     /// and is the better explanation.
+    #[inline]
     pub(super) fn whole(self) -> Result<Self> {
         let Some(limit) = self.exceeded else { return Ok(self) };
         let malformed = self.json_syntax_error().filter(|error| error.kind() == ErrorKind::Syntax);
@@ -68,11 +69,13 @@ impl Piece<'_> {
     /// Places an error in `part`, and lets the stream go on. But once JSON is malformed, nothing
     /// says that it was cut into the right pieces.
     #[cold]
+    #[inline]
     pub(super) fn blame(&self, error: Error, part: &[u8], item: FailedItem) -> Error {
         self.json_syntax_error().unwrap_or_else(|| self.place(error, part).of_item(item))
     }
 
     #[cold]
+    #[inline]
     fn json_syntax_error(&self) -> Option<Error> {
         self.start.line_and_column?;
         let mut scanner = Scanner::new(self.bytes);
@@ -167,6 +170,7 @@ impl Input {
     }
 
     /// The piece at hand once it has `len` bytes.
+    #[inline]
     pub(super) fn sized<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
@@ -178,6 +182,7 @@ impl Input {
 
     /// A piece with a header of `header_len` and `len` bytes after that, once it is whole or over
     /// the limit.
+    #[inline]
     pub(super) fn with_header<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
@@ -194,6 +199,7 @@ impl Input {
     }
 
     /// The JSON value that starts with [`Input::next_token`], once it is whole or over the limit.
+    #[inline]
     pub(super) fn json_value<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
@@ -213,6 +219,7 @@ impl Input {
 
     /// Ends a piece that is over the limit after `len` more bytes.
     #[cold]
+    #[inline]
     fn cut_off<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
@@ -225,6 +232,7 @@ impl Input {
     }
 
     /// Passes over what `chunk` has of a piece that was over the limit, and says if more is to come.
+    #[inline]
     pub(super) fn skip_excess(&mut self, chunk: &mut &[u8]) -> Result<bool> {
         let end = match &mut self.excess {
             None => return Ok(false),
@@ -250,6 +258,7 @@ impl Input {
     }
 
     /// The next of several objects that stand one after another, once it is whole.
+    #[inline]
     pub(super) fn document<'a, 'c: 'a>(
         &'a mut self,
         format: Format,
@@ -290,6 +299,7 @@ impl Input {
     }
 
     /// Takes `chunk` up to the `end` of the piece, or all of it.
+    #[inline]
     pub(super) fn gather<'a, 'c: 'a>(
         &'a mut self,
         chunk: &mut &'c [u8],
@@ -316,6 +326,7 @@ impl Input {
 
     /// A missing quote or bracket explains an early end better than a cut does.
     #[cold]
+    #[inline]
     fn pending_syntax_error(&self) -> Option<Error> {
         self.json_value?;
         let piece = Piece { bytes: self.pending(), start: self.position, exceeded: None };
@@ -323,6 +334,7 @@ impl Input {
     }
 
     /// Fails if the stream ends inside the piece with this index.
+    #[inline]
     pub(super) fn check_between_pieces(&self, noun: &str, index: usize) -> Result<()> {
         match self.pending() {
             [] => Ok(()),
@@ -337,6 +349,7 @@ impl Input {
 
     /// The error for a stream that ends here, inside `what`.
     #[cold]
+    #[inline]
     pub(super) fn cut_inside(&self, what: &str) -> Error {
         self.pending_syntax_error().unwrap_or_else(|| {
             let message = format_args!("truncated: the stream ends inside {what}");

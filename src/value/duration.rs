@@ -156,6 +156,7 @@ impl Duration {
         self
     }
 
+    #[inline]
     pub(crate) fn spelling(&self) -> Option<&str> {
         let text = str::from_utf8(&self.spelling).ok()?.trim_end_matches('\0');
         (!text.is_empty()).then_some(text)
@@ -191,6 +192,7 @@ impl TryFrom<StdDuration> for Duration {
     type Error = Error;
 
     /// Fails beyond about 292 years.
+    #[inline]
     fn try_from(duration: StdDuration) -> Result<Self, Error> {
         let nanos = duration.as_nanos().try_into();
         nanos.map(Self::from_nanos).map_err(|_| too_long(duration))
@@ -201,6 +203,7 @@ impl TryFrom<Duration> for StdDuration {
     type Error = Error;
 
     /// Fails for a negative duration.
+    #[inline]
     fn try_from(duration: Duration) -> Result<Self, Error> {
         let nanos = duration.nanos.try_into();
         nanos

@@ -148,11 +148,13 @@ impl Quantity {
     }
 
     /// Returns the amount rounded away from zero, like Go's `Value`, or `None` on overflow.
+    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         Self::units_in(self.wire_bytes())
     }
 
     /// Returns the thousandths rounded away from zero, like Go's `MilliValue`, or `None` on overflow.
+    #[inline]
     pub fn to_milli(&self) -> Option<i64> {
         Self::millis_in(self.wire_bytes())
     }
@@ -235,14 +237,17 @@ impl Quantity {
             || parse::any_spelling(text).is_ok_and(|amount| amount.wire_bytes() == text)
     }
 
+    #[inline]
     pub(crate) fn units_in(text: &[u8]) -> Option<i64> {
         Self::count_in(text, NANOS_PER_UNIT)
     }
 
+    #[inline]
     pub(crate) fn millis_in(text: &[u8]) -> Option<i64> {
         Self::count_in(text, NANOS_PER_MILLI)
     }
 
+    #[inline]
     fn count_in(text: &[u8], nanos_per_step: i128) -> Option<i64> {
         let nanos = Parts::split(text).ok()?.nanos()?;
         let steps = nanos / nanos_per_step + (nanos % nanos_per_step).signum();

@@ -150,6 +150,7 @@ impl MicroTime {
         self.unix_micros() * 1000
     }
 
+    #[inline]
     fn from_unix_nanos(nanos: i128) -> Option<Self> {
         Some(Self {
             seconds: nanos.div_euclid(NANOS_PER_SECOND).try_into().ok()?,
@@ -178,6 +179,7 @@ macro_rules! point_in_time {
     ($name:ident) => {
         impl $name {
             /// Returns the time of the system's clock.
+            #[inline]
             pub fn now() -> Self {
                 SystemTime::now().into()
             }
@@ -195,22 +197,26 @@ macro_rules! point_in_time {
 
             /// Returns the time `duration` later, or `None` if its seconds overflow an `i64`.
             #[must_use]
+            #[inline]
             pub fn checked_add(self, duration: StdDuration) -> Option<Self> {
                 self.shifted(signed_nanos(duration))
             }
 
             /// Returns the time `duration` earlier, or `None` if its seconds overflow an `i64`.
             #[must_use]
+            #[inline]
             pub fn checked_sub(self, duration: StdDuration) -> Option<Self> {
                 self.shifted(-signed_nanos(duration))
             }
 
             /// Returns how long after `earlier` this is, or `None` if it is before it.
+            #[inline]
             pub fn duration_since(self, earlier: Self) -> Option<StdDuration> {
                 let (end, start) = (MicroTime::from(self), MicroTime::from(earlier));
                 unsigned_duration(end.unix_nanos() - start.unix_nanos())
             }
 
+            #[inline]
             fn shifted(self, nanos: i128) -> Option<Self> {
                 MicroTime::from_unix_nanos(MicroTime::from(self).unix_nanos() + nanos)
                     .map(Self::from)
@@ -234,6 +240,7 @@ macro_rules! point_in_time {
         }
 
         impl From<SystemTime> for $name {
+            #[inline]
             fn from(time: SystemTime) -> Self {
                 let nanos = match time.duration_since(UNIX_EPOCH) {
                     Ok(after) => signed_nanos(after),
@@ -280,12 +287,14 @@ fn signed_nanos(duration: StdDuration) -> i128 {
     duration.as_nanos() as i128
 }
 
+#[inline]
 fn unsigned_duration(nanos: i128) -> Option<StdDuration> {
     let seconds = nanos.div_euclid(NANOS_PER_SECOND).try_into().ok()?;
     Some(StdDuration::new(seconds, (nanos % NANOS_PER_SECOND) as u32))
 }
 
 /// For clocks, none of which reaches beyond an `i64` of seconds.
+#[inline]
 fn saturating_from_nanos(nanos: i128) -> MicroTime {
     let nearest_end = if nanos < 0 { i64::MIN } else { i64::MAX };
     MicroTime::from_unix_nanos(nanos).unwrap_or(MicroTime::from_unix_seconds(nearest_end))

@@ -86,6 +86,7 @@ impl ObjectMeta {
 /// The garbage collector looks for an owner in the object's namespace, and deletes the object if
 /// it finds none.
 #[cfg(feature = "core")]
+#[inline]
 fn check_namespaces(of_owner: &Str, of_object: &Str) -> Result<()> {
     if of_owner.is_empty() || of_owner == of_object {
         return Ok(());

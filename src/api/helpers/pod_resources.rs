@@ -157,6 +157,7 @@ fn checked<'a>(amounts: &'a Map<Quantity>, field: &str) -> Result<&'a Map<Quanti
 }
 
 /// Swap and process IDs are capped, but never set aside.
+#[inline]
 fn summable(amounts: &Map<Quantity>) -> impl Iterator<Item = (&Str, &Quantity)> {
     amounts.iter().filter(|(name, _)| !matches!(name.as_str(), "swap" | "pids"))
 }

@@ -260,6 +260,7 @@ impl Writer<'_> {
     }
 }
 
+#[inline]
 fn is_too_deep(json: &RawJson) -> bool {
     let depth = Limits::new().depth();
     json.as_bytes().len() > depth

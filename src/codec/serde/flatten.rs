@@ -26,6 +26,7 @@ pub(super) fn keys(info: &'static MessageInfo) -> &'static [&'static str] {
     })
 }
 
+#[inline]
 fn add_keys(info: &MessageInfo, keys: &mut Vec<&'static str>) {
     for field in info.fields {
         match field.message() {

@@ -84,6 +84,7 @@ pub(crate) struct ToJson<'a> {
 
 /// serde_json gives a number as an object when a dependent turns on its `arbitrary_precision`.
 /// Any other object with that key is somebody's data.
+#[inline]
 fn disguised_number(object: &[u8]) -> Option<&[u8]> {
     let text = object.strip_prefix(br#"{"$serde_json::private::Number":""#)?;
     let text = text.strip_suffix(br#""}"#)?;
@@ -93,6 +94,7 @@ fn disguised_number(object: &[u8]) -> Option<&[u8]> {
 }
 
 /// A whole number keeps a fraction, so that serde gets a double back. serde_json gives `-0` as one.
+#[inline]
 pub(super) fn write_double(out: &mut Vec<u8>, value: f64) {
     let start = out.len();
     write_float(out, value);

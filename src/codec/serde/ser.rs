@@ -255,6 +255,7 @@ impl Mode {
 }
 
 /// The text that a time was read from, while that is still its value.
+#[inline]
 fn spelled_time<'a>(
     message: &'a dyn AnyMessage,
     field: &FieldInfo,

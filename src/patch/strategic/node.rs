@@ -48,6 +48,7 @@ impl<'a> Node<'a> {
     }
 
     /// The content of a string.
+    #[inline]
     pub(super) fn as_string(&self) -> Result<String> {
         match self {
             Node::Text(json) if self.token() == Token::String => {
@@ -160,6 +161,7 @@ fn parts<'j, 'n>(json: &'j [u8], node: impl Fn(&'j [u8]) -> Node<'n>) -> Result<
 }
 
 /// A number that has a fraction or an exponent.
+#[inline]
 fn float(json: &[u8]) -> Option<f64> {
     let number: f64 = str::from_utf8(json).ok()?.parse().ok()?;
     (number.is_finite() && json.iter().any(|byte| b".eE".contains(byte))).then_some(number)

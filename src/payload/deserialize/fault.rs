@@ -54,6 +54,7 @@ impl de::Error for Fault {
     }
 
     #[cold]
+    #[inline]
     fn unknown_variant(_: &str, expected: &'static [&'static str]) -> Fault {
         Fault::custom(format_args!("unknown variant, expected one of {expected:?}"))
     }

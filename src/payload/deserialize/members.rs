@@ -106,12 +106,14 @@ impl<'r, 'de, 'c> Members<'r, 'de, 'c> {
 
     /// A visitor that checks the apiVersion or kind fails just after it has read that member.
     #[cold]
+    #[inline]
     pub(super) fn name_type_field(&self, fault: Fault) -> Fault {
         let is_at_type_field = self.position == 0 && self.index.table.type_name().is_some();
         if is_at_type_field && fault.0.path().is_none() { self.place(fault) } else { fault }
     }
 
     #[cold]
+    #[inline]
     fn place(&self, Fault(error): Fault) -> Fault {
         let (number, name) = (self.current.number, self.current.json_name);
         let error = error.within(Segment::field(name));

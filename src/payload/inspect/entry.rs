@@ -100,6 +100,7 @@ impl fmt::Debug for Entry<'_> {
 
 impl<'a> Value<'a> {
     /// What can be said of a field from its wire type alone.
+    #[inline]
     pub(super) fn on_wire(field: Field<'a>) -> Value<'a> {
         Value::Spelled(match field.wire_type {
             LEN => return Value::Text(field.payload().unwrap_or_default()),

@@ -74,6 +74,7 @@ impl<'a> Inspection<'a> {
 
     /// Says where in a file the input starts, so that offsets count from the start of that file.
     #[must_use]
+    #[inline]
     pub fn starting_at(self, start: Place) -> Inspection<'a> {
         let damage = self.damage.map(|error| error.counted_from(start));
         Inspection { start: start.offset, damage, ..self }
@@ -143,6 +144,7 @@ impl<'a> Level<'a> {
 }
 
 /// The number and length of a length-delimited field, and what follows, however little that is.
+#[inline]
 fn claimed_field(input: &[u8]) -> Option<(u32, u64, &[u8])> {
     let (key, rest) = wire::varint(input).ok().filter(|(key, _)| *key as u8 & 7 == LEN)?;
     let (len, tail) = wire::varint(rest).ok()?;

@@ -92,6 +92,7 @@ fn pair(text: &str, separator: char) -> Option<(&str, &str)> {
     text.split_once(separator).filter(|(_, rest)| !rest.is_empty() && !rest.contains(separator))
 }
 
+#[inline]
 fn trim(text: &str) -> &str {
     text.trim_matches(' ')
 }

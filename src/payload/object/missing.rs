@@ -192,6 +192,7 @@ impl Search {
         })
     }
 
+    #[inline]
     fn report(
         &mut self,
         object: String,

@@ -136,6 +136,7 @@ impl Object {
     }
 
     /// Removes a known kind's unknown fields, at any depth.
+    #[inline]
     pub fn discard_unknown_fields(&mut self) {
         if let Some(typed) = self.typed_mut() {
             reflect::unknown::discard(Mut::Message(typed));

@@ -111,6 +111,7 @@ impl ListHead {
         }
     }
 
+    #[inline]
     pub(super) fn item_type(&self) -> TypeMeta {
         let api_version = match self.layout() {
             Layout::Mixed => Str::new(),

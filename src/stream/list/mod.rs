@@ -176,6 +176,7 @@ impl<T: Decode> ListDecoder<T> {
 }
 
 impl List {
+    #[inline]
     fn new(format: Format, expected: Option<&'static MessageInfo>) -> List {
         let (decoder, input) = (Decoder::new(), Input::new(format));
         let place = match format {

@@ -63,6 +63,7 @@ impl<'a> Frame<'a> {
         Err(Error::new(ErrorKind::WrongKind, format_args!("the watch event has no {missing}")))
     }
 
+    #[inline]
     fn split_protobuf(&mut self, event: &'a [u8]) -> Result<()> {
         for field in fields(event) {
             let field = field?;
@@ -119,6 +120,7 @@ impl<'a> Frame<'a> {
 }
 
 /// The body of a request that was refused, in place of a watch.
+#[inline]
 pub(super) fn bare_status(json: &[u8]) -> Option<Error> {
     member(json, b"kind")?;
     let status: Status = crate::json::from_slice(json).ok()?;

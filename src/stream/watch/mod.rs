@@ -123,6 +123,7 @@ impl Events {
     }
 
     /// The rest of the line on which a JSON event starts, as far as `chunk` has it.
+    #[inline]
     fn line_at_hand<'c>(&mut self, chunk: &mut &'c [u8]) -> Option<&'c [u8]> {
         if self.format != Format::Json || !self.is_line_by_line || !self.input.pending().is_empty()
         {

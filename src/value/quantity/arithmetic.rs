@@ -12,6 +12,7 @@ const MAX_PLACES_APART: i64 = 1000;
 impl Quantity {
     /// Returns the exact sum, or `None` beyond the [limit](Self#limits) on operands of unlike size.
     #[must_use]
+    #[inline]
     pub fn checked_add(&self, other: &Self) -> Option<Self> {
         self.combine(other, false).ok()
     }
@@ -19,11 +20,13 @@ impl Quantity {
     /// Returns the exact difference, or `None` beyond the [limit](Self#limits) on operands of unlike
     /// size.
     #[must_use]
+    #[inline]
     pub fn checked_sub(&self, other: &Self) -> Option<Self> {
         self.combine(other, true).ok()
     }
 
     /// Adds or subtracts. Past the limit, the error is the larger term alone.
+    #[inline]
     fn combine(&self, other: &Self, subtract: bool) -> Result<Self, Self> {
         let format = if self.is_zero() { other } else { self }.format();
         if let (Some(left), Some(right)) = (self.nanos(), other.nanos())
@@ -51,6 +54,7 @@ macro_rules! additive_operator {
         impl $operator<&Quantity> for &Quantity {
             type Output = Quantity;
 
+            #[inline]
             fn $method(self, other: &Quantity) -> Quantity {
                 self.combine(other, $subtract).unwrap_or_else(|larger| larger)
             }
@@ -59,6 +63,7 @@ macro_rules! additive_operator {
         impl $operator<Quantity> for &Quantity {
             type Output = Quantity;
 
+            #[inline]
             fn $method(self, other: Quantity) -> Quantity {
                 self.$method(&other)
             }
@@ -67,6 +72,7 @@ macro_rules! additive_operator {
         impl $operator<&Quantity> for Quantity {
             type Output = Quantity;
 
+            #[inline]
             fn $method(self, other: &Quantity) -> Quantity {
                 (&self).$method(other)
             }
@@ -75,18 +81,21 @@ macro_rules! additive_operator {
         impl $operator for Quantity {
             type Output = Quantity;
 
+            #[inline]
             fn $method(self, other: Quantity) -> Quantity {
                 (&self).$method(&other)
             }
         }
 
         impl $assign<&Quantity> for Quantity {
+            #[inline]
             fn $assign_method(&mut self, other: &Quantity) {
                 *self = (&*self).$method(other);
             }
         }
 
         impl $assign for Quantity {
+            #[inline]
             fn $assign_method(&mut self, other: Quantity) {
                 self.$assign_method(&other);
             }
@@ -100,6 +109,7 @@ additive_operator!(Sub::sub, SubAssign::sub_assign, subtract: true);
 impl Mul<i64> for &Quantity {
     type Output = Quantity;
 
+    #[inline]
     fn mul(self, factor: i64) -> Quantity {
         if let Some(product) = self.nanos().and_then(|nanos| nanos.checked_mul(factor.into())) {
             return spell::nanos(product, self.format());
@@ -113,12 +123,14 @@ impl Mul<i64> for &Quantity {
 impl Mul<i64> for Quantity {
     type Output = Quantity;
 
+    #[inline]
     fn mul(self, factor: i64) -> Quantity {
         &self * factor
     }
 }
 
 impl MulAssign<i64> for Quantity {
+    #[inline]
     fn mul_assign(&mut self, factor: i64) {
         *self = &*self * factor;
     }
@@ -127,6 +139,7 @@ impl MulAssign<i64> for Quantity {
 impl Neg for &Quantity {
     type Output = Quantity;
 
+    #[inline]
     fn neg(self) -> Quantity {
         self * -1
     }
@@ -135,6 +148,7 @@ impl Neg for &Quantity {
 impl Neg for Quantity {
     type Output = Quantity;
 
+    #[inline]
     fn neg(self) -> Quantity {
         -&self
     }

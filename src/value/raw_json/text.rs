@@ -31,6 +31,7 @@ impl FromStr for RawJson {
     type Err = Error;
 
     /// Checks that `json` is one JSON value.
+    #[inline]
     fn from_str(json: &str) -> Result<RawJson> {
         whole_value(json.as_bytes()).map(RawJson::from_checked)
     }

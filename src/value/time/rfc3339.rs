@@ -158,6 +158,7 @@ pub(super) fn write(time: MicroTime, precision: Precision, out: &mut Vec<u8>) {
 
 /// Writes what comes before the last four digits of a year that RFC 3339 cannot express.
 #[cold]
+#[inline]
 fn write_year_prefix(year: i64, out: &mut Vec<u8>) {
     match year / 10_000 {
         0 => out.push(b'-'),
