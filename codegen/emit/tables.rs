@@ -36,6 +36,7 @@ pub fn table(out: &mut String, item: &Struct<'_>) {
     let shown = shown.fold(0_u64, |mask, field| mask << 1 | u64::from(field.always_shown));
     line!(out, "pub static {}: MessageInfo = MessageInfo {{", names::table(item.name));
     line!(out, "    name: {name:?}, form: Form::{form}, always_shown: {shown:#b}, kind: {kind},");
+    line!(out, "    is_skippable: {},", item.message.options.is("skippable"));
     if HAS_MERGING {
         line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
     }

@@ -104,6 +104,7 @@ func markMessages(release *facts.Release) {
 				continue
 			}
 			m.JSONForm = jsonForms[[2]string{path.Base(group), name.Type}]
+			m.Skippable = group == metaGroup && name.Type == "ManagedFieldsEntry"
 			for _, typed := range typedItems {
 				if typed.group == group && typed.message == name.Type {
 					release.JSONField(m, typed.jsonName).TypedItems = pkg.Version

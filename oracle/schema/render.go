@@ -164,6 +164,7 @@ func messageOptions(m *history.Message) (options optionList) {
 	options.addBool("slice", m.Slice)
 	options.addBool("custom_json", m.CustomJSON)
 	options.addString("json_form", m.JSONForm)
+	options.addBool("skippable", m.Skippable)
 	options.addBool("atomic", m.Atomic)
 	options.addString("message_releases", m.Releases)
 	options.addString("unserved_from", m.UnservedFrom)

@@ -36,6 +36,7 @@ macro_rules! json_only {
             json_keys: b"",
             initials: &[b' '; 64],
             kind: $kind,
+            is_skippable: false,
             #[cfg(feature = "schemars")]
             is_atomic: false,
         };

@@ -73,6 +73,6 @@ impl Context {
     /// Whether the items of a list are to be passed over unread.
     #[inline(always)]
     pub(crate) fn skips(&self, item: &MessageInfo) -> bool {
-        self.skip_managed_fields && item.is_managed_fields_entry()
+        self.skip_managed_fields && item.is_skippable
     }
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use super::members::{check_depth, edit_members, members};
 use super::pointers::{Place, Pointers};
-use super::tree::{check_depth, edit_members, members};
 use crate::codec::serde::loss::{self, Replaces};
 use crate::codec::serde::{complete, short_name};
 use crate::syntax::json::items;

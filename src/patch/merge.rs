@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::members::{Members, are_alike, check_depth, members};
 use super::precondition::{has_list, with_version_of};
-use super::tree::{Members, are_alike, check_depth, members};
 use crate::RawJson;
 use crate::error::Result;
 use crate::schema::{INLINE, Label, MessageInfo};

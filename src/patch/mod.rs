@@ -12,13 +12,13 @@
 //! a client that wants a value. To see a patch, print it with `{}`.
 
 mod body;
+mod members;
 mod merge;
 #[cfg(feature = "json-patch")]
 mod operations;
 mod pointers;
 mod precondition;
 mod strategic;
-mod tree;
 
 use body::Purpose;
 use serde::Serialize;

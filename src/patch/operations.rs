@@ -10,7 +10,7 @@ use json_patch::{
     AddOperation, MoveOperation, Patch, PatchOperation, RemoveOperation, ReplaceOperation,
 };
 
-use super::tree::{Members, are_alike, check_depth, members};
+use super::members::{Members, are_alike, check_depth, members};
 use crate::codec::serde::foreign_json;
 use crate::error::{Error, Result};
 use crate::syntax::json::items;

@@ -1,6 +1,6 @@
 //! Keeps a patch that sends a list whole from erasing what others have added to that list.
 
-use super::tree::{Members, members};
+use super::members::{Members, members};
 use crate::error::Result;
 use crate::schema::{FieldInfo, INLINE, Label, MessageInfo};
 use crate::syntax::json::text::write_string;

@@ -22,6 +22,8 @@ pub struct MessageInfo {
     /// rows that a key can be.
     pub initials: &'static [u8; 64],
     pub kind: Option<KindInfo>,
+    /// Whether a decoder that skips managedFields passes over a list of these.
+    pub is_skippable: bool,
     /// Whether a server-side apply replaces it whole.
     #[cfg(feature = "schemars")]
     pub is_atomic: bool,
@@ -273,11 +275,6 @@ impl FieldInfo {
 }
 
 impl MessageInfo {
-    #[inline(always)]
-    pub fn is_managed_fields_entry(&self) -> bool {
-        self.name == "ManagedFieldsEntry"
-    }
-
     pub fn field_by_number(&self, number: u32) -> Option<&'static FieldInfo> {
         self.fields.iter().find(|field| field.number == number)
     }

@@ -15,7 +15,6 @@ mod deserializer;
 mod edge_cases;
 #[cfg(feature = "arbitrary")]
 mod every_kind;
-mod headline;
 mod limits;
 mod nothing_lost;
 #[cfg(feature = "protojson")]
@@ -24,6 +23,7 @@ mod regressions;
 mod releases;
 mod reports;
 mod short_ways;
+mod stored;
 mod through_serde;
 mod traits;
 mod upstream_fixtures;

@@ -1,4 +1,4 @@
-//! The codecs against Kubernetes' Go code. `docs/compatibility.md` says how to run and scale this.
+//! The codecs against Kubernetes' Go code. `CONTRIBUTING.md` says how to run and scale this.
 
 #[path = "../support/mod.rs"]
 mod support;

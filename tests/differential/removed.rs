@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use kubewire::Kind;
-use model::{Options, Package};
+use model::Package;
 
 use crate::support::{root, schema_files};
 
@@ -26,7 +26,7 @@ static FIELDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
     let messages = SCHEMA.iter().flat_map(|package| &package.messages);
     let fields = messages.flat_map(|of| of.fields.iter().map(move |field| (of, field)));
     fields
-        .filter(|(_, field)| field.options.is("removed") || field.options.is("historical"))
+        .filter(|(_, field)| field.options.is("removed"))
         .map(|(message, field)| (&*message.name, field.json_name()))
         .collect()
 });
@@ -43,8 +43,7 @@ fn is_marked_as_gone(kind: &Kind) -> bool {
             && package.options.get("version") == Some(kind.version())
     };
     let mut messages = SCHEMA.iter().filter(is_its_package).flat_map(|package| &package.messages);
-    let is_gone = |options: &Options| options.is("removed_message") || options.is("legacy");
-    messages.any(|message| message.name == kind.kind() && is_gone(&message.options))
+    messages.any(|message| message.name == kind.kind() && message.options.is("removed_message"))
 }
 
 pub fn is_field_name(name: &str) -> bool {

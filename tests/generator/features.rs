@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::codegen::model::Package;
 use crate::codegen::parse::parse;
-use crate::codegen::select::{drop_legacy, is_enabled, needs};
+use crate::codegen::select::{drop_opt_in, is_enabled, needs};
 use crate::support::{root, schema_files};
 
 type Graph = BTreeMap<String, BTreeSet<String>>;
@@ -34,7 +34,7 @@ fn group(path: &str) -> Option<String> {
 /// A file as a build without the feature `removed` sees it.
 fn current(path: &str) -> Package {
     let mut package = parse(&fs::read_to_string(root().join("proto").join(path)).unwrap()).unwrap();
-    drop_legacy(&mut package);
+    drop_opt_in(&mut package);
     package
 }
 
@@ -91,9 +91,10 @@ fn a_version_needs_its_group_and_its_stage() {
 }
 
 #[test]
-fn batch_brings_the_alpha_kinds_that_it_once_imported() {
-    let batch = current("k8s.io/api/batch/v1/generated.proto");
-    assert!(needs(&batch).any(|path| path == "k8s.io/api/scheduling/v1alpha3/generated.proto"));
+fn a_stable_version_needs_no_alpha_one() {
+    for path in schema_files().iter().filter(|path| path.contains("/v1/")) {
+        assert_eq!(needs(&current(path)).find(|needed| needed.contains("alpha")), None, "{path}");
+    }
 }
 
 #[test]

@@ -9,7 +9,3 @@ mod features;
 mod golden;
 mod names;
 mod refusals;
-#[cfg(feature = "setters")]
-mod setters;
-#[cfg(feature = "view")]
-mod views;

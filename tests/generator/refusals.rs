@@ -1,10 +1,10 @@
-use crate::codegen::{Detail, generate, parse::parse};
+use crate::codegen::{parse::parse, resolve::resolve};
 
 fn refusal(options_and_fields: &str) -> String {
     let history =
         r#"option (kubewire.oldest_release) = "1.24", (kubewire.newest_release) = "1.30";"#;
     let text = format!("package shop.v1;\nmessage Order {{\n{options_and_fields}\n}}\n{history}");
-    parse(&text).and_then(|package| generate(&[package], Detail::Wire)).unwrap_err()
+    parse(&text).and_then(|package| resolve(&[package]).map(drop)).unwrap_err()
 }
 
 #[test]

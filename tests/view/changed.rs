@@ -13,7 +13,7 @@ use crate::counting::measure;
 use crate::same::{Compare, Same, assert_agrees, messages};
 use crate::support::{envelope, field, noise, split};
 
-// A split type, and lists of bools.
+// Maps of messages, and lists of bools.
 messages! {
     ResourceSlice: metadata spec;
     ResourceSliceSpec: devices shared_counters;
@@ -22,14 +22,8 @@ messages! {
     DeviceCounterConsumption: counters;
     CounterSet: name counters;
     Counter: value;
-}
-
-impl Same<Counter> for &View<CounterRequirementFacet> {
-    fn assert_same(self, owned: &Counter, how: Compare) {
-        self.value().assert_same(&owned.value, how);
-        assert_eq!(self.value_from().map(|from| from.to_owned().into()), owned.value_from);
-        assert_eq!(self.to_owned(), *owned);
-    }
+    CounterRequirement: value value_from;
+    CounterValueFrom: capacity_name;
 }
 
 const TEXTS: [&[u8]; 9] = [

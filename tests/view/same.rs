@@ -117,12 +117,11 @@ impl<V: Same<O>, O> Same<Option<O>> for Option<V> {
     }
 }
 
-impl<'a, T, O> Same<Vec<O>> for &'a View<Vec<T>>
+impl<'a, T> Same<Vec<T>> for &'a View<Vec<T>>
 where
-    T: Viewable<Owned = O, Ref<'a>: Same<O>>,
-    O: PartialEq + Debug,
+    T: Viewable<Ref<'a>: Same<T>> + PartialEq,
 {
-    fn assert_same(self, owned: &Vec<O>, how: Compare) {
+    fn assert_same(self, owned: &Vec<T>, how: Compare) {
         assert_eq!((self.len(), self.is_empty()), (owned.len(), owned.is_empty()));
         assert!(self.get(owned.len()).is_none());
         self.iter().zip(owned).for_each(|(view, owned)| view.assert_same(owned, how));
@@ -130,12 +129,11 @@ where
     }
 }
 
-impl<'a, V, O> Same<Map<O>> for &'a View<Map<V>>
+impl<'a, V> Same<Map<V>> for &'a View<Map<V>>
 where
-    V: Viewable<Owned = O, Ref<'a>: Same<O>>,
-    O: PartialEq + Debug,
+    V: Viewable<Ref<'a>: Same<V>> + PartialEq,
 {
-    fn assert_same(self, owned: &Map<O>, how: Compare) {
+    fn assert_same(self, owned: &Map<V>, how: Compare) {
         assert_eq!((self.len(), self.is_empty()), (owned.len(), owned.is_empty()));
         for ((key, _), (owned_key, owned)) in self.iter().zip(owned) {
             <&View<Str> as Same<Str>>::assert_same(key, owned_key, how);

@@ -52,6 +52,7 @@ type Traits struct {
 	Kind, Slice, CustomJSON, Atomic bool
 	Plural, Scope                   string
 	UnservedFrom, Replacement       string
+	Skippable                       bool
 	JSONForm                        string
 }
 

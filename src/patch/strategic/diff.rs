@@ -9,7 +9,7 @@ use super::{
 };
 use crate::Str;
 use crate::error::{Error, ErrorKind, Result, Segment, at_index, within};
-use crate::patch::tree::are_alike;
+use crate::patch::members::are_alike;
 use crate::reflect::json_form::{for_each_member, is_null};
 use crate::reflect::{AnyList, AnyMap, AnyMessage, Ref, indexes};
 use crate::schema::{FieldInfo, Form, INLINE, Label, Strategy};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
-use crate::patch::tree;
+use crate::patch::members;
 use crate::syntax::json::items;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::{write_float, write_string};
@@ -92,7 +92,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub(super) fn opened_fully(self) -> Result<Node<'a>> {
         if let Node::Text(json) = &self {
-            tree::check_depth(json)?;
+            members::check_depth(json)?;
         }
         self.open_every_level()
     }
@@ -154,7 +154,7 @@ impl<'a> Node<'a> {
 
 /// The members of an object or the items of a list, each through `node`.
 fn parts<'j, 'n>(json: &'j [u8], node: impl Fn(&'j [u8]) -> Node<'n>) -> Result<Node<'n>> {
-    if let Some(members) = tree::members(json)? {
+    if let Some(members) = members::members(json)? {
         return Ok(Node::Object(members.into_iter().map(|(key, it)| (key, node(it))).collect()));
     }
     Ok(Node::List(items(json)?.into_iter().flatten().map(node).collect()))

@@ -2,10 +2,11 @@
 //!
 //! No emitter crate gives Go's bytes: they differ in what they escape and how they end a document.
 
-use super::json_tree::Json;
-use super::number::Number;
+use super::from_json::{key_of, parse, text};
+use super::number::{self, Number};
 use super::quoting::{Style, is_break, is_printable, style_of, style_of_key};
-use super::{json_tree, number};
+use super::scalar::Scalar;
+use super::tree::Value;
 use crate::Error;
 
 const INDENT: usize = 2;
@@ -16,14 +17,14 @@ const MAX_INLINE_KEY: usize = 128;
 
 /// Appends `json` to `out` as one YAML document. On an error, appends nothing.
 pub(crate) fn from_json(json: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-    let values = json_tree::parse(json)?;
+    let values = parse(json)?;
     Emitter::new(out).write_tree(&values, 0);
     Ok(())
 }
 
 /// Appends `json` as one item of a sequence under a top-level key, such as a list's `items:`.
 pub(crate) fn item_from_json(json: &[u8], out: &mut Vec<u8>) -> Result<(), Error> {
-    let values = json_tree::parse(json)?;
+    let values = parse(json)?;
     let mut emitter = Emitter::new(out);
     emitter.write_indicator('-', 0);
     emitter.write_tree(&values, INDENT);
@@ -43,7 +44,7 @@ impl<'a> Emitter<'a> {
         Self { out, column: 0, has_content: false }
     }
 
-    fn write_tree(&mut self, values: &[Json<'_>], root_indent: usize) {
+    fn write_tree(&mut self, values: &[Value], root_indent: usize) {
         // Each unfinished value, its indentation, and the number of its children that are written.
         let mut open = vec![(0, root_indent, 0)];
         while let Some((index, indent, written)) = open.pop() {
@@ -60,27 +61,27 @@ impl<'a> Emitter<'a> {
     /// Writes `value` up to its next child, and returns that child with its indentation.
     fn advance(
         &mut self,
-        values: &[Json<'_>],
-        value: &Json<'_>,
+        values: &[Value],
+        value: &Value,
         indent: usize,
         written: usize,
     ) -> Option<(usize, usize)> {
         match value {
-            Json::Literal(literal) => self.write_literal(literal),
-            Json::Text(text) => self.write_text(text, style_of(text), Some(indent.max(INDENT))),
-            Json::Array(items) if items.is_empty() => self.write_word("[]"),
-            Json::Object(members) if members.is_empty() => self.write_word("{}"),
-            Json::Array(items) => {
-                let item = *items.get(written)?;
+            Value::Scalar(scalar) => self.write_scalar(scalar, indent),
+            Value::Sequence(items) if items.is_empty() => self.write_word("[]"),
+            Value::Mapping(members) if members.is_empty() => self.write_word("{}"),
+            Value::Sequence(items) => {
+                let item = items.get(written)?.value;
                 self.write_indicator('-', indent);
                 return Some((item, indent + INDENT));
             }
-            Json::Object(members) => {
-                let (key, child) = members.get(written)?;
-                self.write_key(key, indent);
+            Value::Mapping(members) => {
+                let member = members.get(written)?;
+                let child = member.link.value;
+                self.write_key(key_of(member), indent);
                 // The dashes of a sequence stand right below its key.
-                let is_flush = self.has_content && matches!(values[*child], Json::Array(_));
-                return Some((*child, if is_flush { indent } else { indent + INDENT }));
+                let is_flush = self.has_content && matches!(values[child], Value::Sequence(_));
+                return Some((child, if is_flush { indent } else { indent + INDENT }));
             }
         }
         None
@@ -98,11 +99,17 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn write_literal(&mut self, literal: &str) {
-        match number::parse(literal) {
-            Some(Number::Float(value)) => self.write_word(&number::spell_float(value)),
-            Some(Number::Signed(0)) => self.write_word("0"),
-            _ => self.write_word(literal),
+    fn write_scalar(&mut self, scalar: &Scalar, indent: usize) {
+        match scalar {
+            Scalar::Null => self.write_word("null"),
+            Scalar::Bool(value) => self.write_word(if *value { "true" } else { "false" }),
+            Scalar::Number(Number::Float(value)) => self.write_word(&number::spell_float(*value)),
+            Scalar::Number(Number::Signed(it)) => self.write_word(itoa::Buffer::new().format(*it)),
+            Scalar::Number(Number::Unsigned(it)) => self.write_word(&it.to_string()),
+            Scalar::Text(bytes) => {
+                let text = text(bytes);
+                self.write_text(text, style_of(text), Some(indent.max(INDENT)));
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! YAML to JSON text and back, as `sigs.k8s.io/yaml` does it.
 //!
-//! Reading goes `source` -> `parser` -> `compose` -> `tree`, and writing goes `json_tree` ->
-//! `emit`. Neither recurses, so no nesting can exhaust the stack. A `list` is read in the parts
+//! Reading goes `source` -> `parser` -> `compose` -> `tree`, and writing goes `from_json` ->
+//! `tree` -> `emit`. Neither recurses, so no nesting can exhaust the stack. A `list` is read in the parts
 //! that `cut` makes.
 
 mod anchors;
@@ -13,7 +13,7 @@ mod documents;
 mod emit;
 mod encoding;
 mod fault;
-mod json_tree;
+mod from_json;
 mod key_order;
 pub(crate) mod list;
 mod number;

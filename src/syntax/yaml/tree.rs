@@ -27,7 +27,7 @@ pub(super) struct Entry {
 pub(super) enum Value {
     Scalar(Scalar),
     Sequence(Vec<Link>),
-    /// Sorted by key, each key once.
+    /// Each key once: sorted, or in the order of writing if they came from JSON.
     Mapping(Vec<Entry>),
 }
 

@@ -2,4 +2,4 @@
 
 mod missing;
 mod moved_and_split;
-mod past_fields;
+mod removed_fields;

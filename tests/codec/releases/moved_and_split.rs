@@ -2,7 +2,7 @@
 
 use kubewire::api::batch::v1::JobSchedulingConfiguration;
 use kubewire::api::resource::v1::{
-    Counter, CounterSet, CounterValueFrom, DeviceCounterConsumption,
+    CounterRequirement, CounterSet, CounterValueFrom, DeviceCounterConsumption,
 };
 use kubewire::api::scheduling::{v1, v1alpha3};
 use kubewire::{Format, Message, json};
@@ -17,6 +17,7 @@ fn a_moved_type_is_one_type_under_both_paths() {
     let job = JobSchedulingConfiguration { resource_claims: vec![claim], ..Default::default() };
     let claim: &v1::WorkloadPodGroupResourceClaim = &job.resource_claims[0];
     assert_eq!(claim.name, "gpu");
+    assert!(std::any::type_name_of_val(claim).contains("::scheduling::v1::"));
 }
 
 /// A set of counters or a consumption, in protobuf, with one counter.
@@ -47,7 +48,7 @@ fn field_2_of_a_counter_depends_on_what_holds_it() {
         &field(2, &field(1, b"memory")),
     );
     let value_from = CounterValueFrom { capacity_name: "memory".into(), ..Default::default() };
-    let counter = Counter { value_from: Some(value_from.into()), ..Default::default() };
+    let counter = CounterRequirement { value_from: Some(value_from.into()), ..Default::default() };
     assert_eq!(consumption.counters["a"], counter);
     assert!(format!("{counter:?}").contains("memory"));
 }

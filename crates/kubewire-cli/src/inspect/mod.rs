@@ -97,7 +97,7 @@ impl Inspector {
         match self.passed_over {
             0 => {}
             count if self.has_tree => {
-                tell("note", &format!("values in JSON or CBOR, not shown: {count}"))
+                tell("note", format!("values in JSON or CBOR, not shown: {count}"))
             }
             _ => self.report.survive(Err(Failure::input(
                 "not Kubernetes protobuf: `convert` shows JSON and CBOR",

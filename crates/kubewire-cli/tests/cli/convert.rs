@@ -217,3 +217,12 @@ fn bad_input_gets_its_place_and_cause_and_no_output() {
     }
     run(&["convert", "--to", "json", "no-such-file"], b"").refused("no-such-file: ");
 }
+
+#[test]
+fn what_the_release_wrote_converts_to_the_same_bytes() {
+    let stored = |format: &str| capture(&format!("../stored/cli.{format}"));
+    for (from, to) in FORMATS.into_iter().flat_map(|from| FORMATS.map(|to| (from, to))) {
+        let outcome = convert(to, &stored(from));
+        assert!(outcome.code == 0 && outcome.stdout == stored(to), "{from} to {to}");
+    }
+}

@@ -1,6 +1,4 @@
-//! Every command, flag and value, to guard the promise that scripts keep working.
-//!
-//! **This file may only be added to.**
+//! Each command, flag and value that the manual shows.
 
 use crate::{convert, run};
 

@@ -39,8 +39,8 @@ fn constants(file: &FileDescriptor) -> Vec<Constant> {
         let text = |name: &str| member(name).as_str().unwrap().to_owned();
         let (set, name) = text("name").split_once('.').map(|(a, b)| (a.into(), b.into())).unwrap();
         let releases = Some(text("releases")).filter(|releases| !releases.is_empty());
-        let is_legacy = member("legacy").as_bool().unwrap();
-        Constant { set, name, value: text("value"), releases, is_legacy }
+        let is_opt_in = member("opt_in").as_bool().unwrap();
+        Constant { set, name, value: text("value"), releases, is_opt_in }
     };
     let options = file.options();
     let lists = options.extensions().filter_map(|(_, value)| value.as_list());

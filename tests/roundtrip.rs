@@ -1,5 +1,8 @@
 //! The five headline types, as typed values and through both formats.
 
+#[path = "support/mod.rs"]
+mod support;
+
 use kubewire::api::authentication::v1::TokenRequest;
 use kubewire::api::authorization::v1::SubjectAccessReview;
 use kubewire::api::batch::v1::{Job, JobStatus};
