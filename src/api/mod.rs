@@ -97,9 +97,8 @@
 //! One schema covers every [`Release`](crate::Release) of Kubernetes since 1.24. Each struct says
 //! which releases have it, and so does each field that came later or went earlier than its struct.
 //!
-//! A *removed field* is one that Kubernetes removed before this crate had it, such as
-//! `metadata.clusterName`. No struct has it, but every format reads and writes it by name. The
-//! kinds that went as early need the feature `removed`.
+//! No struct has a field that Kubernetes removed before 1.37, such as `metadata.clusterName`, but
+//! every format reads and writes it by name. The kinds that went as early need the feature `removed`.
 #![allow(clippy::match_single_binding, reason = "a message may have no fields")]
 #![allow(clippy::let_and_return, clippy::module_inception, reason = "generated code is uniform")]
 

@@ -1,6 +1,6 @@
 //! Holds a view to the owned value, accessor by accessor. The fuzz target uses it too.
 
-use std::fmt::{Debug, Write};
+use std::fmt::Write;
 
 use kubewire::api::apiextensions::v1::*;
 use kubewire::api::coordination::v1::*;

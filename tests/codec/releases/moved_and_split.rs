@@ -1,4 +1,4 @@
-//! Types that Kubernetes moved or split after this crate had them.
+//! Types that Kubernetes has moved, or replaced in one field.
 
 use kubewire::api::batch::v1::JobSchedulingConfiguration;
 use kubewire::api::resource::v1::{
