@@ -220,8 +220,8 @@ fn ends_open(line: &Value) -> bool {
     matches!(line.bytes.buffer.trim_ascii_end(), [.., b':' | b'['] | [.., b'}', b','])
 }
 
-/// Whether it has a key without quotes, or is JSON but for trailing commas. YAML would read any
-/// other damage as plain text, and join the parts of a broken line with a space.
+/// Whether it has a key without quotes, or is JSON but for trailing commas and comments. YAML
+/// would read any other damage as plain text, and join the parts of a broken line with a space.
 fn is_flow_yaml(value: &Value) -> Result<bool> {
     let mut json = value.bytes.whole()?.into_owned();
     let (mut is_in_string, mut is_escaped, mut last) = (false, false, 0);
@@ -232,6 +232,10 @@ fn is_flow_yaml(value: &Value) -> Result<bool> {
         match (json[last], byte) {
             (_, b'\n') if is_in_string => return Ok(false),
             _ if is_in_string || byte.is_ascii_whitespace() => continue,
+            (_, b'#') if json[at - 1].is_ascii_whitespace() => {
+                json[at..].iter_mut().take_while(|it| **it != b'\n').for_each(|it| *it = b' ');
+                continue;
+            }
             (b',', b'}' | b']') => json[last] = b' ',
             (b'{' | b',', b'a'..=b'z') => {
                 let len = json[at..].iter().take_while(|it| it.is_ascii_alphanumeric()).count();
