@@ -40,6 +40,7 @@
 //! | `full` | Every group, with `beta` and `alpha`. It lacks `removed`, and the features below |
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `setters` | [A method `with_NAME`](api#setters) for each field |
+//! | `rules` | `set_defaults` and `validate` on every kind: what a server would fill in and refuse |
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `packed` | `Packed`, which holds an object in a fraction of the memory |
@@ -73,6 +74,8 @@ pub mod patch;
 pub mod protobuf;
 #[cfg(feature = "protojson")]
 pub mod protojson;
+#[cfg(feature = "rules")]
+pub mod rules;
 pub mod stream;
 #[cfg(feature = "view")]
 pub mod view;

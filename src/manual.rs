@@ -29,3 +29,7 @@ struct Fuzzing;
 #[cfg(feature = "core")]
 #[doc = include_str!("../docs/releases.md")]
 struct Releases;
+
+#[cfg(all(feature = "apps", feature = "rules"))]
+#[doc = include_str!("../docs/rules.md")]
+struct Rules;

@@ -27,6 +27,10 @@ pub fn list(run: &mut Run, pods: &Pods) {
     run.row(format!("{name}: protobuf decode, for a cache"), pods.time(), |_| {
         (time(|| Decoder::for_cache().decode::<PodList>(body).unwrap()), [None; 3])
     });
+    run.row(format!("{name}: validate"), pods.time(), |_| {
+        let ours = pods.decode();
+        (time(|| ours.validate()), [None; 3])
+    });
     run.row(format!("{name}: clone"), pods.time(), |go| {
         let ours = pods.decode();
         let pb = PbPodList::decode(&ours.encode_to_vec()[..]).unwrap();

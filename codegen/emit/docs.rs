@@ -1,7 +1,7 @@
 //! The schema's facts, as the sentences that follow each description.
 
 use super::constants::{self, Medium};
-use crate::codegen::model::{Cardinality, Field, Package};
+use crate::codegen::model::{Cardinality, Field, Options, Package};
 use crate::codegen::resolve::{History, Kind, Schema, Shape, Struct, StructField};
 use crate::codegen::select::REMOVED;
 
@@ -110,6 +110,7 @@ pub fn of_field(
     if let Some(value) = options.get("server_default").or(options.get("default_json")) {
         text += &format!(" The default is `{value}`.");
     }
+    text += &limits(options);
     if let Some(releases) = &field.releases {
         text += &format!(" It is in {}.", releases.text());
     }
@@ -118,6 +119,26 @@ pub fn of_field(
     }
     if options.is("sensitive") && matches!(medium, Medium::Rustdoc(_)) {
         text += " Hidden from this struct's `Debug`.";
+    }
+    text
+}
+
+/// What a server refuses in a create, each sentence after a space.
+fn limits(options: &Options) -> String {
+    let mut text = String::new();
+    for (option, value) in &options.0 {
+        text += &match option.as_str() {
+            "required" => " It is required.".to_owned(),
+            "minimum" | "maximum" => format!(" The {option} is {value}."),
+            "max_length" => format!(" It may have {value} bytes."),
+            "max_items" => format!(" It may have {value} items."),
+            "allowed" => format!(" A server takes only `{}`.", value.replace(',', "`, `")),
+            "format" => format!(" Its format is `{value}`."),
+            "key_format" => format!(" The format of its keys is `{value}`."),
+            "unique" if value == "." => " No item may repeat.".to_owned(),
+            "unique" => format!(" No `{value}` may repeat."),
+            _ => continue,
+        };
     }
     text
 }

@@ -13,6 +13,8 @@ mod docs;
 #[cfg(feature = "explanations")]
 pub mod explanations;
 pub mod extern_paths;
+#[cfg(feature = "rules")]
+mod rules;
 #[cfg(feature = "setters")]
 pub mod setters;
 mod tables;

@@ -40,15 +40,21 @@ pub fn table(out: &mut String, item: &Struct<'_>) {
     if HAS_MERGING {
         line!(out, "    is_atomic: {},", item.message.options.is("atomic"));
     }
+    #[cfg(feature = "rules")]
+    line!(out, "    rules: {},", super::rules::of_message(item));
     let keys = Vec::from_iter(item.fields.iter().map(json_key));
     line!(out, "    json_keys: b{:?},", keys.concat());
     line!(out, "    initials: b\"{:64}\",", String::from_iter(keys.iter().map(|key| &key[1..2])));
     line!(out, "    fields: &[");
     for field in &item.fields {
+        #[cfg(feature = "rules")]
+        let rules = super::rules::of_field(field);
+        #[cfg(not(feature = "rules"))]
+        let rules = "";
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };
         line!(
             out,
-            "        field({}, {:?}, {:?}, {}, {}, {flags}){}{}{},",
+            "        field({}, {:?}, {:?}, {}, {}, {flags}){}{}{}{rules},",
             field.field.number,
             field.name,
             field.field.json_name(),

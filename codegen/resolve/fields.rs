@@ -122,6 +122,7 @@ pub fn struct_field<'a>(
         ("TYPED_ITEMS", typed_items.is_some()),
         ("V1BETA1_ITEMS", typed_items == Some("v1beta1")),
         ("WRITTEN_WHEN_EMPTY", when_empty == Some("written") || is_required_quantity || is_items),
+        ("REQUIRED", is("required") && !is("omit_empty") && !is("inline") && !is_option),
         ("OMITTED_WHEN_EMPTY", when_empty == Some("omitted")),
         ("OMITTED_IF_CLEARED", when_empty == Some("omitted_if_cleared")),
     ];

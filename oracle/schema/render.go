@@ -173,6 +173,9 @@ func messageOptions(m *history.Message) (options optionList) {
 	options.addBool("hidden_message", m.Status == history.Hidden)
 	options.addBool("opt_in", m.Status == history.OptIn)
 	options.addName("same_as", m.SameAs)
+	for _, rule := range m.Rules {
+		options.add(rule[0], rule[1])
+	}
 	return options
 }
 
@@ -199,6 +202,9 @@ func fieldOptions(f history.Field) (options optionList) {
 	options.addString("releases", f.Releases)
 	options.addBool("removed", f.Status != history.Current)
 	options.addBool("hidden", f.Status == history.Hidden)
+	for _, rule := range f.Rules {
+		options.add(rule[0], rule[1])
+	}
 	return options
 }
 

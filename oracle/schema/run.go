@@ -75,7 +75,11 @@ func extract() (*history.Schema, error) {
 	if err := markCurated(releases); err != nil {
 		return nil, err
 	}
-	return history.Merge(releases)
+	schema, err := history.Merge(releases)
+	if err != nil {
+		return nil, err
+	}
+	return schema, addRules(schema, probedRules)
 }
 
 func check(dir string, current, wanted tree) error {

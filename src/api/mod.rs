@@ -122,5 +122,7 @@ include!(concat!(env!("OUT_DIR"), "/api.rs"));
 mod table_prelude {
     pub(crate) use crate::api;
     pub(crate) use crate::schema::Label::*;
+    #[cfg(feature = "rules")]
+    pub(crate) use crate::schema::rules::*;
     pub(crate) use crate::schema::*;
 }

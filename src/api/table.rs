@@ -39,6 +39,8 @@ macro_rules! json_only {
             is_skippable: false,
             #[cfg(feature = "schemars")]
             is_atomic: false,
+            #[cfg(feature = "rules")]
+            rules: &crate::schema::rules::NO_MESSAGE_RULES,
         };
 
         impl Reflect for $name {

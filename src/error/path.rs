@@ -22,6 +22,26 @@ impl Segment {
     pub(crate) fn field(name: &str) -> Segment {
         Segment::Field(name.into())
     }
+
+    /// Reads the text of a path, up to a key that needed an escape.
+    #[cfg(feature = "yaml")]
+    pub(crate) fn all_of(mut path: &str) -> Vec<Segment> {
+        let next = || {
+            let (segment, rest) = if let Some(rest) = path.strip_prefix("[\"") {
+                let (key, rest) = rest.split_once("\"]").filter(|(key, _)| !key.contains('\\'))?;
+                (Segment::Key(key.into()), rest)
+            } else if let Some(rest) = path.strip_prefix('[') {
+                let (index, rest) = rest.split_once(']')?;
+                (Segment::Index(index.parse().ok()?), rest)
+            } else {
+                let (name, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
+                ((!name.is_empty()).then(|| Segment::field(name))?, rest)
+            };
+            path = rest.strip_prefix('.').unwrap_or(rest);
+            Some(segment)
+        };
+        std::iter::from_fn(next).collect()
+    }
 }
 
 impl Path {

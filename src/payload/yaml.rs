@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 use crate::codec::json::strict::note;
-use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result};
+use crate::error::{Error, ErrorKind, FailedItem, FieldProblem, Result, Segment};
 use crate::syntax::yaml;
 use crate::syntax::yaml::Document;
 use crate::{Decode, Decoder, Format};
@@ -53,6 +53,19 @@ impl<'a, T: Decode> Documents<'a, T> {
     /// The line on which the object that was last returned starts, counted from 1.
     pub fn line(&self) -> usize {
         self.line
+    }
+
+    /// The line of each of these fields in the object that was last returned. The paths are those
+    /// of errors and problems. A field that is not there has the line of its nearest parent.
+    pub fn lines_of<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<usize> {
+        let paths = Vec::from_iter(paths.into_iter().map(Segment::all_of));
+        let places = self.source.as_ref().and_then(|source| source.documents.locate(&paths));
+        match places {
+            Some(places) => {
+                places.iter().map(|(line, _)| self.decoder.start.line + line - 1).collect()
+            }
+            None => vec![self.line; paths.len()],
+        }
     }
 
     /// Gives the [`Decoder`] back.
@@ -140,10 +153,9 @@ impl<'a> Source<'a> {
 
     #[cold]
     fn place(&self, error: Error) -> Error {
-        let path: Vec<_> = error.segments().collect();
-        match self.documents.locate(&path) {
-            Some((line, column)) => error.at_line(line, column),
-            None => error,
+        match self.documents.locate(&[error.segments().cloned().collect()]).as_deref() {
+            Some(&[(line, column)]) => error.at_line(line, column),
+            _ => error,
         }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! They are plain data, with no function pointers, so they cost no code for unused types.
 
+#[cfg(feature = "rules")]
+pub(crate) mod rules;
 pub(crate) mod type_meta;
 
 use crate::syntax::json::bits_of;
@@ -27,6 +29,8 @@ pub struct MessageInfo {
     /// Whether a server-side apply replaces it whole.
     #[cfg(feature = "schemars")]
     pub is_atomic: bool,
+    #[cfg(feature = "rules")]
+    pub rules: &'static rules::MessageRules,
 }
 
 /// Nearly every key fits in this, and so is compared or copied in one step.
@@ -123,6 +127,8 @@ pub struct FieldInfo {
     pub patching: Option<&'static Patching>,
     #[cfg(feature = "schemars")]
     pub merging: &'static Merging,
+    #[cfg(feature = "rules")]
+    pub rules: &'static rules::FieldRules,
 }
 
 /// How a strategic merge patch treats a field, where that is not as a JSON merge patch does.
@@ -210,6 +216,9 @@ pub const WRITTEN_WHEN_EMPTY: u16 = 1 << 8;
 pub const OMITTED_WHEN_EMPTY: u16 = 1 << 9;
 /// It does not count as given when it is read with a value, so clearing it withdraws it.
 pub const OMITTED_IF_CLEARED: u16 = 1 << 10;
+/// Go always writes it and a server refuses its zero, so a JSON schema can require it.
+#[allow(dead_code, reason = "only JSON schemas read it")]
+pub const REQUIRED: u16 = 1 << 11;
 
 pub const fn field(
     number: u32,
@@ -230,6 +239,8 @@ pub const fn field(
         patching: None,
         #[cfg(feature = "schemars")]
         merging: &UNSTATED,
+        #[cfg(feature = "rules")]
+        rules: &rules::NO_RULES,
     }
 }
 
@@ -250,6 +261,11 @@ impl FieldInfo {
     #[cfg(feature = "schemars")]
     pub const fn merged(self, merging: &'static Merging) -> FieldInfo {
         FieldInfo { merging, ..self }
+    }
+
+    #[cfg(feature = "rules")]
+    pub const fn ruled(self, rules: &'static rules::FieldRules) -> FieldInfo {
+        FieldInfo { rules, ..self }
     }
 
     #[inline]

@@ -6,7 +6,7 @@ fn shop(generate: fn(&Api<'_>) -> String) -> String {
 }
 
 /// After a deliberate change, run this with `KUBEWIRE_UPDATE_GOLDEN=1` and read the diff.
-#[cfg(any(feature = "schemars", feature = "view"))]
+#[cfg(any(all(feature = "rules", feature = "schemars"), feature = "view"))]
 fn assert_golden(name: &str, code: &str) {
     let path = crate::support::root().join("tests/generator").join(name);
     if std::env::var_os("KUBEWIRE_UPDATE_GOLDEN").is_some() {
@@ -16,17 +16,20 @@ fn assert_golden(name: &str, code: &str) {
 }
 
 #[test]
-#[cfg(feature = "schemars")]
+#[cfg(all(feature = "rules", feature = "schemars"))]
 fn the_output_is_the_golden_file() {
     assert_golden("shop.rs.golden", &shop(emit::api::generate));
 }
 
 #[test]
-#[cfg(not(feature = "schemars"))]
-fn the_output_is_the_golden_file_without_the_facts_for_schemas() {
-    let golden = include_str!("shop.rs.golden").lines().filter(|line| !line.contains("is_atomic:"));
+#[cfg(not(any(feature = "rules", feature = "schemars")))]
+fn the_output_is_the_golden_file_without_the_facts_of_features() {
+    let golden = include_str!("shop.rs.golden").lines();
+    let golden =
+        golden.filter(|line| !line.contains("is_atomic:") && !line.contains("MessageRules"));
     let golden = golden.map(|line| {
-        line.split_once(".merged(").map_or(line.to_owned(), |(field, _)| format!("{field},"))
+        let calls = [".merged(", ".ruled("].into_iter().filter_map(|call| line.find(call));
+        calls.min().map_or(line.to_owned(), |at| format!("{},", &line[..at]))
     });
     assert_eq!(Vec::from_iter(golden), Vec::from_iter(shop(emit::api::generate).lines()));
 }

@@ -92,7 +92,7 @@ fn oracle_pod_resources() {
     let shape = pod_spec();
     compare(&[&parts.map(|(name, _)| name)[..], &["CPU is limited: true"]].concat(), |run| {
         let spec: PodSpec = read(&sample(&mut run.rng, &shape));
-        let go = run.ask(json!({"op": "pod_resources", "spec": spec})).unwrap();
+        let go = run.ask(json!({"op": "pod_resources", "spec": as_in_a_pod(&spec)})).unwrap();
         let ours = totals(&spec);
         run.agree(ours.to_string(), go.to_string());
         run.count(format_args!("CPU is limited: {}", ours["limits"]["cpu"].is_string()));
@@ -114,6 +114,30 @@ fn a_container_without_a_limit_leaves_the_pod_without_one() {
         "overhead": {"cpu": "100m", "memory": "1Gi"},
     }));
     assert_eq!(json!(spec.total_limits().unwrap()), json!({"memory": "3Gi"}));
+}
+
+/// Go sums what a server has stored, where each limit has a request.
+fn as_in_a_pod(spec: &PodSpec) -> PodSpec {
+    let (mut spec, mut requested) = (spec.clone(), Vec::new());
+    for it in spec.containers.iter_mut().chain(&mut spec.init_containers) {
+        for (name, limit) in &it.resources.limits {
+            it.resources.requests.entry(name).or_insert(limit.clone());
+        }
+        requested.extend(it.resources.requests.keys().cloned());
+    }
+    if let Some(own) = &mut spec.resources {
+        for (name, limit) in own.limits.iter().filter(|(name, _)| !requested.contains(name)) {
+            own.requests.entry(name).or_insert(limit.clone());
+        }
+    }
+    spec
+}
+
+#[test]
+fn a_template_with_only_limits_requests_them() {
+    let resources = json!({"limits": {"cpu": "2", "memory": "1Gi"}, "requests": {"cpu": "1"}});
+    let spec: PodSpec = read(&json!({"containers": [{"resources": resources}]}));
+    assert_eq!(json!(spec.total_requests().unwrap()), json!({"cpu": "1", "memory": "1Gi"}));
 }
 
 #[test]

@@ -6,11 +6,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../rules/cases.rs"]
+mod cases;
 mod client;
 
 mod auth;
 mod custom_resources;
 mod discovery;
 mod formats;
+mod validation;
 mod watch;
 mod workloads;

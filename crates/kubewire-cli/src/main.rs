@@ -45,7 +45,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Convert(options) => convert::run(&options),
-        Command::Check(options) => check::run(&options),
+        Command::Check(options) => check::run(options),
         Command::Inspect(options) => inspect::run(&options),
         Command::Explain(options) => explain::run(&options),
         Command::Kinds => kinds::run(),

@@ -53,6 +53,8 @@ type Message struct {
 	Fields   []Field
 	// Notes say where releases contradict each other.
 	Notes []string
+	// Rules are options, each with its literal. The merge gives none.
+	Rules [][2]string
 }
 
 // Field is one field of a message.
@@ -61,6 +63,7 @@ type Field struct {
 	Status   Status
 	Releases string
 	Notes    []string
+	Rules    [][2]string
 }
 
 func (h *history) schema() (*Schema, error) {
@@ -135,6 +138,10 @@ func (h *history) describe(m *message, status Status) *Message {
 	isWebhookPayload := m.Plural == "" && m.has("request") && m.has("response")
 	if !m.Kind || isWebhookPayload {
 		described.UnservedFrom, described.Replacement = "", ""
+	}
+	// Upstream names a list in place of its item at times.
+	if !strings.HasSuffix(m.name.Type, "List") {
+		described.Replacement = strings.TrimSuffix(described.Replacement, "List")
 	}
 	// A message that has moved keeps its old name for as long as Go does.
 	if target := h.messages[h.aliases[m.name]]; target != nil && status == Removed && !m.Kind {

@@ -2,9 +2,10 @@
 
 mod conditions;
 mod finalizers;
+pub(crate) mod names;
 mod owners;
 #[cfg(feature = "core")]
-mod pod_resources;
+pub(crate) mod pod_resources;
 mod selector;
 #[cfg(feature = "core")]
 mod tolerations;

@@ -31,8 +31,8 @@ impl PodSpec {
     /// pages. The [`overhead`](Self::overhead) comes on top.
     ///
     /// Only the spec counts. While a pod is being resized, the scheduler also looks at what its
-    /// status says it still holds. A limit is no request until a server has made it one, which it
-    /// does in a Pod but not in a template.
+    /// status says it still holds. A limit without a request counts as one, since a server makes it
+    /// one in each Pod, so a template gives what its pods will request.
     ///
     /// # Errors
     ///
@@ -41,6 +41,9 @@ impl PodSpec {
     pub fn total_requests(&self) -> Result<Map<Quantity>> {
         let mut total = self.peak(Side::Requests)?;
         self.use_pod_level(&mut total, Side::Requests)?;
+        for (name, limit) in self.pod_level(Side::Limits)? {
+            total.entry(name).or_insert_with(|| limit.clone());
+        }
         for (name, overhead) in summable(self.checked_overhead()?) {
             add(&mut total, name, overhead);
         }
@@ -79,7 +82,11 @@ impl PodSpec {
     fn peak(&self, side: Side) -> Result<Map<Quantity>> {
         let amounts = |list: &str, index: usize, resources| {
             let place = |e: Error| e.within(Segment::Index(index)).within(Segment::field(list));
-            side.of(resources).map(summable).map_err(place)
+            let own = side.of(resources).map_err(place)?;
+            let limits = Side::Limits.of(resources).map_err(place)?;
+            let implied =
+                summable(limits).filter(move |(name, _)| !own.contains_key(name.as_str()));
+            Ok::<_, Error>(summable(own).chain(implied))
         };
         let (mut running, mut sidecars, mut starting) = (Map::new(), Map::new(), Map::new());
         for (index, container) in self.containers.iter().enumerate() {
@@ -107,16 +114,18 @@ impl PodSpec {
 
     #[inline]
     fn use_pod_level(&self, total: &mut Map<Quantity>, side: Side) -> Result<()> {
-        let Some(resources) = &self.resources else { return Ok(()) };
-        for (name, amount) in side.of(resources)? {
-            if name == ResourceName::CPU
-                || name == ResourceName::MEMORY
-                || name.starts_with(ResourceName::HUGEPAGES_PREFIX)
-            {
-                total.insert(name, amount.clone());
-            }
-        }
+        total.extend(self.pod_level(side)?.map(|(name, amount)| (name.clone(), amount.clone())));
         Ok(())
+    }
+
+    /// The pod's own amounts, of the resources that a pod can have them for.
+    #[inline]
+    fn pod_level(&self, side: Side) -> Result<impl Iterator<Item = (&Str, &Quantity)>> {
+        let amounts = self.resources.as_deref().map(|it| side.of(it)).transpose()?;
+        Ok(amounts.into_iter().flatten().filter(|(name, _)| {
+            matches!(name.as_str(), ResourceName::CPU | ResourceName::MEMORY)
+                || name.starts_with(ResourceName::HUGEPAGES_PREFIX)
+        }))
     }
 
     #[inline]
@@ -158,7 +167,7 @@ fn checked<'a>(amounts: &'a Map<Quantity>, field: &str) -> Result<&'a Map<Quanti
 
 /// Swap and process IDs are capped, but never set aside.
 #[inline]
-fn summable(amounts: &Map<Quantity>) -> impl Iterator<Item = (&Str, &Quantity)> {
+pub(crate) fn summable(amounts: &Map<Quantity>) -> impl Iterator<Item = (&Str, &Quantity)> {
     amounts.iter().filter(|(name, _)| !matches!(name.as_str(), "swap" | "pids"))
 }
 

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::schema::type_meta::META_V1BETA1;
 use crate::schema::{
-    FieldInfo, Form, HIDDEN, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, Type,
+    FieldInfo, Form, HIDDEN, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, REQUIRED, Type,
 };
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
@@ -154,6 +154,11 @@ impl Builder {
             }
             schema["properties"][field.json_name] = property;
         }
+        let required = members(table).into_iter().filter(|(field, _)| field.has(REQUIRED));
+        let required = Vec::from_iter(required.map(|(field, _)| field.json_name));
+        if !required.is_empty() {
+            schema["required"] = required.into();
+        }
         if table.is_atomic {
             schema["x-kubernetes-map-type"] = "atomic".into();
         }
@@ -242,7 +247,7 @@ fn list(field: &FieldInfo, items: Value) -> Value {
 /// An apiserver wants each key to be a scalar that is required or has a default.
 fn with_keys(items: &Value, table: &'static MessageInfo, keys: &[&str]) -> Option<Value> {
     let (mut items, members) = (items.clone(), members(table));
-    let mut required = Vec::new();
+    let mut required = items["required"].as_array().cloned().unwrap_or_default();
     for &key in keys {
         let &(field, is_always_shown) = members.iter().find(|(field, _)| field.json_name == key)?;
         let zero = match field.type_ {
@@ -253,7 +258,8 @@ fn with_keys(items: &Value, table: &'static MessageInfo, keys: &[&str]) -> Optio
         let property = items.get_mut("properties")?.get_mut(key)?;
         match (field.merging.default_json, field.label) {
             (Some(default), _) => property["default"] = serde_json::from_str(default).ok()?,
-            (None, Label::Plain) if is_always_shown => required.push(key),
+            _ if field.has(REQUIRED) => {}
+            (None, Label::Plain) if is_always_shown => required.push(key.into()),
             (None, Label::Plain) => property["default"] = zero,
             _ => return None,
         }

@@ -31,7 +31,7 @@ pub struct Missing {
     /// `None` if the schema does not know it.
     releases: Option<&'static Releases>,
     /// A kind that takes its place, and that the release has.
-    replacement: Option<&'static str>,
+    replacement: Option<&'static KindInfo>,
 }
 
 impl Missing {
@@ -75,7 +75,9 @@ impl fmt::Display for Missing {
                 Release::NEWEST
             )?,
         }
-        self.replacement.map_or(Ok(()), |replacement| write!(f, "; use {replacement}"))
+        self.replacement.map_or(Ok(()), |replacement| {
+            write!(f, "; use {} {}", replacement.api_version, replacement.kind)
+        })
     }
 }
 
@@ -166,15 +168,21 @@ impl Search {
 
     /// A kind's replacement may have been replaced in its turn, or be yet to come.
     #[inline]
-    fn replacement(&self, kind: &KindInfo) -> Option<&'static str> {
+    fn replacement(&self, kind: &KindInfo) -> Option<&'static KindInfo> {
         let next = |kind: &KindInfo| {
             let (api_version, name) = kind.replacement?.split_once(' ')?;
-            kind.replacement.zip(find_in(self.kinds, api_version, name).map(|next| next.info()))
+            find_in(self.kinds, api_version, name).map(|next| next.info())
         };
         // The bound is for a cycle, which nothing upstream forbids.
-        let mut chain = successors(next(kind), |(_, kind)| next(kind)).take(self.kinds.len());
-        let served = chain.find(|(_, kind)| kind.releases.is_none_or(|of| of.has(self.release)));
-        served.map(|(name, _)| name)
+        let mut chain = successors(next(kind), |kind| next(kind)).take(self.kinds.len());
+        let is_served = |kind: &&KindInfo| kind.releases.is_none_or(|of| of.has(self.release));
+        // Upstream may name a beta version although the release has a stable one.
+        let is_stable_twin = |other: &&KindInfo| {
+            (other.group, other.kind) == (kind.group, kind.kind)
+                && other.version[1..].bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let stable = self.kinds.iter().map(Kind::info).filter(is_stable_twin).rfind(is_served);
+        stable.or_else(|| chain.find(is_served))
     }
 
     #[inline]
@@ -198,7 +206,7 @@ impl Search {
         object: String,
         field: String,
         releases: Option<&'static Releases>,
-        replacement: Option<&'static str>,
+        replacement: Option<&'static KindInfo>,
     ) {
         self.found.push(Missing {
             items: self.items.clone(),

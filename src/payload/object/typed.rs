@@ -51,7 +51,7 @@ impl dyn AnyMessage {
         self.info().index_of(b"metadata", 0)
     }
 
-    pub(super) fn metadata(&self) -> Option<&ObjectMeta> {
+    pub(crate) fn metadata(&self) -> Option<&ObjectMeta> {
         match self.field(self.metadata_index()?) {
             Ref::Message(metadata) => (metadata as &dyn Any).downcast_ref(),
             _ => None,

@@ -62,11 +62,11 @@ impl Documents<'_> {
     ///
     /// A field that is not there gives its nearest parent. This parses the document again, so that
     /// reading keeps no positions for the sake of an error that seldom comes.
-    pub(crate) fn locate(&self, path: &[&Segment]) -> Option<(usize, usize)> {
+    pub(crate) fn locate(&self, paths: &[Vec<Segment>]) -> Option<Vec<(usize, usize)>> {
         let (mut splitter, mut budget) = self.before_last.clone()?;
         let chunk = splitter.next(&self.text)?.ok()?;
         let tree = compose(chunk.text, &mut budget).ok()??;
-        Some(chunk.position(tree.offset_of(path)))
+        Some(chunk.positions(&Vec::from_iter(paths.iter().map(|path| tree.offset_of(path)))))
     }
 }
 

@@ -146,7 +146,11 @@ impl List {
         let (tree, given) = self.sequence.as_ref()?;
         let item = Segment::Index(given.checked_sub(1)?);
         let path = [&[&item], path].concat();
-        Some(self.cutter.item_chunk().position(tree.offset_of(&path)))
+        Some(
+            self.cutter
+                .item_chunk()
+                .position(tree.offset_of(&Vec::from_iter(path.into_iter().cloned()))),
+        )
     }
 
     /// The bytes that end the list, where the input has ended.

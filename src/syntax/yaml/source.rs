@@ -19,6 +19,20 @@ impl Chunk<'_> {
         (end.line, end.column)
     }
 
+    /// The same for many offsets, in one pass.
+    pub(super) fn positions(&self, offsets: &[usize]) -> Vec<(usize, usize)> {
+        let mut order = Vec::from_iter(0..offsets.len());
+        order.sort_by_key(|&index| offsets[index]);
+        let (mut rest, mut passed, mut found) =
+            (Chunk { ..*self }, 0, vec![self.start; offsets.len()]);
+        for index in order {
+            found[index] = rest.position(offsets[index] - passed);
+            (passed, rest.start) = (offsets[index], found[index]);
+            rest.text = self.text.get(passed..).unwrap_or_default();
+        }
+        found
+    }
+
     pub(super) fn error(&self, fault: Fault) -> Error {
         let (line, column) = self.position(fault.offset);
         Error::new(fault.kind, fault.message).at_line(line, column)

@@ -159,10 +159,8 @@ fn reports_duplicate_keys() {
 fn locates_a_field_or_its_nearest_parent() {
     let mut documents = documents(b"a: 1\n---\n# two\na:\n- x\n- b: 1\n  c: 2\n", &Limits::new());
     assert_eq!(documents.nth(1).unwrap().unwrap().line, 4);
-    let find =
-        |key| documents.locate(&[&Segment::field("a"), &Segment::Index(1), &Segment::field(key)]);
-    assert_eq!(find("c"), Some((7, 3)));
-    assert_eq!(find("missing"), Some((6, 3)));
+    let paths = ["a[1].c", "a[1].missing"].map(Segment::all_of);
+    assert_eq!(documents.locate(&paths), Some(vec![(7, 3), (6, 3)]));
 }
 
 #[test]

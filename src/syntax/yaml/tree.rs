@@ -45,15 +45,16 @@ impl Tree {
     }
 
     /// The offset of the field at `path`, or of its nearest parent that exists.
-    pub(super) fn offset_of(&self, path: &[&Segment]) -> usize {
+    pub(super) fn offset_of(&self, path: &[Segment]) -> usize {
         let mut link = self.root;
         for step in path {
             let child = match (&self.values[link.value], step) {
                 (Value::Sequence(items), Segment::Index(index)) => items.get(*index).copied(),
-                (Value::Mapping(entries), Segment::Field(key) | Segment::Key(key)) => entries
-                    .iter()
-                    .find(|entry| entry.key.as_deref() == Some(key.as_bytes()))
-                    .map(|entry| entry.link),
+                (Value::Mapping(entries), Segment::Field(key) | Segment::Key(key)) => {
+                    let key = Some(key.as_bytes());
+                    let at = entries.binary_search_by(|entry| entry.key.as_deref().cmp(&key));
+                    at.ok().map(|at| entries[at].link)
+                }
                 _ => None,
             };
             let Some(child) = child else { break };

@@ -11,7 +11,8 @@ use crate::read::Consumer;
 use crate::split::{MAGIC, Value};
 
 impl Consumer for Converter {
-    fn object(&mut self, mut object: Object, from: Format) -> Result {
+    fn object(&mut self, mut object: Object, value: &Value) -> Result {
+        let from = value.format;
         if let Some(list) = object.downcast_mut::<v1::List>() {
             list.items.iter_mut().try_for_each(|item| self.open_mixed_item(item))?;
         }

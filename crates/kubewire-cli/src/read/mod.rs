@@ -28,7 +28,7 @@ pub struct Inputs {
 
     /// The inputs; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
 }
 
 /// A command at work. `T` is what only that command needs.
@@ -45,7 +45,7 @@ pub struct Reader<T> {
 
 /// What a command does with what is read.
 pub trait Consumer {
-    fn object(&mut self, object: Object, from: Format) -> Result;
+    fn object(&mut self, object: Object, value: &Value) -> Result;
     fn event(&mut self, event: &Event<Object>, from: Format) -> Result;
     /// A list that is too big to hold, and is still to be [read](Reader::items). `head` has its
     /// apiVersion and kind.

@@ -65,7 +65,7 @@ where
             self.flaws.check_kind(object.api_version(), object.kind(), &self.report);
         }
         match content {
-            Content::Object(object) => self.object(object, value.format),
+            Content::Object(object) => self.object(object, value),
             Content::Event(event) => self.event(&event, value.format),
         }
     }

@@ -4,8 +4,7 @@ use std::io::Write;
 
 use crate::{FORMATS, Outcome, capture_path, convert, run, start, text};
 
-const POD: &str =
-    r#"{"kind":"Pod","apiVersion":"v1","metadata":{"name":"web"},"spec":{"hostnameOverride":"w"}}"#;
+const POD: &str = r#"{"kind":"Pod","apiVersion":"v1","metadata":{"name":"web"},"spec":{"containers":[{"name":"a","image":"a"}],"hostnameOverride":"w"}}"#;
 const FINDING: &str = r#"v1 Pod "web": spec.hostnameOverride is only in Kubernetes 1.34 and later"#;
 
 fn check(release: &str, input: &[u8]) -> Outcome {
@@ -17,16 +16,24 @@ fn check(release: &str, input: &[u8]) -> Outcome {
 fn findings(input: &[u8]) -> Vec<String> {
     let outcome = check("1.30", input);
     assert_eq!((outcome.code, &*outcome.stderr), (1, ""));
-    text(outcome.stdout).lines().map(|line| line.split_once(": ").unwrap().1.to_owned()).collect()
+    let output = text(outcome.stdout);
+    let (lines, counts) = output.trim_end().rsplit_once('\n').unwrap();
+    assert!(counts.contains(&format!(": {} problem", lines.lines().count())), "{counts}");
+    lines.lines().map(|line| line.split_once(": ").unwrap().1.to_owned()).collect()
 }
 
 #[test]
 fn an_object_in_any_format() {
     for format in FORMATS {
         let pod = convert(format, POD.as_bytes()).clean();
-        let line = if format == "yaml" { "line 1: " } else { "" };
+        let line = match format {
+            "json" => "line 1: ",
+            "yaml" => "line 10: ",
+            _ => "",
+        };
         assert_eq!(findings(&pod), [format!("{line}{FINDING}")]);
-        assert!(check("1.34", &pod).clean().is_empty());
+        let counts = "checked 1 object, 0 of kinds without rules: 0 problems\n";
+        assert_eq!(text(check("1.34", &pod).clean()), counts);
     }
 }
 
@@ -34,12 +41,12 @@ fn an_object_in_any_format() {
 fn a_manifest_of_several_documents() {
     let manifest = "apiVersion: example.com/v1\nkind: Widget\n---\n\
                     apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: {name: open}\n---\n\
-                    apiVersion: v1\nkind: Pod\nspec: {hostUser: true}\n";
+                    apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers: [{name: a, image: a}]\n  hostUser: true\n";
     let found = findings(manifest.as_bytes());
     let policy = r#"line 4: policy/v1beta1 PodSecurityPolicy "open": the kind is only in Kubernetes 1.24 and earlier"#;
     assert_eq!((found.len(), &*found[0]), (2, policy));
     assert!(
-        found[1].starts_with("line 8: v1 Pod: spec.hostUser is not in the schema"),
+        found[1].starts_with(r#"line 13: v1 Pod "a": spec.hostUser is not in the schema"#),
         "{found:?}"
     );
 }
@@ -63,15 +70,17 @@ fn the_values_of_etcd() {
 #[test]
 fn big_and_small_lists_give_the_same_lines() {
     for (kind, padding) in [("PodList", 1), ("PodList", 2 << 20), ("List", 1), ("List", 2 << 20)] {
-        let filler =
-            POD.replace("hostnameOverride", "hostname").replace("web", &"x".repeat(padding));
-        let list = format!(
-            r#"{{"items":[{filler},{POD}],"kind":"{kind}","apiVersion":"v1","metadata":{{"shardInfo":{{}}}}}}"#
+        let filler = POD.replace(
+            r#""hostnameOverride":"w""#,
+            &format!(r#""schedulerName":"{}""#, "x".repeat(padding)),
         );
-        let own = format!("v1 {kind}: metadata.shardInfo is only in Kubernetes 1.36 and later");
-        for body in [convert("protobuf", list.as_bytes()).clean(), list.into_bytes()] {
-            assert_eq!(findings(&body), [format!("items[1]: {FINDING}"), own.clone()]);
-        }
+        let list = format!(r#"{{"items":[{filler},{POD}],"kind":"{kind}","apiVersion":"v1"}}"#);
+        assert_eq!(
+            findings(&convert("protobuf", list.as_bytes()).clean()),
+            [format!("items[1]: {FINDING}")]
+        );
+        let line = if padding == 1 { "line 1: " } else { "" };
+        assert_eq!(findings(list.as_bytes()), [format!("{line}items[1]: {FINDING}")]);
     }
 }
 
@@ -82,7 +91,9 @@ fn a_servers_replies_suit_its_own_release() {
     let paths = names.map(capture_path);
     let mut arguments = vec!["check", "--kubernetes", "1.34"];
     arguments.extend(paths.iter().map(String::as_str));
-    assert_eq!(text(run(&arguments, b"").clean()), "");
+    assert!(
+        text(run(&arguments, b"").clean()).ends_with(" 1 of kinds without rules: 0 problems\n")
+    );
 }
 
 #[test]
@@ -98,7 +109,7 @@ fn bad_input_fails_and_the_rest_is_still_checked() {
 fn a_release_outside_the_schema_is_bad_usage() {
     let outcome = check("1.9", POD.as_bytes());
     assert!(outcome.code == 2 && outcome.stderr.contains("from 1.24 to"), "{}", outcome.stderr);
-    assert_eq!(run(&["check"], POD.as_bytes()).code, 2);
+    assert_eq!(run(&["check"], POD.as_bytes()).code, 0);
 }
 
 #[test]
@@ -115,4 +126,51 @@ fn what_an_old_release_wrote_converts_strictly() {
     let body = b"k8s\0\x0a\x23\x0a\x0epolicy/v1beta1\x12\x11PodSecurityPolicy\x12\x07\x0a\x05\x0a\x01a\x7a\x00";
     let json = text(run(&["convert", "--strict", "--to", "json"], body).clean());
     assert!(json.contains(r#""metadata":{"name":"a"}"#), "{json}");
+}
+
+#[test]
+fn manifests_that_once_got_wrong_answers() {
+    let said = |name: &str| {
+        let path = capture_path(&format!("../manifests/{name}"));
+        let outcome = run(&["check", "--kubernetes", "1.34", &path], b"");
+        (outcome.code, text(outcome.stdout))
+    };
+    for (name, words) in [
+        ("advice-ingressclass.yaml", "use networking.k8s.io/v1 IngressClass\n"),
+        ("advice-deviceclass.yaml", "use resource.k8s.io/v1 DeviceClass\n"),
+        (
+            "typed-list-old-item.yaml",
+            "line 4: items[0]: rbac.authorization.k8s.io/v1beta1 RoleBinding",
+        ),
+    ] {
+        assert!(matches!(said(name), (1, output) if output.contains(words)), "{:?}", said(name));
+    }
+    assert_eq!([said("list-metadata.yaml").0, said("etcd-crd.json").0], [0, 0]);
+}
+
+#[test]
+fn a_directory_gives_every_problem_with_its_line_as_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let service = "# web\n---\napiVersion: v1\nkind: Service\nmetadata:\n  name: web\n  labels:\n    a.b/c: x y\nspec:\n  ports:\n  - port: 80800\n";
+    let widget = "{apiVersion: example.com/v1, kind: Widget}";
+    for (name, content) in
+        [("a/web.YML", service), ("b.yaml", widget), ("notes.md", "x"), (".git/c.yaml", "x")]
+    {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+    let outcome = run(&["check", "--format", "json", folder.path().to_str().unwrap()], b"");
+    assert_eq!((outcome.code, &*outcome.stderr), (1, ""));
+    let lines: Vec<serde_json::Value> =
+        text(outcome.stdout).lines().map(|it| it.parse().unwrap()).collect();
+    let found =
+        Vec::from_iter(lines[..2].iter().map(|it| {
+            format!("{} {} {}", it["line"], it["path"].as_str().unwrap(), it["problem"])
+        }));
+    assert_eq!(
+        found,
+        [r#"8 metadata.labels["a.b/c"] "Malformed""#, r#"11 spec.ports[0].port "OutOfRange""#]
+    );
+    assert_eq!(lines[2..], [serde_json::json!({"objects": 2, "withoutRules": 1, "problems": 2})]);
 }

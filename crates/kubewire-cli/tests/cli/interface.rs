@@ -20,7 +20,8 @@ fn the_names_of_formats() {
 
 #[test]
 fn checking() {
-    assert!(run(&["check", "--kubernetes", "1.30", "-"], POD).clean().is_empty());
+    let map = br#"{"kind":"ConfigMap","apiVersion":"v1","metadata":{"name":"a"}}"#;
+    assert!(run(&["check", "--kubernetes", "1.30", "-"], map).clean().ends_with(b"0 problems\n"));
     let cron_job = br#"{"kind":"CronJob","apiVersion":"batch/v1beta1"}"#;
     assert_eq!(run(&["check", "--kubernetes", "v1.30.2"], cron_job).code, 1);
 }

@@ -1,7 +1,6 @@
 //! Label selectors, as text and as the API's struct.
 
 mod labels;
-mod names;
 mod parse;
 mod structured;
 
@@ -9,6 +8,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use self::labels::Labels;
+use super::names;
 use crate::{Error, Result, Str};
 
 /// A valid label selector, such as `app=web,tier in (cache,db),!canary`.

@@ -32,21 +32,36 @@ fn refusal(text: &str, part: &str, rule: &str) -> Error {
     Error::invalid_value(format_args!("{} is not a label {part}: {rule}", quote(text.as_bytes())))
 }
 
-#[inline]
-fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME && is_word(text, |c| c.is_ascii_alphanumeric(), "-_.")
+#[cfg(feature = "rules")]
+pub(crate) fn is_label_key(text: &str) -> bool {
+    text.split_once('/').map_or_else(|| is_name(text), |(it, name)| is_domain(it) && is_name(name))
 }
 
 #[inline]
-fn is_domain(text: &str) -> bool {
-    let is_part = |part| is_word(part, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), "-");
-    text.len() <= LONGEST_PREFIX && text.split('.').all(is_part)
+pub(crate) fn is_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && is_word(text, u8::is_ascii_alphanumeric, b"-_.")
+}
+
+#[cfg(feature = "rules")]
+pub(crate) fn is_dns_label(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && is_domain_part(text)
+}
+
+#[inline]
+pub(crate) fn is_domain(text: &str) -> bool {
+    text.len() <= LONGEST_PREFIX && text.split('.').all(is_domain_part)
+}
+
+#[inline]
+fn is_domain_part(text: &str) -> bool {
+    is_word(text, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit(), b"-")
 }
 
 /// Whether `text` is letters, with `joiners` only between them.
 #[inline]
-fn is_word(text: &str, is_letter: fn(char) -> bool, joiners: &str) -> bool {
-    text.starts_with(is_letter)
-        && text.ends_with(is_letter)
-        && text.chars().all(|c| is_letter(c) || joiners.contains(c))
+fn is_word(text: &str, is_letter: impl Fn(&u8) -> bool, joiners: &[u8]) -> bool {
+    let bytes = text.as_bytes();
+    bytes.first().is_some_and(&is_letter)
+        && bytes.last().is_some_and(&is_letter)
+        && bytes.iter().all(|byte| is_letter(byte) || joiners.contains(byte))
 }

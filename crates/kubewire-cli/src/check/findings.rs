@@ -1,0 +1,128 @@
+//! What `check` has found, and how it is written.
+
+use kubewire::rules::ProblemKind;
+use kubewire::{Object, Release};
+use serde::Serialize;
+
+use crate::failure::Result;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Layout {
+    Text,
+    /// One object a line
+    Json,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub line: Option<usize>,
+    api_version: String,
+    kind: String,
+    namespace: String,
+    name: String,
+    /// From the top of the document, which may be a list.
+    pub path: String,
+    problem: &'static str,
+    message: String,
+}
+
+impl Finding {
+    /// Those of an object, which is the item with this index if it is in a list.
+    pub fn all(
+        object: &Object,
+        item: Option<usize>,
+        release: Release,
+        is_stored: bool,
+    ) -> Result<Vec<Finding>> {
+        let (namespace, name) = object.metadata().map_or(("", ""), |it| (&it.namespace, &it.name));
+        let finding = |path: &str, problem, message: String| Finding {
+            line: None,
+            api_version: object.api_version().to_owned(),
+            kind: object.kind().to_owned(),
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            path: match item {
+                Some(index) if path.starts_with(char::is_alphabetic) => {
+                    format!("items[{index}].{path}")
+                }
+                Some(index) => format!("items[{index}]{path}"),
+                None => path.to_owned(),
+            },
+            problem,
+            message: item.map_or(String::new(), |index| format!("items[{index}]: ")) + &message,
+        };
+        let mut missing = object.missing_in(release)?;
+        // A server stores some kinds in a version that it does not serve.
+        missing.retain(|it| !(is_stored && it.is_kind() && object.is_known()));
+        let mut found = Vec::from_iter(
+            missing.iter().map(|it| finding(&it.path(), "Unavailable", it.to_string())),
+        );
+        if !missing.iter().any(|it| it.is_kind()) {
+            let label = label(object, namespace, name);
+            let problems = object.validate().into_iter();
+            found.extend(
+                problems.map(|it| finding(it.path(), word(it.kind()), format!("{label}: {it}"))),
+            );
+        }
+        Ok(found)
+    }
+
+    /// `part` says where the object is in the input, if the field's own line is not known.
+    pub fn to_line(&self, input: &str, part: Option<&str>, layout: Layout) -> String {
+        if layout == Layout::Json {
+            let mut members = serde_json::json!(self);
+            members["input"] = input.into();
+            return format!("{members}\n");
+        }
+        let place = self.line.map(|line| format!("line {line}")).or(part.map(String::from));
+        format!("{input}: {}{}\n", place.map_or(String::new(), |it| it + ": "), self.message)
+    }
+}
+
+fn label(object: &Object, namespace: &str, name: &str) -> String {
+    let kind = format!("{} {}", object.api_version(), object.kind()).escape_debug().to_string();
+    let slash = if namespace.is_empty() { "" } else { "/" };
+    if name.is_empty() {
+        kind
+    } else {
+        format!("{kind} {:?}", format!("{namespace:.64}{slash}{name:.254}"))
+    }
+}
+
+fn word(kind: ProblemKind) -> &'static str {
+    match kind {
+        ProblemKind::Required => "Required",
+        ProblemKind::NotAllowed => "NotAllowed",
+        ProblemKind::Malformed => "Malformed",
+        ProblemKind::OutOfRange => "OutOfRange",
+        ProblemKind::Duplicate => "Duplicate",
+        ProblemKind::NotFound => "NotFound",
+        _ => "Conflict",
+    }
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Totals {
+    pub objects: usize,
+    pub without_rules: usize,
+    pub problems: usize,
+}
+
+impl Totals {
+    pub fn to_line(&self, layout: Layout) -> String {
+        let counted = |count: usize, noun: &str| {
+            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        };
+        match layout {
+            Layout::Json => format!("{}\n", serde_json::json!(self)),
+            Layout::Text => format!(
+                "checked {}, {} of kinds without rules: {}\n",
+                counted(self.objects, "object"),
+                self.without_rules,
+                counted(self.problems, "problem"),
+            ),
+        }
+    }
+}
