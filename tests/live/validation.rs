@@ -31,7 +31,8 @@ fn live_no_valid_object_is_refused_and_most_others_are() {
         match reply.code {
             201 => tally.add(&object, None),
             422 => {
-                let cause = &reply.read::<Status>().details.unwrap().causes[0];
+                let cause =
+                    &json::from_slice::<Status>(&reply.body).unwrap().details.unwrap().causes[0];
                 tally.add(&object, Some(&format!("{} {}", cause.field, cause.message)));
             }
             _ => {}

@@ -13,9 +13,10 @@ pub(super) fn check(message: &dyn Any, at: At<'_>) {
     #[cfg(feature = "authorization")]
     by_type!(message.downcast_ref():
         SubjectAccessReview => |it| {
-            let mut rest = it.metadata.clone();
-            (rest.managed_fields, rest.namespace, rest.unknown_fields) = Default::default();
-            at.field("metadata").conflict_if(rest != Default::default(), "a review has none");
+            let is_named = !it.metadata.name.is_empty() || !it.metadata.generate_name.is_empty();
+            let is_tagged = !it.metadata.labels.is_empty() || !it.metadata.annotations.is_empty();
+            let is_held = !it.metadata.finalizers.is_empty() || !it.metadata.owner_references.is_empty();
+            at.field("metadata").conflict_if(is_named || is_tagged || is_held, "a review has none");
             let has_neither = it.spec.resource_attributes.is_none() && it.spec.non_resource_attributes.is_none();
             at.field("spec.resourceAttributes").require_for(has_neither, "unless there are nonResourceAttributes");
             at.field("spec.user").require_for(it.spec.user.is_empty() && it.spec.groups.is_empty(), "unless there are groups");

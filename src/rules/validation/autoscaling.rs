@@ -50,6 +50,7 @@ fn metric(it: &v2::MetricSpec, at: At<'_>) {
     ] {
         let at = at.field(name);
         at.require_for(it.type_ == type_ && target.is_none(), "for this type of metric");
+        at.conflict_if(it.type_ != type_ && target.is_some(), "it is for another type of metric");
         let (Some(target), at) = (target, at.field("target")) else { continue };
         let (other, has_other) = match type_ {
             "Pods" => ("", false),

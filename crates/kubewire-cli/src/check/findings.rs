@@ -53,8 +53,10 @@ impl Finding {
             message: item.map_or(String::new(), |index| format!("items[{index}]: ")) + &message,
         };
         let mut missing = object.missing_in(release)?;
-        // A server stores some kinds in a version that it does not serve.
-        missing.retain(|it| !(is_stored && it.is_kind() && object.is_known()));
+        // A server stores some kinds in a version that it no longer serves.
+        let is_of_storage = is_stored && object.is_known();
+        missing
+            .retain(|it| !(is_of_storage && it.is_kind() && it.releases().all(|it| it < release)));
         let mut found = Vec::from_iter(
             missing.iter().map(|it| finding(&it.path(), "Unavailable", it.to_string())),
         );

@@ -121,12 +121,16 @@ impl Trial {
     }
 
     /// Sends a generated value, and gives it if it was accepted.
-    async fn write<T: Serialize + for<'a> Arbitrary<'a>>(&mut self, field: &str) -> Option<Value> {
+    async fn write<T>(&mut self, field: &str) -> Option<Value>
+    where
+        T: JsonSchema + Serialize + for<'a> Arbitrary<'a>,
+    {
         let mut noise = vec![0; 1 << self.rng.usize(4..11)];
         self.rng.fill(&mut noise);
         let value: T = Unstructured::new(&noise).arbitrary().unwrap();
-        let json = json!(value);
-        self.expect_accepted(field, &json, &[DUPLICATE_KEY, MISSING_KEY]).await.then_some(json)
+        let mut json = json!(value);
+        add_required(&mut json, schemars::schema_for!(T).as_value());
+        self.expect_accepted(field, &json, &[DUPLICATE_KEY]).await.then_some(json)
     }
 
     /// Sends anything. If it is accepted, it must be read, and then be accepted again.
@@ -159,7 +163,7 @@ impl Trial {
 
     async fn both_ways<T>(&mut self, field: &str, rounds: usize)
     where
-        T: DeserializeOwned + Serialize + for<'a> Arbitrary<'a>,
+        T: DeserializeOwned + JsonSchema + Serialize + for<'a> Arbitrary<'a>,
     {
         let mut accepted = 0;
         for _ in 0..rounds {
@@ -175,7 +179,26 @@ impl Trial {
 }
 
 const DUPLICATE_KEY: &str = "FieldValueDuplicate";
-const MISSING_KEY: &str = "FieldValueRequired";
+
+/// A generated value leaves out its zeros, of which a schema requires some.
+fn add_required(value: &mut Value, schema: &Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|it| add_required(it, &schema["items"])),
+        Value::Object(members) => {
+            for name in schema["required"].as_array().into_iter().flatten().flat_map(Value::as_str)
+            {
+                let zero = match &schema["properties"][name]["type"] {
+                    type_ if type_ == "string" => json!(""),
+                    type_ if type_ == "array" || type_[0] == "array" => json!([]),
+                    _ => json!(0),
+                };
+                members.entry(name).or_insert(zero);
+            }
+            members.iter_mut().for_each(|(name, it)| add_required(it, &schema["properties"][name]));
+        }
+        _ => {}
+    }
+}
 
 /// An offset can carry a time out of the years 0 to 9999. Neither we nor Go read that back.
 fn has_year_beyond_rfc_3339(json: &str) -> bool {
