@@ -143,7 +143,7 @@ spec:
 apiVersion: v1
 kind: Service
 metadata: {name: db}
-spec: {clusterIP: None, selector: {app: db}, ipFamilyPolicy: SingleStack, ipFamilies: [IPv4]}
+spec: {clusterIP: None, sessionAffinityConfig: {clientIP: {timeoutSeconds: 607}}, selector: {app: db}, ipFamilyPolicy: SingleStack, ipFamilies: [IPv4]}
 ---
 apiVersion: v1
 kind: Service

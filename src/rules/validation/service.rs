@@ -22,6 +22,14 @@ fn spec(it: &ServiceSpec, at: At<'_>) {
         "unless the Service is headless",
     );
     ports(it, at);
+    // A server drops the timeout of any other affinity.
+    let timeout =
+        it.session_affinity_config.as_ref().and_then(|it| it.client_ip.as_ref()?.timeout_seconds);
+    if let Some(seconds) = timeout.filter(|_| it.session_affinity == ServiceAffinity::CLIENT_IP) {
+        let at = at.field("sessionAffinityConfig.clientIP.timeoutSeconds");
+        at.at_least(seconds.into(), 1);
+        at.at_most(seconds.into(), 86_400);
+    }
 
     if is_name {
         at.field("externalName").required_format(

@@ -92,7 +92,10 @@ fn probes(it: &Container, at: At<'_>) {
 
 pub(super) fn init(it: &Container, at: At<'_>) {
     for (name, is_set) in [
-        ("lifecycle", it.lifecycle.is_some()),
+        (
+            "lifecycle",
+            it.lifecycle.iter().any(|it| it.post_start.is_some() || it.pre_stop.is_some()),
+        ),
         ("livenessProbe", it.liveness_probe.is_some()),
         ("readinessProbe", it.readiness_probe.is_some()),
         ("startupProbe", it.startup_probe.is_some()),
