@@ -9,6 +9,7 @@ import (
 
 	"kubewire/oracle/bench"
 	"kubewire/oracle/schema"
+	"kubewire/oracle/schema/upstream"
 	"kubewire/oracle/serve"
 )
 
@@ -16,6 +17,7 @@ const usage = `usage:
   oracle schema ...        write the .proto files from the Go types
   oracle descriptions DIR  find the descriptions in them that are missing or copied
   oracle changes OLD NEW   list the declarations that an upgrade has changed
+  oracle served            list the kinds that each release serves, for schema/served.tsv
   oracle serve             answer codec requests, one JSON object a line
   oracle batch             convert a fuzzer's inputs, many at a time
   oracle bench             answer benchmark requests, one JSON object a line`
@@ -35,6 +37,8 @@ func run(args []string) error {
 		return schema.CheckDescriptions(args[1], os.Stdout)
 	case len(args) == 3 && args[0] == "changes":
 		return schema.ListChanges(args[1], args[2], os.Stdout)
+	case len(args) == 1 && args[0] == "served":
+		return upstream.PrintServed(os.Stdout)
 	case len(args) == 1 && args[0] == "serve":
 		return serve.Run(os.Stdin, os.Stdout)
 	case len(args) == 1 && args[0] == "batch":

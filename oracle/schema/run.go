@@ -75,6 +75,7 @@ func extract() (*history.Schema, error) {
 	if err := markCurated(releases); err != nil {
 		return nil, err
 	}
+	markUnserved(releases, servedKinds)
 	schema, err := history.Merge(releases)
 	if err != nil {
 		return nil, err

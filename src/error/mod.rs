@@ -178,9 +178,9 @@ impl Error {
         self
     }
 
-    /// Forgets a place in text that the user never saw.
-    #[cold]
-    pub(crate) fn without_place(mut self) -> Error {
+    /// The same error without its offset, line and column, for input that was made from another.
+    #[must_use]
+    pub fn without_place(mut self) -> Error {
         (self.0.offset, self.0.line_and_column) = (None, None);
         self
     }

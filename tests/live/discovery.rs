@@ -69,16 +69,7 @@ fn live_the_kinds_of_a_release_are_those_of_discovery() {
     let is_resource =
         |kind: &&Kind| kind.plural().is_some() && !kind.group().ends_with("metrics.k8s.io");
     let wrong = Vec::from_iter(Kind::all().iter().filter(is_resource).filter(is_wrong));
-    // Go's types do not record that these are no longer served, as docs/releases.md says.
-    let unrecorded = [
-        "node.k8s.io/v1alpha1 RuntimeClass",
-        "rbac.authorization.k8s.io/v1alpha1 ClusterRole",
-        "rbac.authorization.k8s.io/v1alpha1 ClusterRoleBinding",
-        "rbac.authorization.k8s.io/v1alpha1 Role",
-        "rbac.authorization.k8s.io/v1alpha1 RoleBinding",
-        "scheduling.k8s.io/v1alpha1 PriorityClass",
-    ];
-    assert_eq!(Vec::from_iter(wrong.iter().map(|kind| format!("{kind:?}"))), unrecorded);
+    assert_eq!(Vec::from_iter(wrong.iter().map(|kind| format!("{kind:?}"))), [""; 0]);
 }
 
 #[test]

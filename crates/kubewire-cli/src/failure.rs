@@ -73,6 +73,8 @@ pub struct Report {
     /// The input at hand.
     pub place: String,
     has_errors: bool,
+    /// How many have been told.
+    pub errors: usize,
 }
 
 impl Report {
@@ -84,7 +86,8 @@ impl Report {
     pub fn survive(&mut self, result: Result) -> Result {
         match result {
             Err(Failure::Input(cause) | Failure::Malformed(cause)) => {
-                tell("error", format_args!("{}: {cause}", self.place))
+                self.errors += 1;
+                tell("error", format_args!("{}: {cause}", self.place));
             }
             Err(Failure::Reported) => {}
             _ => return result,

@@ -52,8 +52,10 @@ type Traits struct {
 	Kind, Slice, CustomJSON, Atomic bool
 	Plural, Scope                   string
 	UnservedFrom, Replacement       string
-	Skippable                       bool
-	JSONForm                        string
+	// IsUnserved is true of a kind that this release does not serve.
+	IsUnserved bool
+	Skippable  bool
+	JSONForm   string
 }
 
 // Label is a field's cardinality.

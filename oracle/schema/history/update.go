@@ -48,7 +48,7 @@ func (s *step) updateTraits(m *message, now facts.Traits) {
 	if now.Kind && !m.Kind {
 		m.named = nil
 	}
-	if now.Kind || !m.Kind {
+	if (now.Kind || !m.Kind) && !now.IsUnserved {
 		m.named = m.named.with(s.release.Minor)
 	}
 	if m.Kind && !now.Kind {

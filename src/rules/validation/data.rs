@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use super::formats;
 use super::place::At;
 use crate::api::core::v1::*;
 use crate::rules::ProblemKind::*;
@@ -27,8 +28,14 @@ pub(super) fn check(message: &dyn Any, at: At<'_>) {
 }
 
 fn secret(it: &Secret, at: At<'_>) {
-    for key in it.string_data.keys() {
-        at.field("stringData").key(key).required_format(key, ConfigKey);
+    let is_bad = |key: &crate::Str| key.is_empty() || !formats::holds(ConfigKey, key);
+    for (name, has_bad_key) in
+        [("data", it.data.keys().any(is_bad)), ("stringData", it.string_data.keys().any(is_bad))]
+    {
+        if has_bad_key {
+            let wanted = formats::description(ConfigKey);
+            at.field(name).report(Malformed, &format_args!("one of its keys is not {wanted}"));
+        }
     }
     // A server puts `stringData` over `data`.
     let get = |key: &str| {

@@ -38,7 +38,7 @@ use super::{Problem, ProblemKind};
 use crate::api::meta::v1::ObjectMeta;
 use crate::reflect::{AnyList, AnyMessage, Ref, indexes};
 use crate::schema::rules::{FieldRules, TextFormat};
-use crate::schema::{INLINE, Label, MessageInfo};
+use crate::schema::{INLINE, Label, MessageInfo, SENSITIVE};
 
 pub(super) fn covers(kind: &MessageInfo) -> bool {
     item_table(kind).unwrap_or(kind).rules.is_covered_kind
@@ -112,6 +112,8 @@ fn message(it: &dyn AnyMessage, at: At<'_>) {
                 self::value(inner.field(0), field.rules, at);
             }
             Ref::Message(inner) if field.has(INLINE) => message(inner, at),
+            // A typing slip can make a secret part of a key, so these have a rule of their own.
+            _ if field.has(SENSITIVE) => {}
             _ if set >> index & 1 == 0 => at.field(field.json_name).require(false),
             _ => self::value(value, field.rules, at.field(field.json_name)),
         }

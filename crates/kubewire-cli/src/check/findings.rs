@@ -1,7 +1,7 @@
 //! What `check` has found, and how it is written.
 
 use kubewire::rules::ProblemKind;
-use kubewire::{Object, Release};
+use kubewire::{Kind, Object, Release};
 use serde::Serialize;
 
 use crate::failure::Result;
@@ -13,7 +13,7 @@ pub enum Layout {
     Json,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub line: Option<usize>,
@@ -62,6 +62,10 @@ impl Finding {
         );
         if !missing.iter().any(|it| it.is_kind()) {
             let label = label(object, namespace, name);
+            if !is_stored && is_off_by_default(object)? {
+                let message = format!("{label}: the kind is off unless the server enables it");
+                found.push(finding("", "Unavailable", message));
+            }
             let problems = object.validate().into_iter();
             found.extend(
                 problems.map(|it| finding(it.path(), word(it.kind()), format!("{label}: {it}"))),
@@ -70,16 +74,47 @@ impl Finding {
         Ok(found)
     }
 
+    /// An item of a list that cannot be decoded.
+    pub fn unreadable(index: usize, error: kubewire::Error) -> Finding {
+        let field = error.path().map(|path| format!(".{path}")).unwrap_or_default();
+        Finding {
+            path: format!("items[{index}]{field}"),
+            problem: "Unreadable",
+            message: format!("items[{index}]: {}", error.without_place()),
+            ..Finding::default()
+        }
+    }
+
     /// `part` says where the object is in the input, if the field's own line is not known.
     pub fn to_line(&self, input: &str, part: Option<&str>, layout: Layout) -> String {
         if layout == Layout::Json {
             let mut members = serde_json::json!(self);
             members["input"] = input.into();
-            return format!("{members}\n");
+            // Only ASCII is sure not to be a command to a terminal.
+            let escaped =
+                members.to_string().encode_utf16().fold(String::new(), |line, unit| match unit {
+                    ..0x7f => line + char::from(unit as u8).encode_utf8(&mut [0]),
+                    _ => line + &format!("\\u{unit:04x}"),
+                });
+            return escaped + "\n";
         }
         let place = self.line.map(|line| format!("line {line}")).or(part.map(String::from));
         format!("{input}: {}{}\n", place.map_or(String::new(), |it| it + ": "), self.message)
     }
+}
+
+/// Since 1.24 no new beta resource is on by default, but for those that a server itself needs.
+fn is_off_by_default(object: &Object) -> Result<bool> {
+    let kind = Kind::find(object.api_version(), object.kind());
+    let Some(kind) =
+        kind.filter(|it| it.plural().is_some() && !it.group().ends_with("metrics.k8s.io"))
+    else {
+        return Ok(false);
+    };
+    let is_new_beta = kind.version().contains("beta")
+        && kind.group() != "flowcontrol.apiserver.k8s.io"
+        && !kind.default_object().missing_in(Release::OLDEST)?.is_empty();
+    Ok(is_new_beta || kind.version().contains("alpha"))
 }
 
 fn label(object: &Object, namespace: &str, name: &str) -> String {
@@ -110,6 +145,8 @@ pub struct Totals {
     pub objects: usize,
     pub without_rules: usize,
     pub problems: usize,
+    /// The errors on standard error.
+    pub unreadable: usize,
 }
 
 impl Totals {
@@ -117,10 +154,12 @@ impl Totals {
         let counted = |count: usize, noun: &str| {
             format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
         };
+        let unread = (self.unreadable > 0).then(|| format!(", and {} unreadable", self.unreadable));
+        let unread = unread.unwrap_or_default();
         match layout {
             Layout::Json => format!("{}\n", serde_json::json!(self)),
             Layout::Text => format!(
-                "checked {}, {} of kinds without rules: {}\n",
+                "checked {}, {} of kinds without rules: {}{unread}\n",
                 counted(self.objects, "object"),
                 self.without_rules,
                 counted(self.problems, "problem"),

@@ -51,8 +51,10 @@ pub fn run(mut options: Options) -> Result {
     let task = Check { release, layout, found: Vec::new(), totals: Totals::default() };
     let mut checker = Checker::new(task, Output::stdout(), false);
     let read = checker.files(&options.inputs, false).and_then(|()| {
+        checker.task.totals.unreadable = checker.report.errors;
         // With nothing to count, the errors have said it all.
-        if checker.task.totals.objects > 0 || checker.report.outcome(Ok(())).is_ok() {
+        let Totals { objects, unreadable, .. } = checker.task.totals;
+        if objects > 0 || unreadable == 0 || layout == Layout::Json {
             checker.output.buffer.extend(checker.task.totals.to_line(layout).bytes());
         }
         checker.output.flush()
@@ -129,12 +131,15 @@ impl Checker {
 
     /// Each item is an object of its own. Those of a big list are written as they come.
     fn check_list(&mut self, list: &Value, head: &ListHead, is_big: bool) -> Result {
-        let check_item = |checker: &mut Self, index, item: Result<Object>| {
-            let checked = item.and_then(|item| {
-                checker.flaws.check_kind(item.api_version(), item.kind(), &checker.report);
-                checker.check(&item, Some(index), false)
-            });
-            checked.map_err(|failure| failure.within(format_args!("items[{index}]")))?;
+        let check_item = |checker: &mut Self, index, item: kubewire::Result<Object>| {
+            match item {
+                Ok(item) => {
+                    checker.flaws.check_kind(item.api_version(), item.kind(), &checker.report);
+                    let checked = checker.check(&item, Some(index), false);
+                    checked.map_err(|failure| failure.within(format_args!("items[{index}]")))?;
+                }
+                Err(error) => checker.task.found.push(Finding::unreadable(index, error)),
+            }
             if is_big { checker.write(None) } else { Ok(()) }
         };
         let rest = if list.format == Format::Protobuf && head.kind != "List" {
@@ -155,12 +160,12 @@ impl Checker {
 }
 
 /// As in kubectl, an item's own apiVersion and kind count, and else those of its list.
-fn open(item: &RawExtension, list: &ListHead) -> Result<Object> {
+fn open(item: &RawExtension, list: &ListHead) -> kubewire::Result<Object> {
     let json = item.raw.as_bytes();
     let (Some(members), Some(kind @ [_, ..])) =
         (json.trim_ascii().strip_prefix(b"{"), list.kind.as_bytes().strip_suffix(b"List"))
     else {
-        return Ok(item.to_object()?);
+        return item.to_object();
     };
     // Of two members with one name, the later holds.
     let mut named =
@@ -170,7 +175,7 @@ fn open(item: &RawExtension, list: &ListHead) -> Result<Object> {
     named.pop();
     named.extend(if members.trim_ascii() == b"}" { None } else { Some(b',') });
     named.extend(members);
-    kubewire::json::from_slice(&named).map_err(Failure::input)
+    kubewire::json::from_slice(&named)
 }
 
 impl Consumer for Checker {

@@ -136,6 +136,8 @@ fn manifests_that_once_got_wrong_answers() {
         (outcome.code, text(outcome.stdout))
     };
     for (name, words) in [
+        ("unserved-alpha.yaml", "1.23 and earlier; use scheduling.k8s.io/v1 PriorityClass\n"),
+        ("beta-off-by-default.yaml", "off unless the server enables it\n"),
         ("advice-ingressclass.yaml", "use networking.k8s.io/v1 IngressClass\n"),
         ("advice-deviceclass.yaml", "use resource.k8s.io/v1 DeviceClass\n"),
         (
@@ -172,5 +174,42 @@ fn a_directory_gives_every_problem_with_its_line_as_json() {
         found,
         [r#"8 metadata.labels["a.b/c"] "Malformed""#, r#"11 spec.ports[0].port "OutOfRange""#]
     );
-    assert_eq!(lines[2..], [serde_json::json!({"objects": 2, "withoutRules": 1, "problems": 2})]);
+    assert_eq!(
+        lines[2..],
+        [serde_json::json!({"objects": 2, "withoutRules": 1, "problems": 2, "unreadable": 0})]
+    );
+}
+
+#[test]
+fn an_alpha_kind_is_listed_once_it_is_no_longer_served() {
+    let address = br#"{"apiVersion":"networking.k8s.io/v1alpha1","kind":"IPAddress"}"#;
+    for release in ["1.31", "1.32"] {
+        assert!(text(check(release, address).stdout).contains("only in Kubernetes 1.27 to 1.30"));
+    }
+}
+
+#[test]
+fn what_cannot_be_read_has_its_line_and_is_counted() {
+    let map = "apiVersion: v1\n  kind: ConfigMap\n  metadata: {name: a}";
+    let list = format!(
+        "apiVersion: v1\nkind: List\nitems:\n- {map}\n- {map}\n  data:\n    a: 1\n---\nkind: [\n"
+    );
+    let output = text(check("1.34", list.as_bytes()).stdout);
+    assert!(output.starts_with("standard input: line 11: items[1]: "), "{output}");
+    assert!(
+        output.ends_with(": 1 problem, and 1 unreadable\n") && !output.contains("column"),
+        "{output}"
+    );
+}
+
+#[test]
+fn no_output_has_a_secret_or_a_command_to_a_terminal() {
+    let secret = b"{apiVersion: v1, kind: Secret, metadata: {name: \"a\\u009b\"}, stringData: {password:hunter2}}";
+    for layout in ["text", "json"] {
+        let output = text(run(&["check", "--format", layout], secret).stdout);
+        assert!(
+            output.is_ascii() && output.contains("stringData") && !output.contains("hunter2"),
+            "{output}"
+        );
+    }
 }

@@ -21,6 +21,7 @@ fn options(set: &DynamicMessage) -> Options {
     let spell = |kind: Kind, value: &Value| match value {
         Value::String(text) => text.clone(),
         Value::Bool(flag) => flag.to_string(),
+        Value::I64(number) => number.to_string(),
         Value::EnumNumber(number) => {
             kind.as_enum().unwrap().get_value(*number).unwrap().name().into()
         }
