@@ -14,6 +14,8 @@ use crate::removed;
 
 /// Our paths show the start of a long key, so only this much of a path is compared.
 const LONGEST_PATH: usize = 300;
+/// They also cut a key after one of these, since what follows could be a damaged object's data.
+const LAST_SHOWN: [char; 5] = ['\n', '\x10', '\x12', '\x18', '\x1a'];
 /// Neither side reports more.
 const MOST_PROBLEMS: usize = 100;
 
@@ -57,7 +59,8 @@ struct Problem {
 impl Problem {
     fn new(cause: &str, mut path: String) -> Problem {
         assert!(matches!(cause, "unknown" | "duplicate"), "{cause} field {path}");
-        path.truncate(path.floor_char_boundary(LONGEST_PATH));
+        let shown = path.find(LAST_SHOWN).map_or(LONGEST_PATH, |at| LONGEST_PATH.min(at + 1));
+        path.truncate(path.floor_char_boundary(shown));
         Problem { is_unknown: cause == "unknown", path }
     }
 
