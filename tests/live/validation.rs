@@ -13,6 +13,10 @@ fn live_no_valid_object_is_refused_and_most_others_are() {
     let (namespace, count, mut tally) = (new_namespace("rules"), count(1500), Tally::default());
     for_each_line("creates", count, |line| {
         let case: Value = serde_json::from_str(&line).unwrap();
+        // Kubernetes' own code panics on it, and so a server would hang up.
+        if case["causes"].to_string().contains("runtime error") {
+            return;
+        }
         let mut object: Object = json::from_slice(case["object"].to_string().as_bytes()).unwrap();
         object.metadata_mut().unwrap().namespace = "".into();
         let kind = Kind::find(object.api_version(), object.kind()).unwrap();

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use crate::schema::type_meta::META_V1BETA1;
 use crate::schema::{
     FieldInfo, Form, HIDDEN, INLINE, KindInfo, Label, MessageInfo, NEVER_NULL, REQUIRED, Type,
+    WRITTEN_WHEN_EMPTY,
 };
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time};
 
@@ -93,7 +94,23 @@ pub(crate) fn id(package: &str, name: &str) -> Cow<'static, str> {
 }
 
 pub(crate) fn of(type_: Type) -> Schema {
-    Schema::try_from(Builder::default().value(type_)).unwrap_or_default()
+    let mut schema = Builder::default().value(type_);
+    if let Type::Message(table) = type_ {
+        accept_default(&mut schema, table);
+    }
+    Schema::try_from(schema).unwrap_or_default()
+}
+
+/// `#[serde(default)]` on a user's field puts the default value in the schema, and an apiserver
+/// refuses a definition whose default lacks a required member.
+fn accept_default(schema: &mut Value, table: &'static MessageInfo) {
+    let fields = || members(table).into_iter().map(|(field, _)| field);
+    if fields().any(|field| field.has(REQUIRED) && !field.has(WRITTEN_WHEN_EMPTY))
+        && let Some(required) = schema.as_object_mut().and_then(|it| it.remove("required"))
+    {
+        let written = fields().filter(|field| field.has(WRITTEN_WHEN_EMPTY)).count();
+        schema["anyOf"] = json!([{"required": required}, {"maxProperties": written}]);
+    }
 }
 
 #[derive(Default)]

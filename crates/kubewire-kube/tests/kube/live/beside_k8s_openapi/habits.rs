@@ -134,6 +134,8 @@ struct HabitSpec {
     template: PodTemplateSpec,
     #[serde(default)]
     port: ServicePort,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<kubewire::api::core::v1::SecretKeySelector>,
 }
 
 #[derive(Clone, CustomResource, Debug, Deserialize, Serialize)]
@@ -180,6 +182,17 @@ async fn live_a_custom_resources_template_is_left_as_its_owner_wrote_it() {
         };
         assert_eq!(generation, Some(1), "{way}");
         assert_eq!(json!(kubes.patch(way, &owner, &manifest).await.unwrap().spec), spec);
+    }
+
+    for (spec, is_accepted) in [
+        (json!({"key": {"name": "a", "key": "b"}}), true),
+        (json!({"key": {"name": "a"}}), false),
+        (json!({"port": {"name": "a"}}), false),
+    ] {
+        let reply = kubes.patch("ours", &owner, &Patch::Merge(json!({"spec": spec}))).await;
+        assert_eq!(reply.is_ok(), is_accepted, "{spec}");
+        let cleared = Patch::Merge(json!({"spec": {"key": null}}));
+        kubes.patch("ours", &owner, &cleared).await.unwrap();
     }
 
     let mut labelled = Habit::new("kubes", HabitSpec::default());

@@ -185,8 +185,8 @@ fn add_required(value: &mut Value, schema: &Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|it| add_required(it, &schema["items"])),
         Value::Object(members) => {
-            for name in schema["required"].as_array().into_iter().flatten().flat_map(Value::as_str)
-            {
+            let required = schema.get("required").unwrap_or(&schema["anyOf"][0]["required"]);
+            for name in required.as_array().into_iter().flatten().flat_map(Value::as_str) {
                 let zero = match &schema["properties"][name]["type"] {
                     type_ if type_ == "string" => json!(""),
                     type_ if type_ == "array" || type_[0] == "array" => json!([]),
