@@ -1,50 +1,43 @@
-//! Fuzzes a function of your own over `Pod`.
+//! Finds a bug in a function over `Pod`, and prints the smallest pod that shows it.
 //!
 //!     cargo run --example fuzz_pod --features arbitrary
 //!
-//! `main` feeds `check` with seeded noise, which needs no tools. To let coverage guide the search,
-//! replace it with this line in a cargo-fuzz target:
+//! To let coverage guide the search, use this line in a cargo-fuzz target:
 //!
-//!     libfuzzer_sys::fuzz_target!(|pod: Pod| check(pod));
+//!     libfuzzer_sys::fuzz_target!(|pod: Valid<Pod>| assert!(!breaks(&pod, cap_cpu)));
 
 use kubewire::Quantity;
 use kubewire::api::core::v1::{Pod, ResourceName};
-use kubewire::arbitrary::{Unstructured, assert_round_trip};
+use kubewire::arbitrary::valid;
 
-/// The code under test: what a mutating webhook might do.
-fn cap_cpu(pod: &mut Pod, most: &Quantity) {
+/// What a mutating webhook might do. It forgets that a request cannot be above its limit.
+fn cap_cpu(pod: &mut Pod) {
+    let most = Quantity::from_milli(1500);
     for container in &mut pod.spec.containers {
-        let limit =
-            container.resources.limits.entry(ResourceName::CPU).or_insert_with(|| most.clone());
-        if *limit > *most {
-            *limit = most.clone();
+        let limit = container.resources.limits.entry(ResourceName::CPU).or_insert(most.clone());
+        *limit = limit.clone().min(most.clone());
+    }
+}
+
+fn cap_cpu_and_request(pod: &mut Pod) {
+    cap_cpu(pod);
+    for resources in pod.spec.containers.iter_mut().map(|it| &mut it.resources) {
+        if let Some(request) = resources.requests.get_mut(ResourceName::CPU) {
+            *request = request.clone().min(resources.limits[ResourceName::CPU].clone());
         }
     }
 }
 
-fn check(mut pod: Pod) {
-    let most = Quantity::from_milli(1500);
-    cap_cpu(&mut pod, &most);
-    assert!(
-        pod.spec
-            .containers
-            .iter()
-            .all(|container| container.resources.limits[ResourceName::CPU] <= most)
-    );
-
-    let once = pod.clone();
-    cap_cpu(&mut pod, &most);
-    assert_eq!(pod, once, "a webhook may be called again on its own result");
-
-    assert_round_trip(&pod);
+/// Whether a server would refuse the pod after the webhook has changed it.
+fn breaks(pod: &Pod, webhook: fn(&mut Pod)) -> bool {
+    let mut pod = pod.clone();
+    webhook(&mut pod);
+    !pod.validate().is_empty()
 }
 
 fn main() {
-    const RUNS: u64 = 1000;
-    for seed in 0..RUNS {
-        let mut noise = [0; 4096];
-        fastrand::Rng::with_seed(seed).fill(&mut noise);
-        check(Unstructured::new(&noise).arbitrary().expect("any bytes make a pod"));
-    }
-    println!("{RUNS} pods passed");
+    let case = valid().find(0..2000, |pod| breaks(pod, cap_cpu)).expect("the bug is found");
+    println!("cap_cpu breaks this pod:\n{case}");
+    assert!(valid().find(0..2000, |pod| breaks(pod, cap_cpu_and_request)).is_none());
+    println!("cap_cpu_and_request breaks none of 2000");
 }

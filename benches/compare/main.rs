@@ -99,6 +99,7 @@ fn main() -> ExitCode {
             streams::watch(&mut run, pods);
         }
         objects::single(&mut run);
+        pods::generated(&mut run);
         if lists.len() == 1 {
             pods::long_list(&mut run, &lists[0]);
         }

@@ -56,6 +56,19 @@ pub fn long_list(run: &mut Run, pods: &Pods) {
     codecs::<PodList, PbPodList, OpenapiPodList>(run, name, ("µs a pod", 5000), &body);
 }
 
+pub fn generated(run: &mut Run) {
+    const COUNT: usize = 2000;
+    run.row("valid pods: generate", ("µs a pod", COUNT), |_| {
+        let pods = kubewire::arbitrary::valid::<kubewire::api::core::v1::Pod>();
+        (
+            time(|| {
+                (0..COUNT as u64).map(|seed| pods.seeded(seed).spec.containers.len()).sum::<usize>()
+            }),
+            [None; 3],
+        )
+    });
+}
+
 fn kept<T>(decode: impl FnOnce() -> T) -> f64 {
     measure(decode).1.kept as f64
 }

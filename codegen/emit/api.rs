@@ -74,7 +74,7 @@ fn module_body(out: &mut String, module: &Module<'_>, schema: &Schema<'_>) {
         protobuf(out, item);
     }
     line!(out, "\npub(crate) mod info {{\nuse crate::api::table_prelude::*;");
-    module.structs().for_each(|item| tables::table(out, item));
+    module.structs().for_each(|item| tables::table(out, item, schema));
     line!(out, "}}");
 }
 
@@ -138,6 +138,9 @@ fn resource(out: &mut String, item: &Struct<'_>, kind: &Kind<'_>) {
     line!(out, "}}");
     if kind.has_metadata {
         line!(out, "has_metadata!({name});");
+    }
+    if cfg!(feature = "arbitrary") && options.is("covered") {
+        line!(out, "impl crate::api::kind::HasRules for {name} {{}}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writes the rules of the field tables, for the feature `rules`. No other build compiles this.
 
-use crate::codegen::resolve::{Struct, StructField};
+use crate::codegen::resolve::{Schema, Struct, StructField};
 
 /// The value of a table's `rules`.
 pub fn of_message(item: &Struct<'_>) -> String {
@@ -21,9 +21,19 @@ pub fn of_message(item: &Struct<'_>) -> String {
 }
 
 /// The call that gives a field's table its rules, if it has any.
-pub fn of_field(field: &StructField<'_>) -> String {
-    let facts = String::from_iter(facts(field).map(|(name, value)| format!("{name}: {value}, ")));
+pub fn of_field(field: &StructField<'_>, schema: &Schema<'_>) -> String {
+    let sets = ["values", "keys"].into_iter().filter(|_| cfg!(feature = "arbitrary"));
+    let all = facts(field).chain(sets.filter_map(|it| Some((it, constants(field, it, schema)?))));
+    let facts = String::from_iter(all.map(|(name, value)| format!("{name}: {value}, ")));
     if facts.is_empty() { facts } else { format!(".ruled(&FieldRules {{ {facts}..NO_RULES }})") }
+}
+
+fn constants(field: &StructField<'_>, option: &str, schema: &Schema<'_>) -> Option<String> {
+    let set = schema.sets.get(field.field.options.get(option)?)?.iter();
+    let pairs = set.map(|(constant, releases)| {
+        (&constant.value, releases.as_ref().map_or(u64::MAX, |it| it.mask()))
+    });
+    Some(format!("&{:?}", Vec::from_iter(pairs)))
 }
 
 fn is_default(member: &str) -> bool {

@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use crate::codegen::model::Options;
 use crate::codegen::names;
-use crate::codegen::resolve::{Releases, Shape, Struct, StructField};
+use crate::codegen::resolve::{Releases, Schema, Shape, Struct, StructField};
 
 /// Only JSON schemas need to know how a server-side apply merges each field.
 const HAS_MERGING: bool = cfg!(feature = "schemars");
 
-pub fn table(out: &mut String, item: &Struct<'_>) {
+#[cfg_attr(not(feature = "rules"), allow(unused_variables))]
+pub fn table(out: &mut String, item: &Struct<'_>, schema: &Schema<'_>) {
     let name = &item.message.name;
     let form = match item.shape {
         Shape::Object | Shape::ListOf(_) => "Object".to_owned(),
@@ -48,7 +49,7 @@ pub fn table(out: &mut String, item: &Struct<'_>) {
     line!(out, "    fields: &[");
     for field in &item.fields {
         #[cfg(feature = "rules")]
-        let rules = super::rules::of_field(field);
+        let rules = super::rules::of_field(field, schema);
         #[cfg(not(feature = "rules"))]
         let rules = "";
         let flags = if field.flags.is_empty() { "0".to_owned() } else { field.flags.join(" | ") };

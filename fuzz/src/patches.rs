@@ -31,6 +31,19 @@ pub fn patch(input: &[u8]) {
     }
 }
 
+/// What `Serialize` writes of a pod reads back as a pod that was given the same. A copy and a packed
+/// pod were given the same too.
+pub fn given(input: &[u8]) {
+    let Ok(pod) = json::from_slice::<Pod>(input) else { return };
+    let Ok(stated) = serde_json::to_value(&pod) else { return };
+    let read: Pod = json::from_slice(stated.to_string().as_bytes()).unwrap();
+    assert_eq!(serde_json::to_value(&read).unwrap(), stated);
+    assert_eq!(serde_json::to_value(pod.clone()).unwrap(), stated);
+
+    let packed: kubewire::Packed<Pod> = json::from_slice(input).unwrap();
+    assert_eq!(serde_json::to_value(packed.unpack()).unwrap(), stated);
+}
+
 fn has_duplicates(text: &[u8]) -> bool {
     let strict = Decoder::new().strict(true).decode_as::<Pod>(kubewire::Format::Json, text);
     strict.is_err_and(|error| error.field_problems().iter().any(FieldProblem::is_duplicate))

@@ -5,8 +5,8 @@ use std::{env, fs};
 
 use kubewire::api::core::v1::Pod;
 use kubewire::api::meta::v1::Table;
-use kubewire::arbitrary::Unstructured;
-use kubewire::{Encoder, Format, Kind};
+use kubewire::arbitrary::{Unstructured, valid};
+use kubewire::{Encoder, Format, Kind, Object};
 use serde_json::Value;
 
 #[rustfmt::skip]
@@ -34,7 +34,11 @@ pub fn write(target: &str) {
     let Some(folder) = env::var_os("KUBEWIRE_WRITE_SEEDS") else { return };
     let seeds = match target {
         "protobuf" | "serde" | "inspect" => payloads(Format::Protobuf),
-        "json" => payloads(Format::Json),
+        "json" | "defaults" => payloads(Format::Json),
+        "validate" => (0..100)
+            .map(|seed| serde_json::to_vec(&valid::<Object>().seeded(seed)).unwrap())
+            .collect(),
+        "given" => (0..64).map(|seed| kubewire::json::to_vec(&pod(seed))).collect(),
         "yaml" => [payloads(Format::Yaml), vec![YAML.into()]].concat(),
         "cbor" => payloads(Format::Cbor),
         "differential" => [Format::Protobuf, Format::Json].map(payloads).concat(),
@@ -53,7 +57,7 @@ pub fn write(target: &str) {
         }
         "roundtrip" => (0..64).map(|seed| noise(seed, 1024)).collect(),
         "list_encoder" | "watch_encoder" => (0..32).map(|seed| noise(seed, 400)).collect(),
-        "map" => (0..64).map(|seed| noise(seed, 24)).collect(),
+        "map" | "snapshot" => (0..64).map(|seed| noise(seed, 24)).collect(),
         _ => TEXTS.iter().map(|&text| text.into()).collect(),
     };
     assert!(!seeds.is_empty(), "{target} has no seeds");

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -78,15 +79,16 @@ func (f *filler) mutate(object runtime.Object) {
 	}
 }
 
-// printCreates gives each object with the number of gate sets that refuse it, and their causes.
-// Each kind has an equal share.
+// verdict is an object with the number of gate sets that refuse it, and the causes of the last.
+type verdict struct {
+	Object   runtime.Object `json:"object"`
+	Judges   int            `json:"judges"`
+	Refusals int            `json:"refusals"`
+	Causes   []string       `json:"causes"`
+}
+
+// printCreates gives each kind an equal share.
 func printCreates(f *filler, count int, out io.Writer) error {
-	type verdict struct {
-		Object   runtime.Object `json:"object"`
-		Judges   int            `json:"judges"`
-		Refusals int            `json:"refusals"`
-		Causes   []string       `json:"causes"`
-	}
 	seeds, err := readSeeds()
 	if err != nil {
 		return err
@@ -104,7 +106,30 @@ func printCreates(f *filler, count int, out io.Writer) error {
 		}
 		verdicts[i].Object = asSent(object)
 	}
-	err = underEachGateSet(func() error {
+	return printVerdicts(verdicts, out)
+}
+
+// judgeInput reads one object of JSON after another.
+func judgeInput(in io.Reader, out io.Writer) error {
+	var verdicts []verdict
+	for decoder := json.NewDecoder(in); decoder.More(); {
+		var text json.RawMessage
+		var name metav1.TypeMeta
+		if err := errors.Join(decoder.Decode(&text), json.Unmarshal(text, &name)); err != nil {
+			return err
+		}
+		object := newObject(name.GroupVersionKind())
+		if err := json.Unmarshal(text, object); err != nil {
+			return err
+		}
+		verdicts = append(verdicts, verdict{Object: object})
+	}
+	return printVerdicts(verdicts, out)
+}
+
+func printVerdicts(verdicts []verdict, out io.Writer) error {
+	count := len(verdicts)
+	err := underEachGateSet(func() error {
 		inParallel(count, func(i int) {
 			v, causes := &verdicts[i], create(verdicts[i].Object)
 			if v.Judges++; len(causes) > 0 {

@@ -14,7 +14,8 @@ import (
 const usage = `usage:
   rules probe PROTO_DIR                print the rules of single fields, for schema/rules.tsv
   rules defaults PROTO_DIR SEED COUNT  print random objects, before and after defaulting
-  rules creates PROTO_DIR SEED COUNT   print objects near to valid ones, with the verdicts`
+  rules creates PROTO_DIR SEED COUNT   print objects near to valid ones, with the verdicts
+  rules judge PROTO_DIR                print the verdicts on the objects of standard input`
 
 func main() {
 	out := bufio.NewWriter(os.Stdout)
@@ -34,6 +35,9 @@ func run(args []string, out io.Writer) error {
 	}
 	if len(args) == 2 && args[0] == "probe" {
 		return probe(known, out)
+	}
+	if len(args) == 2 && args[0] == "judge" {
+		return judgeInput(os.Stdin, out)
 	}
 	printCases := map[string]func(*filler, int, io.Writer) error{"defaults": printDefaults, "creates": printCreates}[args[0]]
 	if len(args) != 4 || printCases == nil {

@@ -84,3 +84,14 @@ macro_rules! has_metadata {
     };
 }
 pub(crate) use has_metadata;
+
+/// A type of which [`Valid`](crate::arbitrary::Valid) objects can be made. Feature: `arbitrary`.
+///
+/// These are the kinds that [have rules](crate::Kind::has_rules), their lists, `JobStatus`,
+/// `ListMeta`, and [`Object`](crate::Object) for any of those kinds.
+#[cfg(feature = "arbitrary")]
+#[diagnostic::on_unimplemented(
+    message = "no valid `{Self}` can be generated, since validation does not cover it",
+    note = "`{Self}` itself is `Arbitrary`, and `wild` makes it from a seed"
+)]
+pub trait HasRules {}

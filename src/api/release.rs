@@ -32,6 +32,15 @@ impl Release {
         self.0
     }
 
+    /// Its place in a mask of releases.
+    pub(crate) const fn bit(self) -> u64 {
+        1 << (self.0 - OLDEST_RELEASE)
+    }
+
+    /// The oldest of the releases that validation is held to.
+    #[cfg(feature = "arbitrary")]
+    pub(crate) const OLDEST_JUDGE: Release = Release(34);
+
     pub(crate) fn all() -> impl Iterator<Item = Release> {
         (OLDEST_RELEASE..=NEWEST_RELEASE).map(Release)
     }
@@ -39,7 +48,7 @@ impl Release {
 
 impl Releases {
     pub(crate) fn has(&self, release: Release) -> bool {
-        self.mask >> (release.0 - OLDEST_RELEASE) & 1 != 0
+        self.mask & release.bit() != 0
     }
 }
 

@@ -1,32 +1,46 @@
 //! Generated objects, for fuzzing and property tests. Needs the feature `arbitrary`.
 //!
-//! Every [message](crate::Message) and value type, [`Object`] and [`Kind`] implement [`Arbitrary`].
-//! A value has at most about 1,000 fields, and reaches the corners: empty, zero, negative, extreme
-//! and non-ASCII. It is valid on the wire and [survives](assert_round_trip) protobuf and JSON, but
-//! an apiserver's validation would refuse nearly all of them.
-//!
 //! ```
 //! # #[cfg(feature = "core")] {
 //! use kubewire::api::core::v1::Pod;
-//! use kubewire::arbitrary::{Unstructured, assert_round_trip};
+//! use kubewire::arbitrary::{assert_round_trip, valid, wild};
 //!
-//! let noise: Vec<u8> = (0..=255).rev().collect();
-//! let pod: Pod = Unstructured::new(&noise).arbitrary().unwrap();
-//! assert_ne!(pod, Pod::default());
-//! assert_round_trip(&pod);
+//! assert!(valid::<Pod>().seeded(1).validate().is_empty());
+//! assert_round_trip(&wild::<Pod>().seeded(1));
 //! # }
 //! ```
 //!
-//! The value that given bytes make can change in any release.
+//! | Objects | Are for | From a seed | As a fuzz target's input |
+//! |---|---|---|---|
+//! | That a server accepts | Webhooks and controllers | [`valid`] | [`Valid<Pod>`] |
+//! | That are right only on the wire | Codecs | [`wild`] | `Pod` |
+//!
+//! Every [message](crate::Message) and value type, [`Object`] and [`Kind`] implement [`Arbitrary`].
+//! Such a wild value has at most about 1,000 fields, and reaches the corners: empty, zero, negative,
+//! extreme and non-ASCII. It [survives](assert_round_trip) protobuf and JSON.
+//!
+//! The object that a seed or given bytes make can change in any version of this crate.
 
+mod diff;
+mod generator;
+mod manifest;
 mod round_trip;
+mod shrink;
+#[cfg(feature = "proptest")]
+mod strategy;
+mod subject;
+mod valid;
 
 use ::arbitrary::Result;
 #[doc(no_inline)]
 pub use ::arbitrary::{Arbitrary, Unstructured};
+pub use diff::{Difference, diff};
+pub use generator::{Case, Generator, Valid, valid, wild};
 pub use round_trip::assert_round_trip;
+pub use subject::Subject;
 
-use crate::codec::arbitrary::fill;
+pub use crate::api::kind::HasRules;
+use crate::codec::arbitrary::fill::fill;
 use crate::{Kind, Object};
 
 impl Kind {
@@ -38,7 +52,7 @@ impl Kind {
     pub fn arbitrary_object(&self, u: &mut Unstructured<'_>) -> Result<Object> {
         let mut object = self.default_object();
         if let Some(message) = object.typed_mut() {
-            fill(message, u)?;
+            fill(message, u, u64::MAX)?;
         }
         Ok(object)
     }

@@ -1,6 +1,7 @@
 use std::any::Any;
 use std::fmt::Debug;
 
+use super::diff;
 use crate::api::meta::v1::WatchEvent;
 use crate::{Decode, Decoder, Encode, Encoder, ErrorKind, Format, Object};
 
@@ -39,7 +40,9 @@ fn assert_survives<T: Decode + Encode + PartialEq + Debug>(value: &T, format: Fo
         Ok(read) => read,
         Err(error) => panic!("cannot read its own {format}: {error}\n{value:?}"),
     };
-    assert!(read == *value, "{format} changed the value\nwritten: {value:?}\n   read: {read:?}");
+    let differences = diff(value, &read);
+    let lines = String::from_iter(differences.iter().map(|it| format!("\n{it}")));
+    assert!(lines.is_empty(), "{format} changed the value, from the left to the right:{lines}");
     let is_stable = encoder.to_vec(&read).is_ok_and(|again| again == bytes);
     assert!(is_stable, "the {format} is not the same when written again\n{value:?}");
 }

@@ -12,6 +12,7 @@ pub(crate) struct Path {
 
 /// One step of a [`Path`].
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "arbitrary", derive(Eq, PartialOrd, Ord))]
 pub(crate) enum Segment {
     Field(Str),
     Index(usize),
@@ -24,7 +25,7 @@ impl Segment {
     }
 
     /// Reads the text of a path, up to a key that needed an escape.
-    #[cfg(feature = "yaml")]
+    #[cfg(any(feature = "arbitrary", feature = "yaml"))]
     pub(crate) fn all_of(mut path: &str) -> Vec<Segment> {
         let next = || {
             let (segment, rest) = if let Some(rest) = path.strip_prefix("[\"") {

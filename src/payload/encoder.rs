@@ -39,6 +39,13 @@ pub trait Encodable {
         None
     }
 
+    /// The struct of the API that it is or holds.
+    #[cfg(feature = "arbitrary")]
+    #[doc(hidden)]
+    fn as_message(&self) -> Option<&dyn crate::reflect::AnyMessage> {
+        None
+    }
+
     /// Without the self-described tag.
     #[cfg(feature = "cbor")]
     #[doc(hidden)]
@@ -73,6 +80,11 @@ impl<M: Message> Encodable for M {
         (self as &dyn Any).downcast_ref()
     }
 
+    #[cfg(feature = "arbitrary")]
+    fn as_message(&self) -> Option<&dyn crate::reflect::AnyMessage> {
+        Some(self)
+    }
+
     #[cfg(feature = "cbor")]
     fn write_cbor(&self, out: &mut Vec<u8>) -> Result<()> {
         crate::codec::cbor::write_message(out, self, M::table().type_name(), Unwritable::Refuse)
@@ -101,6 +113,11 @@ impl<T: Encode> Encodable for Arc<T> {
 
     fn as_extension(&self) -> Option<&RawExtension> {
         T::as_extension(self)
+    }
+
+    #[cfg(feature = "arbitrary")]
+    fn as_message(&self) -> Option<&dyn crate::reflect::AnyMessage> {
+        T::as_message(self)
     }
 
     #[cfg(feature = "cbor")]

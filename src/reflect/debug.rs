@@ -25,9 +25,9 @@ pub(crate) fn fmt(message: &dyn AnyMessage, f: &mut Formatter<'_>) -> fmt::Resul
     if shown < info.fields.len() { fields.finish_non_exhaustive() } else { fields.finish() }
 }
 
-struct Shown<'a> {
-    value: Ref<'a>,
-    hidden: bool,
+pub(crate) struct Shown<'a> {
+    pub value: Ref<'a>,
+    pub hidden: bool,
 }
 
 impl Debug for Shown<'_> {

@@ -55,7 +55,7 @@ pub(crate) fn equal(ours: &dyn AnyMessage, theirs: &dyn AnyMessage) -> bool {
 }
 
 #[inline]
-fn equal_values(ours: Ref<'_>, theirs: Ref<'_>) -> bool {
+pub(crate) fn equal_values(ours: Ref<'_>, theirs: Ref<'_>) -> bool {
     match (ours, theirs) {
         (Ref::Absent, Ref::Absent) => true,
         (Ref::Bool(a), Ref::Bool(b)) => a == b,

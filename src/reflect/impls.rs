@@ -160,6 +160,11 @@ impl<T: Value> AnyList for Vec<T> {
         self.truncate(len);
         self.shrink_to_fit();
     }
+
+    #[cfg(feature = "arbitrary")]
+    fn remove(&mut self, index: usize) {
+        Vec::remove(self, index);
+    }
 }
 
 impl<V: Value> Value for Map<V> {
@@ -212,5 +217,10 @@ impl<V: Value> AnyMap for Map<V> {
     fn finish(&mut self, cx: &mut Context) {
         self.shrink_to_fit();
         cx.share_map(self);
+    }
+
+    #[cfg(feature = "arbitrary")]
+    fn remove(&mut self, key: &str) -> bool {
+        Map::remove(self, key).is_some()
     }
 }

@@ -124,6 +124,8 @@ pub trait AnyList {
     }
     /// Keeps the first `len` items, and no spare room.
     fn finish(&mut self, len: usize);
+    #[cfg(feature = "arbitrary")]
+    fn remove(&mut self, index: usize);
 }
 
 /// Looks at one entry of a map.
@@ -143,6 +145,8 @@ pub trait AnyMap {
     }
     /// Gives up spare room, once the map has been read.
     fn finish(&mut self, cx: &mut Context);
+    #[cfg(feature = "arbitrary")]
+    fn remove(&mut self, key: &str) -> bool;
 }
 
 impl<'a> dyn AnyMap + 'a {

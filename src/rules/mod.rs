@@ -27,7 +27,7 @@
 
 mod defaults;
 mod problem;
-mod validation;
+pub(crate) mod validation;
 
 pub use self::problem::{Problem, ProblemKind};
 use crate::api::with_every_kind;
@@ -92,4 +92,4 @@ macro_rules! by_type {
         })*
     }};
 }
-use by_type;
+pub(crate) use by_type;

@@ -36,7 +36,15 @@ pub struct FieldRules {
     pub format: Option<TextFormat>,
     pub key_format: Option<TextFormat>,
     pub unique: Option<&'static str>,
+    #[cfg(feature = "arbitrary")]
+    pub values: &'static [Constant],
+    #[cfg(feature = "arbitrary")]
+    pub keys: &'static [Constant],
 }
+
+/// A text that Go has a name for, and the mask of the releases that have it.
+#[cfg(feature = "arbitrary")]
+pub type Constant = (&'static str, u64);
 
 pub const NO_RULES: FieldRules = FieldRules {
     default: None,
@@ -52,6 +60,10 @@ pub const NO_RULES: FieldRules = FieldRules {
     format: None,
     key_format: None,
     unique: None,
+    #[cfg(feature = "arbitrary")]
+    values: &[],
+    #[cfg(feature = "arbitrary")]
+    keys: &[],
 };
 
 #[derive(Clone, Copy)]

@@ -6,6 +6,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../generate/acceptance.rs"]
+mod acceptance;
 #[path = "../rules/cases.rs"]
 mod cases;
 mod client;

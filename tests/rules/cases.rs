@@ -1,7 +1,7 @@
-//! Generated cases from the program in `oracle/rules`. The live tests share this file.
+//! Generated cases from the program in `oracle/rules`. Other test programs share this file.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -30,6 +30,18 @@ pub fn for_each_line(command: &str, count: usize, mut take: impl FnMut(String)) 
     let mut go = go.stdout(Stdio::piped()).spawn().unwrap();
     BufReader::new(go.stdout.take().unwrap()).lines().for_each(|line| take(line.unwrap()));
     assert!(go.wait().unwrap().success());
+}
+
+/// A line with the verdict on each object of this JSON.
+#[allow(dead_code, reason = "only the tests of generated objects have their own")]
+pub fn judge(objects: &[u8]) -> String {
+    let mut go = Command::new(&*PROGRAM);
+    go.arg("judge").arg(root().join("proto")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut go = go.spawn().unwrap();
+    go.stdin.take().unwrap().write_all(objects).unwrap();
+    let output = go.wait_with_output().unwrap();
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// How our verdicts compare with a judge's.

@@ -6,6 +6,7 @@ mod explain;
 mod failure;
 mod flaws;
 mod format;
+mod generate;
 mod inspect;
 mod kinds;
 mod output;
@@ -33,6 +34,7 @@ enum Command {
     Check(check::Options),
     Inspect(inspect::Options),
     Explain(explain::Options),
+    Generate(generate::Options),
     /// List the kinds that can be converted to and from protobuf
     Kinds,
     /// Print a shell's completion script
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(options),
         Command::Inspect(options) => inspect::run(&options),
         Command::Explain(options) => explain::run(&options),
+        Command::Generate(options) => generate::run(&options),
         Command::Kinds => kinds::run(),
         Command::Completions { shell } => completions(shell),
     };

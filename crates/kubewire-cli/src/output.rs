@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+use kubewire::Format;
 use same_file::Handle;
 
 use crate::failure::{Failure, Result, name_of};
@@ -46,6 +47,13 @@ impl Output {
         }
         let sink = open(path).map_err(|error| Failure::Output(name_of(path), error))?;
         Ok(Output::new(name_of(path), sink))
+    }
+
+    pub fn check_takes(&self, format: Format) -> Result {
+        if self.is_terminal && matches!(format, Format::Protobuf | Format::Cbor) {
+            return Err(Failure::Usage("not writing binary to a terminal: use -o FILE, or a pipe"));
+        }
+        Ok(())
     }
 
     /// Whether what is written would be read back from `input`.

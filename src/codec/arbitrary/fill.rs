@@ -2,27 +2,54 @@
 
 use ::arbitrary::{Error, Result, Unstructured};
 
-use super::scalars;
-use crate::Limits;
+use super::{hints, scalars};
 use crate::context::Context;
 use crate::reflect::json_form::Shown;
 use crate::reflect::{AnyMessage, AnyOption, Mut, Ref, json_form};
-use crate::schema::{Form, Label, REMOVED};
+use crate::schema::rules::Constant;
+use crate::schema::{FieldInfo, Form, Label, REMOVED};
+use crate::{IntOrString, Limits, Str};
 
 const MOST_VALUES: usize = 1000;
 /// Deeper than any type but a CRD's schema, which has no end.
 const MOST_LEVELS: usize = 16;
 
-pub(crate) fn fill(message: &mut dyn AnyMessage, u: &mut Unstructured<'_>) -> Result<()> {
+/// `releases` is a mask: each field that is set is in one of them.
+pub(crate) fn fill(
+    message: &mut dyn AnyMessage,
+    u: &mut Unstructured<'_>,
+    releases: u64,
+) -> Result<()> {
+    let (cx, known, used) = (unlimited(), Known::default(), Vec::new());
+    Filler { u, cx, releases, known, used, values_left: MOST_VALUES, depth: 0 }.message(message)
+}
+
+pub(crate) fn unlimited() -> Context {
     let mut cx = Context::default();
     cx.limits = Limits::new().with_memory(usize::MAX);
-    cx.begin(&[]).map_err(unusable)?;
-    Filler { u, cx, values_left: MOST_VALUES, depth: 0 }.message(message)
+    cx.begin(&[]).expect("no input is within any limit");
+    cx
+}
+
+pub(crate) fn is_in(releases: u64, field: &FieldInfo) -> bool {
+    !field.has(REMOVED) && field.releases.is_none_or(|it| it.mask & releases != 0)
+}
+
+/// What real objects have in the field at hand, or as its keys.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    name: &'static str,
+    values: (&'static [Constant], &'static [&'static str]),
+    keys: (&'static [Constant], &'static [&'static str]),
 }
 
 struct Filler<'u, 'a> {
     u: &'u mut Unstructured<'a>,
     cx: Context,
+    releases: u64,
+    known: Known,
+    /// The texts so far, with their fields. They come again, so that one field can name another.
+    used: Vec<(&'static str, Str)>,
     values_left: usize,
     depth: usize,
 }
@@ -62,7 +89,7 @@ impl Filler<'_, '_> {
     }
 
     fn some_fields(&mut self, message: &mut dyn AnyMessage) -> Result<()> {
-        let fields = message.info().fields;
+        let (fields, hints) = (message.info().fields, hints::of(message.info().name));
         if fields.is_empty() {
             return Ok(());
         }
@@ -74,8 +101,16 @@ impl Filler<'_, '_> {
             // Else a Job's containers, five levels down, would be rare.
             let is_part_of_parent = field.label == Label::Plain && field.message().is_some();
             let is_chosen = is_part_of_parent || chosen >> index & 1 == 1;
-            if is_chosen && self.values_left > 0 && !field.has(REMOVED) {
+            if is_chosen && self.values_left > 0 && is_in(self.releases, field) {
+                let (hint, rules) = (hints.find(field), field.rules);
+                let known = Known {
+                    name: field.json_name,
+                    values: (rules.values, hint.texts_or(rules)),
+                    keys: (rules.keys, hint.keys_or(rules)),
+                };
+                let outer = std::mem::replace(&mut self.known, known);
                 self.value(message.field_mut(index))?;
+                self.known = outer;
             }
         }
         Ok(())
@@ -100,13 +135,16 @@ impl Filler<'_, '_> {
             Mut::Int64(target) => *target = scalars::int64(u)?,
             Mut::Double(target) => *target = scalars::double(u)?,
             Mut::Bytes(target) => *target = scalars::bytes(u)?,
-            Mut::String(target) => *target = u.arbitrary()?,
+            Mut::String(target) => *target = self.text(self.known.values)?,
             Mut::RawJson(target) => *target = u.arbitrary()?,
             Mut::Time(target) => *target = u.arbitrary()?,
             Mut::MicroTime(target) => *target = u.arbitrary()?,
             Mut::Duration(target) => *target = u.arbitrary()?,
             Mut::Quantity(target) => *target = u.arbitrary()?,
-            Mut::IntOrString(target) => *target = u.arbitrary()?,
+            Mut::IntOrString(target) if u.arbitrary()? => {
+                *target = IntOrString::String(self.text(self.known.values)?);
+            }
+            Mut::IntOrString(target) => *target = IntOrString::Int(scalars::int32(self.u)?),
             Mut::Message(message) => self.message(message)?,
             Mut::Optional(option) => self.option(option)?,
             Mut::List(list) => {
@@ -117,12 +155,29 @@ impl Filler<'_, '_> {
             }
             Mut::Map(map) => {
                 for _ in 0..self.length()? {
-                    let value = map.insert(self.u.arbitrary()?, &mut self.cx).map_err(unusable)?;
+                    let key = self.text(self.known.keys)?;
+                    let value = map.insert(key, &mut self.cx).map_err(unusable)?;
                     self.value(value)?;
                 }
             }
         }
         Ok(())
+    }
+
+    fn text(&mut self, (constants, texts): (&[Constant], &[&str])) -> Result<Str> {
+        let alike = self.used.iter().filter(|(name, _)| *name == self.known.name);
+        let text: Str = match self.u.int_in_range(0..=7)? {
+            6 | 7 if !texts.is_empty() => (*self.u.choose(texts)?).into(),
+            4..=7 if !constants.is_empty() => self.u.choose(constants)?.0.into(),
+            4 | 5 if !texts.is_empty() => (*self.u.choose(texts)?).into(),
+            2 if !self.used.is_empty() => return Ok(self.u.choose(&self.used)?.1.clone()),
+            3 | 4 if alike.clone().next().is_some() => {
+                return Ok(self.u.choose(&Vec::from_iter(alike))?.1.clone());
+            }
+            _ => self.u.arbitrary()?,
+        };
+        self.used.push((self.known.name, text.clone()));
+        Ok(text)
     }
 
     fn option(&mut self, option: &mut dyn AnyOption) -> Result<()> {

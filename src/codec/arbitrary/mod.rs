@@ -1,11 +1,12 @@
 //! Makes messages and values from a fuzzer's bytes.
 
-mod fill;
+pub(crate) mod fill;
+pub(crate) mod hints;
 mod raw_json;
 mod scalars;
+pub(crate) mod words;
 
 use ::arbitrary::{Arbitrary, Result, Unstructured};
-pub(crate) use fill::fill;
 
 use crate::{Map, Str};
 
@@ -15,7 +16,7 @@ macro_rules! impl_arbitrary {
             #[inline]
             fn arbitrary(u: &mut ::arbitrary::Unstructured<'a>) -> ::arbitrary::Result<Self> {
                 let mut message = Self::default();
-                $crate::codec::arbitrary::fill(&mut message, u)?;
+                $crate::codec::arbitrary::fill::fill(&mut message, u, u64::MAX)?;
                 Ok(message)
             }
         }

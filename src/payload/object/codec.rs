@@ -176,6 +176,11 @@ fn guess_metadata(
 impl Encode for Object {}
 
 impl Encodable for Object {
+    #[cfg(feature = "arbitrary")]
+    fn as_message(&self) -> Option<&dyn crate::reflect::AnyMessage> {
+        Some(self.typed()?)
+    }
+
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
         match &self.content {
             Content::Typed(typed) => {

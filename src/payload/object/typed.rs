@@ -58,7 +58,7 @@ impl dyn AnyMessage {
         }
     }
 
-    pub(super) fn metadata_mut(&mut self) -> Option<&mut ObjectMeta> {
+    pub(crate) fn metadata_mut(&mut self) -> Option<&mut ObjectMeta> {
         match self.field_mut(self.metadata_index()?) {
             Mut::Message(metadata) => (metadata as &mut dyn Any).downcast_mut(),
             _ => None,

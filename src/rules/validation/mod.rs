@@ -44,12 +44,12 @@ pub(super) fn covers(kind: &MessageInfo) -> bool {
     item_table(kind).unwrap_or(kind).rules.is_covered_kind
 }
 
-fn item_table(kind: &MessageInfo) -> Option<&'static MessageInfo> {
+pub(crate) fn item_table(kind: &MessageInfo) -> Option<&'static MessageInfo> {
     let items = kind.fields.iter().find(|field| field.json_name == "items");
     items?.message().filter(|item| item.kind.is_some())
 }
 
-pub(super) fn problems(top: &dyn AnyMessage) -> Vec<Problem> {
+pub(crate) fn problems(top: &dyn AnyMessage) -> Vec<Problem> {
     let found = RefCell::default();
     let at = At::top(top, &found);
     match item_table(top.info()).and(top.info().index_of(b"items", 0)).map(|it| top.field(it)) {
@@ -80,7 +80,7 @@ fn object(it: &dyn AnyMessage, at: At<'_>) {
     }
 }
 
-fn is_one_value(table: &MessageInfo) -> bool {
+pub(crate) fn is_one_value(table: &MessageInfo) -> bool {
     matches!(table.fields, [only] if only.message().is_none())
 }
 

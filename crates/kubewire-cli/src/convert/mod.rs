@@ -60,9 +60,7 @@ pub fn run(options: &Options) -> Result {
         return Err(Failure::Usage("--pretty goes only with --to json"));
     }
     let output = Output::create(&options.output)?;
-    if output.is_terminal && matches!(format, Format::Protobuf | Format::Cbor) {
-        return Err(Failure::Usage("not writing binary to a terminal: use -o FILE, or a pipe"));
-    }
+    output.check_takes(format)?;
     let task = Conversion { format, pretty: options.pretty, documents: 0, is_inside_line: false };
     let mut converter = Converter::new(task, output, !options.lossy);
     let read = converter

@@ -36,6 +36,19 @@ pub fn run(options: &Options) -> Result {
     output.commit()
 }
 
+/// The kinds that `name` can mean, the preferred one first. It is read as `explain` reads it.
+pub fn kinds_named(name: &str, api_version: Option<&str>) -> Result<Vec<kubewire::Kind>> {
+    let table = Table::load();
+    let found = find::find(&table, name, api_version)?;
+    if !found.path.is_empty() {
+        return Err(crate::failure::Failure::input(format!("{name:?} is a field, and no kind")));
+    }
+    let is_open = api_version.is_none() && !name.contains(['.', '/']);
+    let others = found.elsewhere.into_iter().filter(|_| is_open);
+    let versions = [found.kind.api_version].into_iter().chain(others);
+    Ok(Vec::from_iter(versions.filter_map(|it| kubewire::Kind::find(it, found.kind.name))))
+}
+
 #[derive(Default)]
 struct Page {
     text: String,

@@ -11,6 +11,7 @@ mod dumps;
 mod etcdctl;
 mod explain;
 mod files;
+mod generate;
 mod inspect;
 mod interface;
 mod lists;

@@ -1,0 +1,3 @@
+#![no_main]
+
+kubewire_fuzz::target!(snapshot);
