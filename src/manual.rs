@@ -22,7 +22,7 @@ struct Protobuf;
 #[doc = include_str!("../docs/views.md")]
 struct Views;
 
-#[cfg(all(feature = "arbitrary", feature = "core"))]
+#[cfg(all(feature = "batch", feature = "proptest"))]
 #[doc = include_str!("../docs/fuzzing.md")]
 struct Fuzzing;
 
