@@ -41,6 +41,7 @@
 //! | `removed` | The enabled groups' kinds that Kubernetes 1.24 to 1.36 had and 1.37 did not, with `beta` and `alpha` |
 //! | `setters` | [A method `with_NAME`](api#setters) for each field |
 //! | `rules` | `set_defaults` and `validate` on every kind: what a server would fill in and refuse |
+//! | `ownership` | `patch::is_applied`, `patch::extract`, and who owns which field |
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `packed` | `Packed`, which holds an object in a fraction of the memory |
@@ -49,7 +50,8 @@
 //! | `tokio` | tokio-util's codec traits for [`stream`] |
 //! | `schemars` | Structural schemas, so that a CRD can embed these types |
 //! | `k8s-openapi` | `convert` and `From`, to and from the types of k8s-openapi 0.29 |
-//! | `arbitrary` | Generated objects, for fuzzing and property tests |
+//! | `arbitrary` | Generated objects, for fuzzing and property tests. It turns on `rules` |
+//! | `proptest` | The generators as strategies of proptest |
 //! | `protojson` | Protobuf's canonical JSON, which an apiserver does not speak |
 //!
 //! `apiserverinternal`, `custom_metrics`, `extensions`, `external_metrics`, `imagepolicy` and
@@ -100,6 +102,8 @@ mod string;
 mod syntax;
 mod value;
 
+#[cfg(feature = "apps")]
+pub use api::helpers::Rollout;
 pub use api::helpers::{Conditions, Selector};
 pub use api::kind::{HasMetadata, Resource};
 pub use api::list::{List, Listable};

@@ -8,11 +8,14 @@
 //! Prints a Markdown table. In brackets is each peer's figure as a multiple of ours. Each
 //! figure is the best of several passes, since a shared machine is slow for seconds at a time.
 
+#[path = "../../tests/support/clusters.rs"]
+mod clusters;
 #[path = "../../tests/support/counting.rs"]
 mod counting;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod controllers;
 mod formats;
 mod go;
 mod input;
@@ -100,6 +103,8 @@ fn main() -> ExitCode {
         }
         objects::single(&mut run);
         pods::generated(&mut run);
+        controllers::is_applied(&mut run);
+        controllers::index(&mut run, &lists[0]);
         if lists.len() == 1 {
             pods::long_list(&mut run, &lists[0]);
         }

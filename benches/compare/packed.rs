@@ -1,8 +1,5 @@
 //! Packed pods, beside structs that the same decoder makes.
 
-#[path = "../../tests/support/clusters.rs"]
-mod clusters;
-
 use std::cell::LazyCell;
 use std::hint::black_box;
 
@@ -10,13 +7,13 @@ use fastrand::Rng;
 use kubewire::api::core::v1::Pod;
 use kubewire::{Decode, Decoder, Packed, View, protobuf};
 
-use crate::Run;
 use crate::counting::measure;
 use crate::input::Pods;
 use crate::timing::time;
+use crate::{Run, clusters};
 
 /// Kubernetes' stated maximum.
-const LARGEST_CLUSTER: usize = 150_000;
+pub const LARGEST_CLUSTER: usize = 150_000;
 
 /// The pods arrive one at a time, in a random order.
 pub fn rows(run: &mut Run, list: &Pods) {

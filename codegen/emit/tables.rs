@@ -6,8 +6,8 @@ use crate::codegen::model::Options;
 use crate::codegen::names;
 use crate::codegen::resolve::{Releases, Schema, Shape, Struct, StructField};
 
-/// Only JSON schemas need to know how a server-side apply merges each field.
-const HAS_MERGING: bool = cfg!(feature = "schemars");
+/// Whether this build needs to know how a server-side apply merges each field.
+const HAS_MERGING: bool = cfg!(any(feature = "ownership", feature = "schemars"));
 
 #[cfg_attr(not(feature = "rules"), allow(unused_variables))]
 pub fn table(out: &mut String, item: &Struct<'_>, schema: &Schema<'_>) {
@@ -101,7 +101,8 @@ fn merging(options: &Options) -> String {
             "list_map_keys" => {
                 facts += &format!("{name}: &{:?}, ", Vec::from_iter(value.split(',')))
             }
-            "list_type" | "map_type" | "default_json" => {
+            "in_thousandths" => facts += "in_thousandths: true, ",
+            "list_type" | "map_type" | "default_json" | "server_default" => {
                 facts += &format!("{name}: Some({value:?}), ")
             }
             _ => {}

@@ -22,6 +22,8 @@ func main() {
 		"reference":       protocol.Handle(makeReference),
 		"pod_resources":   protocol.Handle(sumResources),
 		"tolerates":       protocol.Handle(tolerates),
+		"rollout":         protocol.Handle(readRollout),
+		"ownership":       protocol.Handle(applyInTurn),
 		"strategic_make":  protocol.Handle(makePatch),
 		"strategic_apply": protocol.Handle(applyPatch),
 	})

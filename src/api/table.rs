@@ -37,7 +37,7 @@ macro_rules! json_only {
             initials: &[b' '; 64],
             kind: $kind,
             is_skippable: false,
-            #[cfg(feature = "schemars")]
+            #[cfg(any(feature = "ownership", feature = "schemars"))]
             is_atomic: false,
             #[cfg(feature = "rules")]
             rules: &crate::schema::rules::NO_MESSAGE_RULES,

@@ -4,6 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use crate::Encode;
 use crate::error::{Path, Segment};
+use crate::payload::encoder::Encodable;
 use crate::reflect::debug::{LAST_APPLIED, Shown};
 use crate::reflect::equality::equal_values;
 use crate::reflect::{AnyMessage, Ref};
@@ -45,7 +46,8 @@ impl Debug for Difference {
 /// right.labels.insert("app", "db");
 /// assert_eq!(diff(&left, &right)[0].to_string(), r#"labels["app"]: "web" != "db""#);
 /// ```
-pub fn diff<T: Encode + Debug + PartialEq>(left: &T, right: &T) -> Vec<Difference> {
+pub fn diff<L: Compared>(left: &L, right: &impl Compared<Object = L::Object>) -> Vec<Difference> {
+    let (left, right) = (left.object(), right.object());
     let (mut walk, messages) = (Walk::default(), left.as_message().zip(right.as_message()));
     if let Some((left, right)) = messages.filter(|(a, b)| std::ptr::eq(a.info(), b.info())) {
         walk.message(left, right, false);
@@ -54,6 +56,21 @@ pub fn diff<T: Encode + Debug + PartialEq>(left: &T, right: &T) -> Vec<Differenc
         walk.note(left, right);
     }
     walk.found
+}
+
+/// An object, or a generated case of one.
+pub trait Compared {
+    type Object: Encode + Debug + PartialEq;
+
+    fn object(&self) -> &Self::Object;
+}
+
+impl<T: Encode + Debug + PartialEq> Compared for T {
+    type Object = T;
+
+    fn object(&self) -> &T {
+        self
+    }
 }
 
 #[derive(Default)]

@@ -3,9 +3,11 @@
 use std::fmt::{self, Debug, Display, Formatter};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::panic::{self, AssertUnwindSafe};
 
 use ::arbitrary::{Arbitrary, Error, Result, Unstructured};
 
+use super::diff::Compared;
 use super::manifest;
 use super::shrink::Shrinker;
 use super::subject::Subject;
@@ -78,7 +80,8 @@ impl<T: Subject> Generator<T> {
         Ok(object)
     }
 
-    /// Tries each seed in turn, and [shrinks](Self::shrink) the first object that `fails`.
+    /// Tries each seed in turn, and [shrinks](Self::shrink) the first object that `fails`. A panic counts
+    /// as a failure.
     ///
     /// ```
     /// # #[cfg(feature = "core")] {
@@ -94,8 +97,10 @@ impl<T: Subject> Generator<T> {
         seeds: impl IntoIterator<Item = u64>,
         mut fails: impl FnMut(&T) -> bool,
     ) -> Option<Case<T>> {
-        let (seed, object) =
-            seeds.into_iter().map(|seed| (seed, self.seeded(seed))).find(|(_, it)| fails(it))?;
+        let (seed, object) = seeds
+            .into_iter()
+            .map(|seed| (seed, self.seeded(seed)))
+            .find(|(_, it)| fails_or_panics(&mut fails, it))?;
         Some(Case { seed: Some(seed), ..self.shrink(object, fails) })
     }
 
@@ -104,12 +109,16 @@ impl<T: Subject> Generator<T> {
     pub fn shrink(&self, object: T, mut fails: impl FnMut(&T) -> bool) -> Case<T> {
         let mut shrinker = Shrinker::new(object, self.is_valid);
         while let Some(candidate) = shrinker.propose() {
-            if fails(candidate) {
+            if fails_or_panics(&mut fails, candidate) {
                 shrinker.accept();
             }
         }
         Case { object: shrinker.current().clone(), seed: None }
     }
+}
+
+fn fails_or_panics<T>(fails: &mut impl FnMut(&T) -> bool, object: &T) -> bool {
+    panic::catch_unwind(AssertUnwindSafe(|| fails(object))).unwrap_or(true)
 }
 
 impl Generator<Object> {
@@ -172,6 +181,12 @@ pub struct Case<T> {
     pub seed: Option<u64>,
 }
 
+impl<T: PartialEq> PartialEq<T> for Case<T> {
+    fn eq(&self, other: &T) -> bool {
+        self.object == *other
+    }
+}
+
 macro_rules! wrapper {
     ($name:ident, $object:tt, |$it:ident| $seed:expr) => {
         impl<T> Deref for $name<T> {
@@ -185,6 +200,14 @@ macro_rules! wrapper {
         impl<T> DerefMut for $name<T> {
             fn deref_mut(&mut self) -> &mut T {
                 &mut self.$object
+            }
+        }
+
+        impl<T: Subject> Compared for $name<T> {
+            type Object = T;
+
+            fn object(&self) -> &T {
+                self
             }
         }
 

@@ -1,6 +1,7 @@
 //! The state that decoders of every format share.
 
 mod budget;
+pub(crate) mod kept_manager;
 mod sharing;
 mod values;
 
@@ -15,6 +16,9 @@ pub struct Context {
     pub(crate) limits: Limits,
     pub(crate) strict: bool,
     pub(crate) skip_managed_fields: bool,
+    /// Behind a thin pointer, since each packed object has it.
+    #[cfg(feature = "ownership")]
+    pub(crate) kept_manager: Option<std::sync::Arc<crate::Str>>,
     pub(crate) has_kept_unknown_protobuf: bool,
     pub(crate) shares_across_payloads: bool,
     /// The JSON at hand stands for CBOR, whose strings are any bytes, as those of protobuf are.

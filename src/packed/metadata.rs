@@ -82,14 +82,14 @@ pub(super) fn family(format: Format, object: &[u8]) -> Option<u64> {
 
 /// A message without the managedFields of its first field. It stays as it is unless a decoder that
 /// skips them is sure to read both alike.
-pub(super) fn without_managed_fields(message: &[u8]) -> Cow<'_, [u8]> {
-    cut_managed_fields(message).map_or(Cow::Borrowed(message), Cow::Owned)
+pub(super) fn without_managed_fields<'a>(message: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
+    cut_managed_fields(message, cx).map_or(Cow::Borrowed(message), Cow::Owned)
 }
 
-fn cut_managed_fields(message: &[u8]) -> Option<Vec<u8>> {
+fn cut_managed_fields(message: &[u8], cx: &Context) -> Option<Vec<u8>> {
     let (first, after) = wire::next_field(message).ok().filter(|it| it.0.number == METADATA)?;
     let metadata = first.payload().ok()?;
-    let (mut input, mut cut) = (metadata, None);
+    let (mut input, mut cut, mut entries) = (metadata, None, Vec::new());
     while !input.is_empty() {
         let (field, rest) = wire::next_field(input).ok()?;
         match field.number {
@@ -97,6 +97,9 @@ fn cut_managed_fields(message: &[u8]) -> Option<Vec<u8>> {
                 let (start, end) = (metadata.len() - input.len(), metadata.len() - rest.len());
                 let run = cut.get_or_insert(start..start);
                 (run.end == start).then(|| run.end = end)?;
+                if cx.keeps(field.payload().ok()?) {
+                    entries.extend_from_slice(&metadata[start..end]);
+                }
             }
             // Go lets the parts of a map's entry run on into the fields after it.
             LABELS | ANNOTATIONS => wire::fields(field.payload().ok()?)
@@ -109,8 +112,8 @@ fn cut_managed_fields(message: &[u8]) -> Option<Vec<u8>> {
     let cut = cut?;
     let mut kept = Vec::with_capacity(message.len() - cut.len());
     kept.push((METADATA as u8) << 3 | LEN);
-    prost::encoding::encode_varint((metadata.len() - cut.len()) as u64, &mut kept);
-    for part in [&metadata[..cut.start], &metadata[cut.end..], after] {
+    prost::encoding::encode_varint((metadata.len() - cut.len() + entries.len()) as u64, &mut kept);
+    for part in [&metadata[..cut.start], &entries, &metadata[cut.end..], after] {
         kept.extend_from_slice(part);
     }
     Some(kept)

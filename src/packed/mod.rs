@@ -55,6 +55,8 @@ struct Record {
     /// False for a kind that is known to have no `ObjectMeta`.
     has_metadata: bool,
     skips_managed_fields: bool,
+    #[cfg(feature = "ownership")]
+    kept_manager: Option<Arc<crate::Str>>,
     strings_are_bytes: bool,
 }
 
@@ -63,6 +65,8 @@ impl Record {
     fn context(&self, input: &[u8]) -> Context {
         let mut cx = unlimited(input);
         cx.skip_managed_fields = self.skips_managed_fields;
+        #[cfg(feature = "ownership")]
+        cx.kept_manager.clone_from(&self.kept_manager);
         cx.strings_are_bytes = self.strings_are_bytes;
         cx
     }

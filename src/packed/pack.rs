@@ -82,7 +82,7 @@ fn regular_message<'a, K: Decode>(
     let kind = table.kind.as_ref().filter(|_| source.format == Format::Protobuf)?;
     let Envelope { type_meta, message } = source.open_within(cx)?;
     let message = match cx.skip_managed_fields && metadata::is_in(table) {
-        true => metadata::without_managed_fields(message),
+        true => metadata::without_managed_fields(message, cx),
         false => message.into(),
     };
     (type_meta.names(kind, Format::Protobuf) && K::is_regular(&message, cx)).then_some(message)
@@ -100,17 +100,18 @@ fn keep_source(
     can_cut: bool,
     cx: &mut Context,
 ) -> Record {
-    let cut = (can_cut && cx.skip_managed_fields).then(|| cut_managed_fields(&source)).flatten();
+    let cut =
+        (can_cut && cx.skip_managed_fields).then(|| cut_managed_fields(&source, cx)).flatten();
     let source = Source { bytes: cut.as_deref().unwrap_or(source.bytes), ..source };
     keep(&source, source.to_record(), table, cx)
 }
 
-fn cut_managed_fields(source: &Source<'_>) -> Option<Vec<u8>> {
+fn cut_managed_fields(source: &Source<'_>, cx: &Context) -> Option<Vec<u8>> {
     if source.format == Format::Json {
-        return Some(foreign_json::cut_own_managed_fields(source.bytes));
+        return Some(foreign_json::cut_own_managed_fields(source.bytes, cx));
     }
     let Envelope { type_meta, message } = source.open()?;
-    let Cow::Owned(message) = metadata::without_managed_fields(message) else { return None };
+    let Cow::Owned(message) = metadata::without_managed_fields(message, cx) else { return None };
     let name = TypeName { api_version: &type_meta.api_version, kind: &type_meta.kind };
     let is_whole = source.item_type.is_none();
     Some(if is_whole { Enveloped(name, &Encoded(&message)).to_vec() } else { message })
@@ -139,6 +140,8 @@ fn keep(
         spelling,
         has_metadata: table.is_none_or(metadata::is_in),
         skips_managed_fields: cx.skip_managed_fields,
+        #[cfg(feature = "ownership")]
+        kept_manager: cx.kept_manager.clone(),
         strings_are_bytes: cx.strings_are_bytes,
     }
 }

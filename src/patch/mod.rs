@@ -16,11 +16,15 @@ mod members;
 mod merge;
 #[cfg(feature = "json-patch")]
 mod operations;
+#[cfg(feature = "ownership")]
+mod ownership;
 mod pointers;
 mod precondition;
 mod strategic;
 
 use body::Purpose;
+#[cfg(feature = "ownership")]
+pub use ownership::{extract, is_applied, is_status_applied, owned_paths, owners};
 use serde::Serialize;
 pub use strategic::{apply_strategic_merge, strategic_merge};
 

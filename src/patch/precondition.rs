@@ -2,7 +2,7 @@
 
 use super::members::{Members, members};
 use crate::error::Result;
-use crate::schema::{FieldInfo, INLINE, Label, MessageInfo};
+use crate::schema::{Label, MessageInfo};
 use crate::syntax::json::text::write_string;
 use crate::syntax::json::{self, member};
 
@@ -20,7 +20,7 @@ pub(super) fn has_list(json: &[u8]) -> bool {
 pub(super) fn replaces_list(patch: &[u8], table: &MessageInfo) -> bool {
     let mut members = json::members(patch).into_iter().flatten().map_while(Result::ok);
     members.any(|(key, value)| {
-        let Some(field) = field_named(table, &key) else {
+        let Some(field) = table.field_named(&key) else {
             return !key.starts_with(b"$") && has_list(value);
         };
         let in_message = |value| field.message().is_some_and(|inner| replaces_list(value, inner));
@@ -34,11 +34,6 @@ pub(super) fn replaces_list(patch: &[u8], table: &MessageInfo) -> bool {
             _ => in_message(value),
         }
     })
-}
-
-fn field_named(table: &MessageInfo, key: &[u8]) -> Option<&'static FieldInfo> {
-    let field = &table.fields[table.index_of(key, 0)?];
-    if field.has(INLINE) { field_named(field.message()?, key) } else { Some(field) }
 }
 
 /// `patch` with the resource version of `before`, unless that has none or the patch changes it.

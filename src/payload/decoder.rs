@@ -179,8 +179,24 @@ impl Decoder {
     /// keeps its own when such an object is sent back.
     #[must_use]
     pub fn skip_managed_fields(mut self, skip: bool) -> Decoder {
-        self.cx.skip_managed_fields = skip;
+        self.cx.skip_managed_fields = skip || self.cx.kept_manager().is_some();
         self
+    }
+
+    /// Skips managedFields but for the entries of one manager, which is all that
+    /// [`is_applied`](crate::patch::is_applied) needs. Needs the feature `ownership`.
+    ///
+    /// ```
+    /// let decoder = kubewire::Decoder::for_cache().keep_managed_fields_of("my-operator");
+    /// ```
+    ///
+    /// The entries have no `fieldsType`, so that the apiserver keeps its own list when such an object
+    /// is sent back. This holds whatever [`skip_managed_fields`](Self::skip_managed_fields) says.
+    #[cfg(feature = "ownership")]
+    #[must_use]
+    pub fn keep_managed_fields_of(mut self, manager: &str) -> Decoder {
+        self.cx.kept_manager = Some(std::sync::Arc::new(manager.into()));
+        self.skip_managed_fields(true)
     }
 
     /// Lets equal strings, raw JSON, and maps of labels or resources share memory across all that

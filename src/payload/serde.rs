@@ -84,7 +84,7 @@ impl<T: DeserializeOwned> Decodable for Serde<T> {
             return Err(Error::from_status(status, short_name::<T>()));
         }
         let json = match cx.skip_managed_fields {
-            true => foreign_json::without_managed_fields(input),
+            true => foreign_json::without_managed_fields(input, cx),
             false => Cow::Borrowed(input),
         };
         foreign_json::read(&json).map(Serde)

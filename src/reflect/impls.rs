@@ -189,6 +189,11 @@ impl<V: Value> AnyMap for Map<V> {
         Map::len(self)
     }
 
+    #[cfg(feature = "ownership")]
+    fn get(&self, key: &str) -> Option<Ref<'_>> {
+        Map::get(self, key).map(V::view)
+    }
+
     fn clear(&mut self) {
         *self = Map::new();
     }

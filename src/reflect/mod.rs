@@ -133,6 +133,8 @@ pub type EntryVisitor<'v, 'a> = &'v mut dyn FnMut(&'a Str, Ref<'a>) -> Result<()
 
 pub trait AnyMap {
     fn len(&self) -> usize;
+    #[cfg(feature = "ownership")]
+    fn get(&self, key: &str) -> Option<Ref<'_>>;
     fn clear(&mut self);
     /// Visits the entries in key order, up to the first error.
     fn try_for_each<'a>(&'a self, visit: EntryVisitor<'_, 'a>) -> Result<()>;

@@ -27,7 +27,7 @@ pub struct MessageInfo {
     /// Whether a decoder that skips managedFields passes over a list of these.
     pub is_skippable: bool,
     /// Whether a server-side apply replaces it whole.
-    #[cfg(feature = "schemars")]
+    #[cfg(any(feature = "ownership", feature = "schemars"))]
     pub is_atomic: bool,
     #[cfg(feature = "rules")]
     pub rules: &'static rules::MessageRules,
@@ -125,7 +125,7 @@ pub struct FieldInfo {
     /// `None` if it is in every release that has its message.
     pub releases: Option<&'static Releases>,
     pub patching: Option<&'static Patching>,
-    #[cfg(feature = "schemars")]
+    #[cfg(any(feature = "ownership", feature = "schemars"))]
     pub merging: &'static Merging,
     #[cfg(feature = "rules")]
     pub rules: &'static rules::FieldRules,
@@ -152,18 +152,27 @@ pub enum Strategy {
     Replace,
 }
 
-/// How a server-side apply merges a field. These are the options of `kubewire/options.proto`.
-#[cfg(feature = "schemars")]
+/// What a server-side apply makes of a field. These are the options of `kubewire/options.proto`.
+#[cfg(any(feature = "ownership", feature = "schemars"))]
+#[allow(dead_code, reason = "each of the two features reads a part")]
 pub struct Merging {
     pub list_type: Option<&'static str>,
     pub list_map_keys: &'static [&'static str],
     pub map_type: Option<&'static str>,
     pub default_json: Option<&'static str>,
+    pub server_default: Option<&'static str>,
+    pub in_thousandths: bool,
 }
 
-#[cfg(feature = "schemars")]
-pub const UNSTATED: Merging =
-    Merging { list_type: None, list_map_keys: &[], map_type: None, default_json: None };
+#[cfg(any(feature = "ownership", feature = "schemars"))]
+pub const UNSTATED: Merging = Merging {
+    list_type: None,
+    list_map_keys: &[],
+    map_type: None,
+    default_json: None,
+    server_default: None,
+    in_thousandths: false,
+};
 
 /// How many values a field holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -237,7 +246,7 @@ pub const fn field(
         flags,
         releases: None,
         patching: None,
-        #[cfg(feature = "schemars")]
+        #[cfg(any(feature = "ownership", feature = "schemars"))]
         merging: &UNSTATED,
         #[cfg(feature = "rules")]
         rules: &rules::NO_RULES,
@@ -258,7 +267,7 @@ impl FieldInfo {
         FieldInfo { patching: Some(patching), ..self }
     }
 
-    #[cfg(feature = "schemars")]
+    #[cfg(any(feature = "ownership", feature = "schemars"))]
     pub const fn merged(self, merging: &'static Merging) -> FieldInfo {
         FieldInfo { merging, ..self }
     }
@@ -311,6 +320,13 @@ impl MessageInfo {
             Some(index) => Some(earlier.len() + index),
             None => earlier.iter().position(holds),
         }
+    }
+
+    /// The field with this JSON name, which may be in an inline field.
+    #[inline]
+    pub fn field_named(&self, json_name: &[u8]) -> Option<&'static FieldInfo> {
+        let field = &self.fields[self.index_of(json_name, 0)?];
+        if field.has(INLINE) { field.message()?.field_named(json_name) } else { Some(field) }
     }
 
     /// A field's key, with its quotes and colon, and then spaces.

@@ -43,10 +43,10 @@ pub fn with_small_exponents(input: &[u8]) -> Cow<'_, [u8]> {
     changed
 }
 
-/// Valid JSON with spaces for each item that a shorter array under the same key cuts off. Go keeps
+/// Where valid JSON has items that a shorter array under the same key cuts off. Go keeps
 /// such an item in its slice's spare room, and reads a third array over it.
-pub fn without_items_cut_off(json: &[u8]) -> Vec<u8> {
-    let mut blanked = json.to_vec();
+pub fn items_cut_off(json: &[u8]) -> Vec<std::ops::Range<usize>> {
+    let mut cuts = Vec::new();
     // For each open object or array: its last key, and where its entries have ended so far.
     let mut open: Vec<(&[u8], Vec<usize>)> = Vec::new();
     let mut earlier_arrays = BTreeMap::<Vec<(&[u8], usize)>, Vec<Vec<usize>>>::new();
@@ -70,7 +70,7 @@ pub fn without_items_cut_off(json: &[u8]) -> Vec<u8> {
                 let path = open.iter().map(|(key, ends)| (*key, ends.len())).collect();
                 let earlier = earlier_arrays.entry(path).or_default();
                 for longer in earlier.iter().filter(|other| other.len() > ends.len()) {
-                    blanked[longer[ends.len() - 1]..longer[longer.len() - 1]].fill(b' ');
+                    cuts.push(longer[ends.len() - 1]..longer[longer.len() - 1]);
                 }
                 earlier.push(ends);
             }
@@ -78,7 +78,7 @@ pub fn without_items_cut_off(json: &[u8]) -> Vec<u8> {
         }
         at += 1;
     }
-    blanked
+    cuts
 }
 
 /// The fault must lie in a field that Go has passed over, because it no longer has it.

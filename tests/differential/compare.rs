@@ -167,9 +167,18 @@ impl<'a> Case<'a> {
             return Ok(rest.max(Agreement::Allowed(allowed)));
         }
         if self.format == Format::Json {
-            let repaired = Case { input: &allowed::without_items_cut_off(self.input), ..*self };
+            // Raw JSON keeps every item, so a cut that changes our result is none.
+            let input = allowed::items_cut_off(self.input).into_iter().fold(
+                self.input.to_vec(),
+                |input, cut| {
+                    let mut blanked = input.clone();
+                    blanked[cut].fill(b' ');
+                    let reading = Case { input: &blanked, ..*self }.read();
+                    if reading.is_ok_and(|it| it.outputs == ours.outputs) { blanked } else { input }
+                },
+            );
+            let repaired = Case { input: &input, ..*self };
             if repaired.input != self.input
-                && repaired.read().is_ok_and(|reading| reading.outputs == ours.outputs)
                 && let Ok(without) = repaired.convert_in_go(oracle, false)
                 && without.outputs != theirs.outputs
             {

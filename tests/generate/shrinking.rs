@@ -61,3 +61,12 @@ fn proptest_reports_a_short_manifest_and_its_seed() {
     let report = format!("{case:?}");
     assert!(report.starts_with("\n# seed ") && report.lines().count() <= 11, "{report}");
 }
+
+#[test]
+fn a_panic_is_a_failure() {
+    let case = valid::<Pod>()
+        .find(0..100, |it| it.spec.containers[0].image.split_once(':').unwrap().0.is_empty())
+        .unwrap();
+    assert!(case == case.clone() && kubewire::arbitrary::diff(&case, &case.clone()).is_empty());
+    assert_eq!(case.spec.containers[0].image, "a");
+}

@@ -2,6 +2,8 @@
 
 mod conditions;
 mod metadata;
+mod ownership;
+mod rollout;
 mod run;
 mod scheduling;
 mod selectors;

@@ -153,3 +153,31 @@ fn the_metadata_of_a_custom_resource_is_read_as_far_as_it_is_valid() {
     assert_eq!((&*app.metadata().name, &*app.metadata().labels["a"]), ("web", "b"));
     assert_eq!(app.unpack().0, body);
 }
+
+#[test]
+fn one_managers_entries_are_kept_alike_by_every_reader() {
+    use kubewire::api::core::v1::{Pod, PodList};
+    use kubewire::{Decoder, Encoder, Format, Serde};
+
+    let pods: PodList = kubewire::from_slice(&crate::support::capture("pods-500.pb.gz")).unwrap();
+    let first = &pods.items[0].metadata.managed_fields;
+    assert!(first.len() > 1);
+    for manager in first.iter().map(|it| &*it.manager).chain(["nobody"]) {
+        let mut decoder = Decoder::for_cache().keep_managed_fields_of(manager);
+        for (pod, format) in
+            pods.items.iter().zip([Format::Protobuf, Format::Json, Format::Yaml, Format::Cbor])
+        {
+            let (input, mut expected) = (Encoder::new(format).to_vec(pod).unwrap(), pod.clone());
+            expected.metadata.managed_fields.retain(|it| it.manager == manager);
+            expected.metadata.managed_fields.iter_mut().for_each(|it| it.fields_type = "".into());
+            let packed = crate::agreement::pod(&mut decoder, &input).unwrap();
+            assert_eq!(kubewire::arbitrary::diff(&packed.unpack(), &expected), [], "{format}");
+            let Serde::<serde_json::Value>(foreign) = decoder.decode(&input).unwrap();
+            assert_eq!(
+                serde_json::from_value::<Pod>(foreign).unwrap().metadata,
+                expected.metadata,
+                "{format}"
+            );
+        }
+    }
+}

@@ -36,13 +36,13 @@ pub struct Options {
     #[arg(long)]
     wild: bool,
 
-    /// The format to write
-    #[arg(short, long, value_name = "FORMAT", ignore_case = true, default_value = "yaml")]
-    to: FormatName,
+    /// The format to write [default: yaml]
+    #[arg(short, long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<FormatName>,
 
     /// Write to this file
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", requires = "to")]
+    output: Option<PathBuf>,
 
     /// Write each object to this directory, as a file in every format
     #[arg(long, value_name = "DIR", conflicts_with_all = ["to", "output"])]
@@ -53,16 +53,19 @@ pub fn run(options: &Options) -> Result {
     let generator = generator(options)?;
     // The first is the seed itself, as in the library. Those of the next seed are all others.
     let seeds = (0..options.count).map(|index| options.seed.wrapping_add(index << 32));
-    let objects = seeds.map(|seed| (seed, generator.seeded(seed)));
+    let objects = seeds.map(|seed| generator.seeded(seed)).enumerate();
     if let Some(folder) = &options.corpus {
         std::fs::create_dir_all(folder).map_err(|error| Failure::Output(name_of(folder), error))?;
-        return objects
-            .into_iter()
-            .try_for_each(|(seed, object)| write_files(folder, seed, &object));
+        return objects.into_iter().try_for_each(|(index, object)| {
+            write_files(folder, &format!("{}-{index}", options.seed), &object)
+        });
     }
-    let (format, mut output) = (Format::from(options.to), Output::create(&options.output)?);
+    let (format, mut output) = (
+        options.to.map_or(Format::Yaml, Format::from),
+        Output::create(options.output.as_deref().unwrap_or(Path::new("-")))?,
+    );
     output.check_takes(format)?;
-    for (index, (_, object)) in objects.enumerate() {
+    for (index, object) in objects {
         if format == Format::Yaml && index > 0 {
             output.buffer.extend(b"---\n");
         }
@@ -79,10 +82,8 @@ fn generator(options: &Options) -> Result<Generator<Object>> {
         kind.default_object().missing_in(release).is_ok_and(|it| it.is_empty())
     };
     let Some(&kind) = kinds.iter().find(is_served) else {
-        return Err(Failure::input(format!(
-            "Kubernetes {release} does not serve {}",
-            options.kind
-        )));
+        let names = Vec::from_iter(kinds.iter().map(|it| format!("{it:?}"))).join(" or ");
+        return Err(Failure::input(format!("Kubernetes {release} does not serve {names}")));
     };
     let generator = if options.wild { wild() } else { valid() }.release(release);
     generator.of_kind(kind).ok_or_else(|| {
@@ -90,7 +91,7 @@ fn generator(options: &Options) -> Result<Generator<Object>> {
     })
 }
 
-fn write_files(folder: &Path, seed: u64, object: &Object) -> Result {
+fn write_files(folder: &Path, number: &str, object: &Object) -> Result {
     let formats = [
         (Format::Protobuf, "pb"),
         (Format::Json, "json"),
@@ -98,7 +99,7 @@ fn write_files(folder: &Path, seed: u64, object: &Object) -> Result {
         (Format::Cbor, "cbor"),
     ];
     for (format, extension) in formats {
-        let path = folder.join(format!("{}-{seed}.{extension}", object.kind().to_lowercase()));
+        let path = folder.join(format!("{}-{number}.{extension}", object.kind().to_lowercase()));
         let bytes = Encoder::new(format).to_vec(object)?;
         std::fs::write(&path, bytes).map_err(|error| Failure::Output(name_of(&path), error))?;
     }

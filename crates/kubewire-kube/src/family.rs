@@ -40,7 +40,7 @@ pub(crate) mod sealed {
     }
 
     pub trait Writes<K> {
-        fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)>;
+        fn encode(object: &K, is_json: bool) -> kube::Result<(Format, Vec<u8>)>;
         fn as_serde(object: &K) -> &impl serde::Serialize;
     }
 
@@ -99,9 +99,9 @@ impl<K: Resource> sealed::Reads<K> for Native {
 impl<K: Resource> Writes<K> for Native {}
 
 impl<K: Resource> sealed::Writes<K> for Native {
-    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
+    fn encode(object: &K, is_json: bool) -> kube::Result<(Format, Vec<u8>)> {
         // Unknown fields go back only in the format that they came in.
-        let fits = object.fields_lost_in(Format::Protobuf).is_empty();
+        let fits = !is_json && object.fields_lost_in(Format::Protobuf).is_empty();
         let format = if fits { Format::Protobuf } else { Format::Json };
         Ok((format, Encoder::new(format).to_vec(object).map_err(unwritable)?))
     }
@@ -157,7 +157,7 @@ impl<K: DeserializeOwned + Send + 'static> sealed::Reads<K> for ViaSerde {
 impl<K: Serialize> Writes<K> for ViaSerde {}
 
 impl<K: Serialize> sealed::Writes<K> for ViaSerde {
-    fn encode(object: &K) -> kube::Result<(Format, Vec<u8>)> {
+    fn encode(object: &K, _: bool) -> kube::Result<(Format, Vec<u8>)> {
         Ok((Format::Json, Encoder::new(Format::Json).to_vec(&Serde(object)).map_err(unwritable)?))
     }
 

@@ -40,6 +40,8 @@
 //! the [`Either`] that kube uses.
 
 mod api;
+#[cfg(feature = "packed")]
+mod cached;
 mod client;
 mod controller;
 mod family;
@@ -52,6 +54,8 @@ mod shared;
 mod watcher;
 
 pub use api::{Api, IntoApi, SerdeApi};
+#[cfg(feature = "packed")]
+pub use cached::{CachedApi, SerdeCachedApi};
 pub use client::client;
 pub use controller::Controller;
 /// What a deletion gives, as in kube.
@@ -62,7 +66,7 @@ pub use either::Either;
 pub use family::{Family, Native, Reads, ViaSerde, Watches, Writes};
 pub use object_ext::ObjectExt;
 #[cfg(feature = "packed")]
-pub use packed::store::{PackedStore, SerdePackedStore};
+pub use packed::store::{Index, PackedStore, SerdePackedStore};
 #[cfg(feature = "packed")]
 pub use packed::{PackedResource, SerdePackedResource, packed};
 pub use shared::Shared;
@@ -76,4 +80,6 @@ mod guides {
     mod controllers {}
     #[doc = include_str!("../../../docs/custom-resources.md")]
     mod custom_resources {}
+    #[doc = include_str!("../../../docs/testing.md")]
+    mod testing {}
 }

@@ -53,6 +53,24 @@ pub trait Conditions: Sealed {
     fn unset(&mut self, type_: &str) -> bool;
 }
 
+#[cfg(feature = "schemars")]
+impl crate::api::meta::v1::Condition {
+    /// The schema of a list that is keyed by `type`, in which each manager applies its own
+    /// conditions. Needs the feature `schemars`.
+    ///
+    /// ```
+    /// use kubewire::api::meta::v1::Condition;
+    ///
+    /// // On a field: #[schemars(schema_with = "Condition::list_schema")]
+    /// let schema = Condition::list_schema(&mut Default::default());
+    /// assert_eq!(schema.as_value()["x-kubernetes-list-map-keys"][0], "type");
+    /// ```
+    #[inline]
+    pub fn list_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        crate::codec::json_schema::keyed_list(&crate::api::meta::v1::info::CONDITION, &["type"])
+    }
+}
+
 impl<C: AnyCondition> Conditions for Vec<C> {
     type Condition = C;
 

@@ -64,15 +64,20 @@ fn object(it: &mut dyn AnyMessage, dice: Dice<'_>, release: Release) {
         Filler::new(release).message(it, dice);
         // A server stores neither of these.
         if !matches!(it.info().name, "SubjectAccessReview" | "TokenRequest") {
+            let kind = it.info().name;
             identity(
                 it.metadata_mut().expect("each such kind has metadata"),
+                kind,
                 dice.named("identity"),
             );
         }
         prune::until_valid(it)
     });
     assert!(is_valid, "the plainest {} is not valid", it.info().name);
-    status::fill(it, dice.named("status"));
+    // What a server has seen has a name.
+    if it.metadata().is_none_or(|it| it.generate_name.is_empty()) {
+        status::fill(it, dice.named("status"));
+    }
     if release < Release::NEWEST {
         // The code that is written by hand knows nothing of releases.
         for_each_message_mut(Mut::Message(it), &mut |it| {
@@ -96,17 +101,20 @@ fn uid(dice: &mut Dice<'_>) -> Str {
 }
 
 /// It has no namespace, so that it can be created in any.
-fn identity(it: &mut ObjectMeta, mut dice: Dice<'_>) {
-    let start = dice.pick(&[
-        "web",
-        "api",
-        "db",
-        "worker",
-        "a",
-        "a-name-that-is-as-long-as-a-cron-jobs-can-be-x",
-    ]);
+fn identity(it: &mut ObjectMeta, kind: &str, mut dice: Dice<'_>) {
+    let longest = match kind {
+        "CronJob" => 52,
+        // An Indexed Job adds a number for each pod's hostname.
+        "Job" => 56,
+        "Service" | "StatefulSet" => 63,
+        _ => 253,
+    };
+    let start = dice.pick(&["web", "api", "db", "worker", "a"]);
     match dice.named("generated").chance(10) {
         true => it.generate_name = format!("{start}-").into(),
+        false if dice.named("long").chance(5) => {
+            it.name = format!("{start:x<1$}{}", suffix(&mut dice, 5), longest - 5).into()
+        }
         false => it.name = format!("{start}-{}", suffix(&mut dice, 5)).into(),
     }
     if dice.named("finalizers").chance(10) {

@@ -130,6 +130,7 @@ hints! {
         "priorityClassName": NEVER, "priority": NEVER, "preemptionPolicy": NEVER,
         "runtimeClassName": NEVER, "overhead": NEVER, "schedulingGroup": NEVER,
         "hostNetwork": PLAIN.percent(8), "hostPID": RARE, "hostIPC": RARE, "hostUsers": PLAIN.percent(8),
+        "nodeSelector": keys(&["kubernetes.io/os", "kubernetes.io/arch", "disk"], &["linux", "amd64", "ssd", ""]),
         "os": PLAIN.percent(10), "resources": RARE, "hostnameOverride": RARE, "podNetwork": NEVER,
         "evictionResponders": RARE.most(1), "terminationGracePeriodSeconds": range(0, i64::MAX),
     }
@@ -174,7 +175,7 @@ hints! {
     "PodDNSConfigOption" { "name": texts(&["ndots", "edns0"]).percent(100), "value": texts(COUNTS) }
     "HostAlias" { "hostnames": ALWAYS }
     "PodSchedulingGate" | "PodReadinessGate" { "*": texts(&["example.com/ready", "quota"]) }
-    "Toleration" { "key": PLAIN.percent(80), "value": format(LabelValue), "operator": texts(&["Equal", "Exists"]).percent(60), "effect": OFTEN }
+    "Toleration" { "key": texts(TAINTS).percent(80), "value": format(LabelValue), "operator": texts(&["Equal", "Exists"]).percent(60), "effect": OFTEN }
     "Affinity" | "NodeAffinity" | "PodAffinity" | "PodAntiAffinity" { "*": PLAIN.percent(45).most(2) }
     "NodeSelectorTerm" { "matchExpressions": PLAIN.percent(75), "matchFields": PLAIN.percent(15).most(1) }
     "NodeSelectorRequirement" { "values": texts(&["1", "linux", "8"]).percent(75) }
@@ -199,6 +200,7 @@ hints! {
         "credentialBundlePath": texts(&["bundle.pem"]).percent(100), "maxExpirationSeconds": range(3600, 7_862_400), "*": NEVER,
     }
     "EmptyDirVolumeSource" { "medium": texts(&["Memory"]), "mode": range(0, 0o777).percent(4) }
+    "HostPathVolumeSource" { "path": texts(&["/var/log", "/var/run/docker.sock", "/etc", "/proc", "/"]) }
     "ImageVolumeSource" { "reference": texts(IMAGES).percent(100) }
     "CSIVolumeSource" | "FlexVolumeSource" { "driver": texts(&["csi.example.com"]), "fsType": FS_TYPE }
     "NFSVolumeSource" { "server": texts(DOMAINS), "path": texts(FOLDERS) }

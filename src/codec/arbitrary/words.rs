@@ -9,7 +9,7 @@ const LONGEST_LABEL: &str = "a12345678901234567890123456789012345678901234567890
 #[rustfmt::skip]
 pub const NAMES: Words = &[
     "app", "web", "api", "db", "cache", "proxy", "worker", "config", "data", "logs", "init", "agent",
-    "istio-proxy", "a", "0a", LONGEST_LABEL,
+    "tmp", "main", "sidecar", "envoy", "certs", "secrets", "metrics", "nginx", "istio-proxy", "a", "0a", LONGEST_LABEL,
 ];
 pub const DOMAINS: Words =
     &["example.com", "web.example.com", "cluster.local", "a.b.c.example.org"];
@@ -29,6 +29,12 @@ pub const FOLDERS: Words =
     &["/data", "/etc/app", "/tmp", "/var/log", "/var/run/app/", "/data/a", "/"];
 pub const URL_PATHS: Words = &["/", "/healthz", "/api/v1", "/metrics", "/static/"];
 pub const TOPOLOGIES: Words = &["kubernetes.io/hostname", "topology.kubernetes.io/zone", "rack"];
+pub const TAINTS: Words = &[
+    "dedicated",
+    "node.kubernetes.io/not-ready",
+    "node-role.kubernetes.io/control-plane",
+    "example.com/gpu",
+];
 pub const PORT_NAMES: Words = &["http", "https", "grpc", "metrics", "dns", "p", "fifteen-letters"];
 pub const VERBS: Words = &["get", "list", "watch", "create", "update", "patch", "delete", "*"];
 pub const API_GROUPS: Words = &["", "apps", "batch", "example.com", "*"];

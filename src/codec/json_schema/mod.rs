@@ -113,6 +113,14 @@ fn accept_default(schema: &mut Value, table: &'static MessageInfo) {
     }
 }
 
+#[inline]
+pub(crate) fn keyed_list(item: &'static MessageInfo, keys: &[&str]) -> Schema {
+    let items = with_keys(&Builder::default().object(item), item, keys);
+    schemars::json_schema!({
+        "type": "array", "items": items, "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": keys,
+    })
+}
+
 #[derive(Default)]
 struct Builder {
     /// The messages on the way here. One that holds itself is left open where it recurs.

@@ -65,6 +65,12 @@ impl<T: Wire> Wire for Vec<T> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn push<T: Wire>(list: &mut Vec<T>, field: Field<'_>, cx: &mut Context) -> Result<()> {
     if T::is_skipped(cx) {
+        #[cfg(feature = "ownership")]
+        if let Some(kept) = cx.kept_protobuf(field.payload()?) {
+            let (index, entry) = (list.len(), Field::delimited(field.number, kept.len(), &kept));
+            let merged = cx.push(list, 1)?.merge(entry, cx);
+            return merged.map_err(|error| error.without_place().within(Segment::Index(index)));
+        }
         return field.payload().map(drop);
     }
     let index = list.len();

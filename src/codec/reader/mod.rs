@@ -9,6 +9,7 @@ pub(crate) use self::index::Index;
 use super::json::write::neither_int_nor_string;
 use super::protobuf::Wire;
 use crate::context::Context;
+use crate::context::kept_manager::FIELDS_TYPE;
 use crate::error::{Result, limits};
 use crate::reflect::Value;
 use crate::schema::type_meta::Naming;
@@ -96,7 +97,13 @@ impl<'a, 'c> Reader<'a, 'c> {
     #[inline(always)]
     pub(crate) fn is_set(&mut self, field: &FieldInfo, index: &Index<'a>) -> bool {
         match (field.label, field.type_) {
-            (Label::Repeated, Type::Message(item)) => !self.cx.skips(item),
+            (Label::Repeated, Type::Message(item)) => {
+                let mut entries = index.cursor(field.number);
+                let mut entries = std::iter::from_fn(|| entries.next(&self.spill));
+                !self.cx.skips(item)
+                    || self.cx.kept_manager().is_some() && entries.any(|it| self.keeps(it))
+            }
+            _ if field.number == FIELDS_TYPE && self.cx.skips(index.table) => false,
             (Label::Plain, Type::Message(table)) if field.has(REMOVED) => {
                 self.holds_anything(table, index.cursor(field.number)).unwrap_or(true)
             }
@@ -107,6 +114,11 @@ impl<'a, 'c> Reader<'a, 'c> {
             }
             _ => self.has_content(field, index.cursor(field.number)),
         }
+    }
+
+    #[inline]
+    pub(crate) fn keeps(&self, entry: crate::syntax::protobuf::wire::Field<'_>) -> bool {
+        entry.payload().is_ok_and(|entry| self.cx.keeps(entry))
     }
 
     /// Whether a message differs from its zero value, which an older server writes in full.

@@ -31,25 +31,31 @@ pub(crate) fn check_depth(json: &[u8], cx: &Context) -> Result<()> {
 
 /// An object or a list with spaces in place of its managedFields, so that offsets stay right.
 #[inline]
-pub(crate) fn without_managed_fields(input: &[u8]) -> Cow<'_, [u8]> {
+pub(crate) fn without_managed_fields<'a>(input: &'a [u8], cx: &Context) -> Cow<'a, [u8]> {
     let mut text = Cow::Borrowed(input);
     if memmem::find(input, br#""managedFields""#).is_some() {
         // What does not scan is left for serde_json to refuse.
-        let _ = find_managed_fields(&mut Scanner::new(input), Level::Payload, &mut |member| {
-            text.to_mut()[member].fill(b' ');
-        });
+        let _ =
+            find_managed_fields(&mut Scanner::new(input), Level::Payload, cx, &mut |cut, kept| {
+                let place = &mut text.to_mut()[cut];
+                place.fill(b' ');
+                place[..kept.len()].copy_from_slice(&kept);
+            });
     }
     text
 }
 
 /// A shorter object, without the managedFields of its own metadata.
 #[cfg(feature = "packed")]
-pub(crate) fn cut_own_managed_fields(input: &[u8]) -> Vec<u8> {
+pub(crate) fn cut_own_managed_fields(input: &[u8], cx: &Context) -> Vec<u8> {
     let (mut cuts, mut kept, mut end_of_cut) = (Vec::new(), Vec::new(), 0);
-    let _ = find_managed_fields(&mut Scanner::new(input), Level::Item, &mut |cut| cuts.push(cut));
-    cuts.sort_by_key(|cut| cut.start);
-    for cut in cuts {
+    let _ = find_managed_fields(&mut Scanner::new(input), Level::Item, cx, &mut |cut, kept| {
+        cuts.push((cut, kept))
+    });
+    cuts.sort_by_key(|(cut, _)| cut.start);
+    for (cut, entries) in cuts {
         kept.extend_from_slice(&input[end_of_cut..cut.start]);
+        kept.extend(entries);
         end_of_cut = cut.end;
     }
     kept.extend_from_slice(&input[end_of_cut..]);
@@ -63,36 +69,43 @@ enum Level {
     Metadata,
 }
 
-/// `found` gets each such member with one of its commas.
+/// `found` gets each such member with one of its commas, or its value with the entries to keep.
 #[inline]
 fn find_managed_fields(
     scanner: &mut Scanner<'_>,
     level: Level,
-    found: &mut dyn FnMut(Range<usize>),
+    cx: &Context,
+    found: &mut dyn FnMut(Range<usize>, Vec<u8>),
 ) -> Result<()> {
     if scanner.peek()? != Token::Object {
         return scanner.any_value().map(drop);
     }
     let (mut members, mut last_end, mut has_kept) = (Entries::default(), None, false);
     while let Some(key) = members.next_key(scanner)? {
+        let mut is_dropped = false;
         match (level, &*key, scanner.peek()?) {
             (Level::Payload | Level::Item, b"metadata", _) => {
-                find_managed_fields(scanner, Level::Metadata, found)?;
+                find_managed_fields(scanner, Level::Metadata, cx, found)?;
             }
             (Level::Payload, b"items", Token::Array) => {
                 let mut items = Entries::default();
                 while items.next_index(scanner)?.is_some() {
-                    find_managed_fields(scanner, Level::Item, found)?;
+                    find_managed_fields(scanner, Level::Item, cx, found)?;
                 }
+            }
+            (Level::Metadata, b"managedFields", _) => {
+                let (list, end) = (scanner.any_value()?, scanner.position());
+                let kept = cx.kept_json(list);
+                is_dropped = kept.is_none();
+                found(
+                    if is_dropped { members.start } else { end - list.len() }..end,
+                    kept.unwrap_or_default(),
+                );
             }
             _ => drop(scanner.any_value()?),
         }
-        let is_dropped = level == Level::Metadata && *key == *b"managedFields";
-        if is_dropped {
-            found(members.start..scanner.position());
-        }
         if let Some(end) = last_end.filter(|_| is_dropped || !has_kept) {
-            found(end..members.start);
+            found(end..members.start, Vec::new());
         }
         (last_end, has_kept) = (Some(scanner.position()), has_kept || !is_dropped);
     }

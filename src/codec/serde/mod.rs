@@ -12,6 +12,8 @@ mod flatten;
 pub(crate) mod foreign_json;
 pub(crate) mod json_text;
 pub(crate) mod loss;
+#[cfg(feature = "ownership")]
+pub(crate) mod probe;
 mod raw_json;
 pub(crate) mod ser;
 

@@ -21,6 +21,10 @@ use crate::value::Spelling;
 use crate::{MicroTime, Quantity, RawJson, Str, Time};
 
 pub(crate) fn serialize<T: Value, S: Serializer>(value: &T, out: S) -> Result<S::Ok, S::Error> {
+    #[cfg(feature = "ownership")]
+    if super::probe::answer::<T, S>() {
+        return out.serialize_none();
+    }
     let value = value.view();
     let whole = Present { naming: Naming::Own, ..Mode::of::<S>().item(value).0 };
     Nullable(whole).serialize(out).map_err(|error| with_path(error, value))

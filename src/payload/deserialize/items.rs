@@ -45,12 +45,19 @@ impl<'r, 'de, 'c> Items<'r, 'de, 'c> {
                 Some(next) if next.wire_type == LEN && self.field.is_packable() => {
                     self.packed = next.payload()?;
                 }
+                Some(next) if self.skips_others() && !self.reader.keeps(next) => {}
                 next => return Ok(next),
             }
         }
         let (value, rest) = wire::varint(self.packed)?;
         self.packed = rest;
         Ok(Some(Field { number: self.field.number, wire_type: VARINT, value, tail: &[] }))
+    }
+
+    #[inline(always)]
+    fn skips_others(&self) -> bool {
+        let cx = &self.reader.cx;
+        cx.kept_manager().is_some() && self.field.message().is_some_and(|item| cx.skips(item))
     }
 
     #[inline]
@@ -131,7 +138,8 @@ impl<'de> SeqAccess<'de> for Items<'_, 'de, '_> {
     /// Only at the start, since counting takes a pass over the list.
     #[inline]
     fn size_hint(&self) -> Option<usize> {
-        (self.count == 0 && !self.field.is_packable()).then(|| self.run_length())
+        (self.count == 0 && !self.field.is_packable() && !self.skips_others())
+            .then(|| self.run_length())
     }
 }
 

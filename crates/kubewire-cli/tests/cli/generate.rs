@@ -27,7 +27,7 @@ fn a_corpus_has_each_object_in_every_format() {
     let corpus = folder.path().join("new");
     generate(&format!("Node --wild --count 3 --seed 5 --corpus {}", corpus.display())).clean();
     assert_eq!(corpus.read_dir().unwrap().count(), 12);
-    let read = |extension| std::fs::read(corpus.join(format!("node-5.{extension}"))).unwrap();
+    let read = |extension| std::fs::read(corpus.join(format!("node-5-2.{extension}"))).unwrap();
     for extension in ["pb", "yaml", "cbor"] {
         assert_eq!(text(convert("json", &read(extension)).clean()), text(read("json")));
     }

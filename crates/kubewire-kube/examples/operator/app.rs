@@ -27,5 +27,6 @@ pub struct AppSpec {
 pub struct AppStatus {
     /// `Ready` is true once the Job is complete and the pods are available.
     #[serde(default)]
+    #[schemars(schema_with = "Condition::list_schema")]
     pub conditions: Vec<Condition>,
 }

@@ -1,5 +1,5 @@
 //! An operator: each App owns a Deployment, a Service and a Job, and follows a ConfigMap. It has a
-//! finalizer, a `Ready` condition and events.
+//! finalizer, a `Ready` condition and events. While nothing changes, it only watches.
 //!
 //!     cargo run -p kubewire-kube --example operator
 
@@ -18,20 +18,21 @@ use kube::runtime::events::Recorder;
 use kube::runtime::reflector::ObjectRef;
 use kube::runtime::watcher::Config;
 use kube::{Client, CustomResourceExt, ResourceExt};
-use kubewire::Conditions;
 use kubewire::api::apiextensions::v1::{
     CustomResourceDefinition as Crd, CustomResourceDefinitionConditionType as CrdCondition,
 };
-use kubewire::api::apps::v1::Deployment;
-use kubewire::api::batch::v1::Job;
-use kubewire::api::core::v1::{ConfigMap, Service};
-use kubewire_kube::{Api, Controller};
+use kubewire::{Conditions, patch};
+use kubewire_kube::{Api, CachedApi, Controller};
 use reconcile::{Context, NAME, reconcile};
 
 /// Defines the App kind, and returns when the server serves it.
 pub async fn install(client: Client) -> anyhow::Result<()> {
     let definitions: Api<Crd> = Api::all(client);
-    definitions.apply(&PatchParams::apply(NAME).force(), &kubewire::convert(&App::crd())?).await?;
+    let wanted: Crd = kubewire::convert(&App::crd())?;
+    let live = definitions.await_condition(App::crd_name(), |_: Option<&Crd>| true).await?;
+    if !live.is_some_and(|live| patch::is_applied(&wanted, &live, NAME)) {
+        definitions.apply(&PatchParams::apply(NAME).force(), &wanted).await?;
+    }
     let is_served = |crd: Option<&Crd>| {
         crd.is_some_and(|crd| crd.status.conditions.is_true(CrdCondition::ESTABLISHED))
     };
@@ -41,16 +42,22 @@ pub async fn install(client: Client) -> anyhow::Result<()> {
 
 /// Reconciles the Apps of every namespace, until the process is told to stop.
 pub async fn run(client: Client) {
-    let context =
-        Context { client: client.clone(), events: Recorder::new(client.clone(), NAME.into()) };
+    let context = Context {
+        deployments: CachedApi::new(Api::all(client.clone()), Config::default()),
+        services: CachedApi::new(Api::all(client.clone()), Config::default()),
+        jobs: CachedApi::new(Api::all(client.clone()), Config::default()),
+        maps: CachedApi::new(Api::all(client.clone()), Config::default()),
+        events: Recorder::new(client.clone(), NAME.into()),
+        client: client.clone(),
+    };
 
-    let controller = Controller::new(kube::Api::<App>::all(client.clone()), Config::default());
+    let controller = Controller::new(kube::Api::<App>::all(client), Config::default());
     let apps = controller.store();
     controller
-        .owns(Api::<Deployment>::all(client.clone()), Config::default())
-        .owns(Api::<Service>::all(client.clone()), Config::default())
-        .owns(Api::<Job>::all(client.clone()), Config::default())
-        .watches(Api::<ConfigMap>::all(client), Config::default(), move |map| {
+        .owns_cached(&context.deployments)
+        .owns_cached(&context.services)
+        .owns_cached(&context.jobs)
+        .watches_cached(&context.maps, move |map| {
             let users = apps.state_filter(|app| {
                 app.namespace() == map.namespace() && app.spec.config == map.metadata.name
             });

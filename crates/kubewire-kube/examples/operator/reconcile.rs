@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kube::api::{PatchParams, PostParams};
+use kube::api::PatchParams;
 use kube::runtime::controller::Action;
 use kube::runtime::events::{Event, EventType, Recorder};
 use kube::runtime::finalizer::{self, finalizer};
@@ -11,10 +11,10 @@ use kubewire::api::apps::v1::Deployment;
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Service};
 use kubewire::api::meta::v1::{Condition, ConditionStatus};
-use kubewire::{Conditions, HasMetadata};
-use kubewire_kube::{Api, SerdeApi};
+use kubewire::{Conditions, Rollout};
+use kubewire_kube::{Api, CachedApi, SerdeApi};
 
-use super::app::App;
+use super::app::{App, AppStatus};
 use super::children;
 
 /// The operator's name as a field manager, a finalizer and a source of events.
@@ -23,6 +23,10 @@ pub const NAME: &str = "example.com/app-operator";
 pub struct Context {
     pub client: Client,
     pub events: Recorder,
+    pub deployments: CachedApi<Deployment>,
+    pub services: CachedApi<Service>,
+    pub jobs: CachedApi<Job>,
+    pub maps: CachedApi<ConfigMap>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -43,30 +47,29 @@ pub async fn reconcile(app: Arc<App>, cx: Arc<Context>) -> Result<Action, finali
 }
 
 impl Context {
-    /// The objects of one kind in the App's namespace.
-    fn api<K: HasMetadata>(&self, app: &App) -> Api<K> {
-        Api::namespaced(self.client.clone(), &app.namespace().unwrap_or_default())
-    }
-
     async fn update(&self, app: &App) -> Result<Action, Error> {
-        let params = PatchParams::apply(NAME).force();
-        let config = self.api::<ConfigMap>(app).get_opt(&app.spec.config).await?;
+        let (params, namespace) =
+            (PatchParams::apply(NAME).force(), app.namespace().unwrap_or_default());
+        let config = self.maps.get_opt(&namespace, &app.spec.config).await?;
         let wanted = children::deployment(app, &config.unwrap_or_default())?;
-        let deployment = self.api::<Deployment>(app).apply(&params, &wanted).await?;
-        self.api::<Service>(app).apply(&params, &children::service(app)?).await?;
+        let deployment = self.deployments.apply(&params, &wanted).await?;
+        self.services.apply(&params, &children::service(app)?).await?;
 
         // A Job's template cannot change, so it is made once.
-        let jobs = self.api::<Job>(app);
-        let job = match jobs.get_opt(&app.name_any()).await? {
+        let job = match self.jobs.get_opt(&namespace, &app.name_any()).await? {
             Some(job) => job,
-            None => jobs.create(&PostParams::default(), &children::job(app)?).await?,
+            None => self.jobs.apply(&params, &children::job(app)?).await?,
         };
 
+        // The status has only this operator's condition, so those of other controllers stay theirs.
+        let mut conditions = app.status.clone().unwrap_or_default().conditions;
+        conditions.retain(|condition| condition.type_ == "Ready");
         let ready = readiness(app, &deployment, &job);
-        let mut updated = app.clone();
-        if updated.status.get_or_insert_default().conditions.set(ready.clone()) {
-            let apps = SerdeApi::from(kube::Api::all(self.client.clone()));
-            apps.apply_status(&params, &updated).await?;
+        let is_news = conditions.set(ready.clone());
+        let wanted = App { status: Some(AppStatus { conditions }), ..app.clone() };
+        let apps = SerdeApi::from(kube::Api::all(self.client.clone()));
+        apps.apply_status_if_changed(&params, &wanted, app).await?;
+        if is_news {
             self.announce(app, &ready.reason, &ready.message).await;
         }
         Ok(Action::await_change())
@@ -74,7 +77,10 @@ impl Context {
 
     /// The pods stop even if the App's children are orphaned, and not deleted with it.
     async fn stop(&self, app: &App) -> Result<Action, Error> {
-        let deployments = self.api::<Deployment>(app);
+        let deployments = Api::<Deployment>::namespaced(
+            self.client.clone(),
+            &app.namespace().unwrap_or_default(),
+        );
         if deployments.get_opt(&app.name_any()).await?.is_some() {
             deployments.scale(&app.name_any(), &PatchParams::default(), 0).await?;
         }
@@ -103,6 +109,8 @@ fn readiness(app: &App, deployment: &Deployment, job: &Job) -> Condition {
         (ConditionStatus::FALSE, "SetupFailed")
     } else if !job.is_complete() {
         (ConditionStatus::FALSE, "SettingUp")
+    } else if let Rollout::Failed(_) = deployment.rollout() {
+        (ConditionStatus::FALSE, "RolloutFailed")
     } else if available < wanted {
         (ConditionStatus::FALSE, "Starting")
     } else {

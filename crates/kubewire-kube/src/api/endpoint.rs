@@ -24,6 +24,8 @@ pub(crate) struct Endpoint {
     pub(crate) namespace: Option<String>,
     pub(crate) decoder: Decoder,
     pub(crate) wanted: Wanted,
+    /// Whether requests and replies are JSON even where they could be protobuf.
+    pub(crate) is_json: bool,
     pub(crate) expected: Expected,
 }
 
@@ -132,10 +134,11 @@ impl Endpoint {
             (Wanted::Metadata, _) => Representation::Metadata,
         };
         let formats = [Format::Protobuf, Format::Json];
+        let formats = formats.into_iter().skip(self.is_json.into());
         let wanted = formats.map(|it| MediaType::new(it).with_representation(representation));
         // An aggregated server may have only whole objects.
         let whole = (self.wanted == Wanted::Metadata).then(|| MediaType::new(Format::Json));
-        MediaType::accept(wanted.into_iter().chain(whole))
+        MediaType::accept(wanted.chain(whole))
     }
 }
 

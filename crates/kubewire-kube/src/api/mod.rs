@@ -104,6 +104,7 @@ impl<K: HasMetadata> Api<K> {
             namespace: namespace.map(str::to_owned),
             decoder: Decoder::new(),
             wanted: Wanted::Protobuf,
+            is_json: false,
             expected: Expected { api_version: K::API_VERSION.into(), kind: K::KIND.into() },
         })
     }
@@ -118,6 +119,13 @@ impl<K, F> Api<K, F> {
     #[must_use]
     pub fn with_decoder(mut self, decoder: Decoder) -> Api<K, F> {
         self.endpoint.decoder = decoder;
+        self
+    }
+
+    /// Sends and asks for JSON alone, as a mock that was written for `kube::Api` expects.
+    #[must_use]
+    pub fn with_json(mut self) -> Api<K, F> {
+        self.endpoint.is_json = true;
         self
     }
 
@@ -172,7 +180,15 @@ impl<K: kube::Resource> From<kube::Api<K>> for SerdeApi<K> {
         let namespace = api.namespace().map(str::to_owned);
         let client = api.into_client();
         let expected = Expected { api_version, kind };
-        Api::at(Endpoint { client, path, namespace, decoder: Decoder::new(), wanted, expected })
+        Api::at(Endpoint {
+            client,
+            path,
+            namespace,
+            decoder: Decoder::new(),
+            wanted,
+            is_json: false,
+            expected,
+        })
     }
 }
 

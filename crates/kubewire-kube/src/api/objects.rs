@@ -57,7 +57,7 @@ impl<K, F: Reads<K>> Api<K, F> {
     where
         F: Writes<K>,
     {
-        let (format, body) = F::encode(object)?;
+        let (format, body) = F::encode(object, self.endpoint.is_json)?;
         let request = self.endpoint.request(|urls| urls.create(params, body))?;
         self.call(Verb::Create, in_format(request, format)).await
     }
@@ -71,7 +71,7 @@ impl<K, F: Reads<K>> Api<K, F> {
     where
         F: Writes<K>,
     {
-        let (format, body) = F::encode(object)?;
+        let (format, body) = F::encode(object, self.endpoint.is_json)?;
         let request = self.endpoint.request(|urls| urls.replace(name, params, body))?;
         self.call(Verb::Replace, in_format(request, format)).await
     }

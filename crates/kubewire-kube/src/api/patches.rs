@@ -138,9 +138,37 @@ impl<K, F: Watches<K> + Writes<K>> Api<K, F> {
         self.home_of(object)?.patch_status(F::name(object), params, &Patch::Apply(body)).await
     }
 
+    /// Applies the status of `wanted` unless `live` [already has it](patch::is_status_applied), and
+    /// gives the live object either way. `live` is the object that a reconciler was given.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`apply`](Api::apply) does.
+    pub async fn apply_status_if_changed(
+        &self,
+        params: &PatchParams,
+        wanted: &K,
+        live: &K,
+    ) -> Result<K>
+    where
+        K: Clone + Serialize + 'static,
+    {
+        match &params.field_manager {
+            Some(manager) if patch::is_status_applied(wanted, live, manager) => Ok(live.clone()),
+            _ => self.apply_status(params, wanted).await,
+        }
+    }
+}
+
+impl<K, F: Watches<K>> Api<K, F> {
     /// The API of the namespace that `object` is in.
     fn home_of(&self, object: &K) -> Result<Api<K, F>> {
-        let problem = match (F::SCOPE, self.namespace(), F::namespace(object)) {
+        self.within(F::namespace(object))
+    }
+
+    /// The API of an object with this namespace, which may be empty.
+    pub(crate) fn within(&self, namespace: &str) -> Result<Api<K, F>> {
+        let problem = match (F::SCOPE, self.namespace(), namespace) {
             (Some(Scope::Cluster), ..) | (None, None, "") => return Ok(self.clone()),
             (_, None, "") => "neither the object nor the API has a namespace".to_owned(),
             (_, None, own) => return Ok(Api::at(self.endpoint.in_namespace(own))),

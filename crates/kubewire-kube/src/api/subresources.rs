@@ -49,7 +49,7 @@ impl<K, F: Family> Api<K, F> {
     where
         F: Writes<I> + Reads<T>,
     {
-        let (format, body) = F::encode(body)?;
+        let (format, body) = F::encode(body, self.endpoint.is_json)?;
         let request = self.endpoint.request(|urls| {
             urls.create_subresource(check_subresource(subresource)?, name, params, body)
         })?;
@@ -71,7 +71,7 @@ impl<K, F: Family> Api<K, F> {
     where
         F: Writes<T> + Reads<T>,
     {
-        let (format, body) = F::encode(body)?;
+        let (format, body) = F::encode(body, self.endpoint.is_json)?;
         let request = self.endpoint.request(|urls| {
             urls.replace_subresource(check_subresource(subresource)?, name, params, body)
         })?;

@@ -1,16 +1,51 @@
-//! A controller whose objects are kept packed.
+//! A controller whose objects, or whose children, are kept packed.
 
 use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, stream};
+use kube::Resource;
 use kube::runtime::Controller as Inner;
-use kube::runtime::reflector::Store;
+use kube::runtime::reflector::{ObjectRef, Store};
 
 use super::cache::{Cache, Caches, Events};
+use super::retype;
 use crate::packed::store::DynamicType;
-use crate::{Controller, Native, PackedResource, PackedStore, Watches};
+use crate::{CachedApi, Controller, Native, PackedResource, PackedStore, Watches};
+
+impl<K, S> Controller<K, S>
+where
+    K: Resource<DynamicType: Clone + Eq + Hash> + 'static,
+    S: Cache<K>,
+{
+    /// Like [`owns`](Controller::owns), and it fills the cache of `children`. That has each change
+    /// before the owner is reconciled for it.
+    pub fn owns_cached<O, F>(self, children: &CachedApi<O, F>) -> Self
+    where
+        F: Watches<O, Watched: Resource<DynamicType = ()>>,
+    {
+        let (this, touched) = self.related(children.events());
+        this.map(|inner| inner.owns_stream(touched))
+    }
+
+    /// Like [`watches`](Controller::watches), and it fills the cache of `others`.
+    pub fn watches_cached<O, F, I>(
+        self,
+        others: &CachedApi<O, F>,
+        mapper: impl Fn(F::Watched) -> I + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Watches<O, Watched: Resource<DynamicType = ()>>,
+        I: IntoIterator<Item = ObjectRef<K>, IntoIter: Send> + 'static,
+    {
+        let (this, touched) = self.related(others.events());
+        let mapper = move |other: PackedResource<O, F>| {
+            mapper(other.unpack().into()).into_iter().map(retype::<K, S::Kept>)
+        };
+        this.map(|inner| inner.watches_stream(touched, mapper))
+    }
+}
 
 // There is no `with_config`. kube's `Config` cannot be read, so one that set only the debouncing
 // would lift the limit unnoticed.

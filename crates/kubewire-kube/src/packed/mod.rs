@@ -1,5 +1,6 @@
 //! Packed objects as kube resources.
 
+mod indexes;
 pub(crate) mod store;
 
 use std::borrow::Cow;
@@ -60,8 +61,6 @@ pub struct PackedResource<K, F: Watches<K> = Native> {
     object: Packed<F::Decoded>,
     meta: OnceLock<Box<ObjectMeta>>,
     edits: Edits,
-    /// A store sets this, to pass over other namespaces quickly.
-    namespace_hash: u32,
 }
 
 /// The [`PackedResource`] of a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi).
@@ -170,7 +169,7 @@ impl<K, F: Watches<K>> Clone for PackedResource<K, F> {
         {
             (meta.managed_fields, edits) = (None, Edits::BesideManagedFields);
         }
-        PackedResource { object: self.object.clone(), meta, edits, ..*self }
+        PackedResource { object: self.object.clone(), meta, edits }
     }
 }
 
@@ -195,7 +194,7 @@ impl<K: 'static, F: Watches<K>> sealed::Reads<PackedResource<K, F>> for Native {
     type Decoded = Packed<F::Decoded>;
 
     fn object(object: Packed<F::Decoded>) -> PackedResource<K, F> {
-        PackedResource { object, meta: OnceLock::new(), edits: Edits::Nowhere, namespace_hash: 0 }
+        PackedResource { object, meta: OnceLock::new(), edits: Edits::Nowhere }
     }
 }
 

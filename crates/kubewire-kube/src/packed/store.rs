@@ -4,7 +4,8 @@
 //! kube's traits or to a caller, since a copy of the metadata would stay behind in it.
 
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use futures_util::{Stream, StreamExt, stream};
 use kube::Resource;
@@ -12,9 +13,10 @@ use kube::core::ObjectMeta;
 use kube::runtime::reflector::store::{Writer, WriterDropped};
 use kube::runtime::reflector::{ObjectRef, Store};
 use kube::runtime::watcher::{Event, Result};
-use kubewire::Selector;
+use kubewire::{HasMetadata, Selector, View};
 
 use super::PackedResource;
+use super::indexes::{By, Function, Indexes};
 use crate::watcher::skipped::earlier_versions;
 use crate::{Native, ViaSerde, Watches};
 
@@ -47,6 +49,8 @@ where
 {
     pub(crate) objects: Store<PackedResource<K, F>>,
     pub(crate) dynamic_type: DynamicType<K, F>,
+    /// Its lock is held while `objects` changes, so that the two agree.
+    indexes: Arc<RwLock<Indexes<PackedResource<K, F>>>>,
 }
 
 /// The [`PackedStore`] of a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi).
@@ -77,16 +81,13 @@ where
     ) -> (Self, impl Stream<Item = S::Item>) {
         let mut writer = Writer::<PackedResource<K, F>>::new(dynamic_type.clone());
         let (objects, mut listed) = (writer.as_reader(), Vec::new());
-        let store = PackedStore { objects: objects.clone(), dynamic_type: dynamic_type.clone() };
+        let indexes = Arc::new(RwLock::new(Indexes::new(PackedResource::metadata)));
+        let store =
+            PackedStore { objects: objects.clone(), dynamic_type: dynamic_type.clone(), indexes };
+        let filled = store.clone();
         let events = events.flat_map(move |item| {
             match &item {
-                Ok(event) => writer.apply_watcher_event(&match event {
-                    Event::Apply(object) => Event::Apply(to_keep(object)),
-                    Event::Delete(object) => Event::Delete(to_keep(object)),
-                    Event::InitApply(object) => Event::InitApply(to_keep(object)),
-                    Event::Init => Event::Init,
-                    Event::InitDone => Event::InitDone,
-                }),
+                Ok(event) => filled.take(event, &mut writer),
                 Err(error) => {
                     for object in earlier_versions(error, &objects, &dynamic_type) {
                         writer.apply_watcher_event(&Event::InitApply(to_keep(&object)));
@@ -111,6 +112,63 @@ where
         (store, events)
     }
 
+    fn take(&self, event: &Event<PackedResource<K, F>>, writer: &mut Writer<PackedResource<K, F>>) {
+        let event = match event {
+            Event::Apply(object) => Event::Apply(to_keep(object)),
+            Event::Delete(object) => Event::Delete(to_keep(object)),
+            Event::InitApply(object) => Event::InitApply(to_keep(object)),
+            Event::Init => Event::Init,
+            Event::InitDone => Event::InitDone,
+        };
+        let mut indexes = self.write();
+        match &event {
+            Event::Apply(object) | Event::Delete(object) if !indexes.is_empty() => {
+                let key = ObjectRef::from_obj_with(object, self.dynamic_type.clone());
+                let old = self.objects.get(&key);
+                writer.apply_watcher_event(&event);
+                indexes.replace(old, self.objects.get(&key));
+            }
+            Event::InitDone if !indexes.is_empty() => {
+                writer.apply_watcher_event(&event);
+                indexes.rebuild(&self.objects.state());
+            }
+            _ => writer.apply_watcher_event(&event),
+        }
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Indexes<PackedResource<K, F>>> {
+        self.indexes.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The indexes, with each of these among them.
+    fn indexed<'b>(
+        &self,
+        wanted: impl Iterator<Item = &'b By> + Clone,
+    ) -> RwLockReadGuard<'_, Indexes<PackedResource<K, F>>> {
+        let indexes = self.indexes.read().unwrap_or_else(PoisonError::into_inner);
+        if wanted.clone().all(|by| indexes.has(by)) {
+            return indexes;
+        }
+        drop(indexes);
+        let mut indexes = self.write();
+        let missing = wanted.filter(|by| !indexes.has(by)).cloned().collect();
+        indexes.build(missing, &self.objects.state());
+        RwLockWriteGuard::downgrade(indexes)
+    }
+
+    fn find(&self, by: &By, key: &str) -> Vec<PackedResource<K, F>> {
+        self.indexed([by].into_iter())
+            .find(by, &[key])
+            .map(|it| PackedResource::clone(it))
+            .collect()
+    }
+
+    fn index_with(&self, keys: Arc<Function<PackedResource<K, F>>>) -> Index<K, F> {
+        let by = self.write().register(&keys);
+        drop(self.indexed([&by].into_iter()));
+        Index { store: self.clone(), by, _keys: keys }
+    }
+
     /// Waits until the store holds the first complete list.
     ///
     /// # Errors
@@ -133,16 +191,33 @@ where
 
     /// The objects that match `labels`, in one namespace or in any. The default selector matches all.
     ///
-    /// It reads the metadata of each object of that namespace.
+    /// It looks up the namespace or a label that must have some value, whichever gives fewer objects.
+    /// The first call that names one makes its index. With neither, it reads every object's metadata.
     pub fn select(&self, namespace: Option<&str>, labels: &Selector) -> Vec<PackedResource<K, F>> {
-        let hash = namespace.map(hash_of);
-        let near =
-            self.objects.state_filter(|it| hash.is_none_or(|hash| it.namespace_hash == hash));
+        let by_label = labels
+            .required_values()
+            .map(|(key, values)| (By::Label(key.clone()), values.iter().map(|it| &**it).collect()));
+        let ways: Vec<(By, Vec<&str>)> =
+            by_label.chain(namespace.map(|it| (By::Namespace, vec![it]))).collect();
+        let indexes = self.indexed(ways.iter().map(|(by, _)| by));
+        let found = Vec::from_iter(ways.iter().map(|(by, keys)| indexes.find(by, keys)));
+        // In step, so that the longer ones are not counted to their ends.
+        let mut rests = found.clone();
+        let shortest = (0..found.len()).cycle().find(|&way| rests[way].next().is_none());
+        let near: Vec<_> = shortest
+            .map_or_else(|| self.objects.state(), |way| found[way].clone().cloned().collect());
+        drop((rests, found));
+        drop(indexes);
         let is_selected = |object: &&PackedResource<K, F>| {
             let metadata = object.metadata();
             namespace.is_none_or(|it| metadata.namespace == it) && labels.matches(&metadata.labels)
         };
         near.iter().map(|object| &**object).filter(is_selected).cloned().collect()
+    }
+
+    /// The objects that have an owner with this UID, in no order. The first call makes the index.
+    pub fn owned_by(&self, uid: &str) -> Vec<PackedResource<K, F>> {
+        self.find(&By::Owner, uid)
     }
 
     /// The number of objects.
@@ -156,19 +231,90 @@ where
     }
 }
 
+impl<K: HasMetadata> PackedStore<K> {
+    /// An index by keys of your own, which are read from a view. `keys` must give the same ones each
+    /// time that it sees an object, and must not use the store.
+    ///
+    /// ```
+    /// # fn example(store: kubewire_kube::PackedStore<kubewire::api::core::v1::Pod>) {
+    /// let by_node = store.index(|pod| [pod.spec().node_name().to_string()]);
+    /// let pods = by_node.get("node-1");
+    /// # }
+    /// ```
+    pub fn index<I: IntoIterator<Item: AsRef<str>>>(
+        &self,
+        keys: impl Fn(&View<K>) -> I + Send + Sync + 'static,
+    ) -> Index<K> {
+        self.index_with(Arc::new(move |object, add| {
+            object.view(&keys).into_iter().for_each(|it| add(it.as_ref()))
+        }))
+    }
+}
+
+impl<K> SerdePackedStore<K>
+where
+    ViaSerde: Watches<K>,
+    DynamicType<K, ViaSerde>: Clone + Eq + Hash,
+{
+    /// An index by keys of your own. Each object is unpacked for `keys`, which must give the same
+    /// ones each time, and must not use the store.
+    pub fn index<I: IntoIterator<Item: AsRef<str>>>(
+        &self,
+        keys: impl Fn(K) -> I + Send + Sync + 'static,
+    ) -> Index<K, ViaSerde> {
+        self.index_with(Arc::new(move |object, add| {
+            keys(object.unpack()).into_iter().for_each(|it| add(it.as_ref()))
+        }))
+    }
+}
+
+/// An [index](PackedStore::index) of a store, which is kept up to date for as long as a clone of this
+/// is there.
+pub struct Index<K: 'static, F: Watches<K> = Native>
+where
+    DynamicType<K, F>: Eq + Hash,
+{
+    store: PackedStore<K, F>,
+    by: By,
+    _keys: Arc<Function<PackedResource<K, F>>>,
+}
+
+impl<K, F: Watches<K>> Index<K, F>
+where
+    DynamicType<K, F>: Clone + Eq + Hash,
+{
+    /// The objects that have this key, in no order.
+    pub fn get(&self, key: &str) -> Vec<PackedResource<K, F>> {
+        self.store.find(&self.by, key)
+    }
+}
+
+impl<K, F: Watches<K>> Clone for Index<K, F>
+where
+    DynamicType<K, F>: Clone + Eq + Hash,
+{
+    fn clone(&self) -> Self {
+        Index { store: self.store.clone(), by: self.by.clone(), _keys: self._keys.clone() }
+    }
+}
+
+impl<K, F: Watches<K>> fmt::Debug for Index<K, F>
+where
+    DynamicType<K, F>: Clone + Eq + Hash,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Index").field(&self.store).finish()
+    }
+}
+
 /// kube's writer makes a key from an object's metadata, and keeps a clone. This one shows it only the
 /// name and the namespace, which a clone forgets.
 fn to_keep<K, F: Watches<K>>(object: &PackedResource<K, F>) -> PackedResource<K, F> {
-    let (mut kept, metadata) = (object.clone(), object.metadata());
-    kept.namespace_hash = hash_of(&metadata.namespace);
+    let (kept, metadata) = (object.clone(), object.metadata());
     let namespace = (!metadata.namespace.is_empty()).then(|| metadata.namespace.into());
     let key = ObjectMeta { name: Some(metadata.name.into()), namespace, ..ObjectMeta::default() };
     let _edits_stay = kept.meta.set(Box::new(key));
     kept
-}
-
-fn hash_of(namespace: &str) -> u32 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(namespace) as u32
 }
 
 impl<K, F: Watches<K>> Clone for PackedStore<K, F>
@@ -176,7 +322,11 @@ where
     DynamicType<K, F>: Clone + Eq + Hash,
 {
     fn clone(&self) -> Self {
-        PackedStore { objects: self.objects.clone(), dynamic_type: self.dynamic_type.clone() }
+        PackedStore {
+            objects: self.objects.clone(),
+            dynamic_type: self.dynamic_type.clone(),
+            indexes: self.indexes.clone(),
+        }
     }
 }
 

@@ -84,6 +84,15 @@ impl Selector {
             of_one_key.iter().all(|requirement| requirement.is_met(label, number))
         })
     }
+
+    /// Each label that must have one of some values, with those values. An index can look them up.
+    #[inline]
+    pub fn required_values(&self) -> impl Iterator<Item = (&Str, &[Str])> {
+        let is_listed = |it: &&Requirement| {
+            matches!(it.operator, Operator::Equals | Operator::DoubleEquals | Operator::In)
+        };
+        self.requirements.iter().filter(is_listed).map(|it| (&it.key, &*it.values))
+    }
 }
 
 impl Requirement {

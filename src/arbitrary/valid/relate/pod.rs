@@ -153,9 +153,8 @@ pub fn restarts(it: &mut PodSpec) {
 fn host(it: &mut PodSpec) {
     let system = it.os.as_ref().map(|it| it.name.clone()).unwrap_or_default();
     if system == "windows" {
-        (it.security_context, it.host_users, it.share_process_namespace, it.resources) =
-            (None, None, None, None);
-        (it.host_pid, it.host_ipc) = (false, false);
+        (it.host_users, it.resources) = (None, None);
+        it.security_context.iter_mut().for_each(|it| it.se_linux_change_policy = None);
     }
     let is_isolated = it.host_users == Some(false);
     if is_isolated {
@@ -166,13 +165,14 @@ fn host(it: &mut PodSpec) {
     }
     if let Some(context) = &mut it.security_context {
         context.sysctls.retain(|_| !it.host_network && !it.host_ipc);
-        context.windows_options.take_if(|_| system == "linux");
     }
     let (mut taken, has_host_network) = (Vec::new(), it.host_network);
     for container in containers(it) {
-        container.security_context.take_if(|_| system == "windows");
+        container.host_cgroup_namespace.take_if(|_| system == "windows");
         if let Some(context) = &mut container.security_context {
-            context.windows_options.take_if(|_| system == "linux");
+            if system == "windows" {
+                (context.proc_mount, context.cgroup_options) = (None, None);
+            }
             context.proc_mount.take_if(|mount| mount == "Unmasked" && !is_isolated);
         }
         container

@@ -29,6 +29,11 @@ pub fn fill(Pod { spec, status, .. }: &mut Pod, mut dice: Dice<'_>) {
     status.pod_ip = if spec.host_network { "192.0.2.10" } else { "10.244.0.7" }.into();
     status.pod_ips.push(PodIP { ip: status.pod_ip.clone(), ..Default::default() });
 
+    let delay = if spec.init_containers.is_empty() {
+        *dice.pick(&["ContainerCreating", "ImagePullBackOff"])
+    } else {
+        "PodInitializing"
+    };
     let may_restart = spec.restart_policy != RestartPolicy::NEVER;
     for it in &spec.init_containers {
         let is_done = phase != PodPhase::PENDING
@@ -36,11 +41,12 @@ pub fn fill(Pod { spec, status, .. }: &mut Pod, mut dice: Dice<'_>) {
         status.init_container_statuses.push(container(
             it,
             if is_done { PodPhase::SUCCEEDED } else { phase },
+            delay,
             false,
         ));
     }
     for it in &spec.containers {
-        status.container_statuses.push(container(it, phase, may_restart && dice.chance(15)));
+        status.container_statuses.push(container(it, phase, delay, may_restart && dice.chance(15)));
     }
     let is_ready = status.container_statuses.iter().all(|it| it.ready);
     let is_initialized = phase != PodPhase::PENDING || spec.init_containers.is_empty();
@@ -52,7 +58,7 @@ pub fn fill(Pod { spec, status, .. }: &mut Pod, mut dice: Dice<'_>) {
     ];
 }
 
-fn container(it: &Container, phase: &str, is_crashing: bool) -> ContainerStatus {
+fn container(it: &Container, phase: &str, delay: &str, is_crashing: bool) -> ContainerStatus {
     let waiting = |reason: &str| ContainerState {
         waiting: Some(ContainerStateWaiting { reason: reason.into(), ..Default::default() }.into()),
         ..Default::default()
@@ -71,7 +77,7 @@ fn container(it: &Container, phase: &str, is_crashing: bool) -> ContainerStatus 
     let mut status =
         ContainerStatus { name: it.name.clone(), image: it.image.clone(), ..Default::default() };
     match phase {
-        PodPhase::PENDING => status.state = waiting("PodInitializing"),
+        PodPhase::PENDING => status.state = waiting(delay),
         PodPhase::SUCCEEDED => status.state = ended(0, "Completed"),
         PodPhase::FAILED => status.state = ended(1, "Error"),
         _ if is_crashing => {
@@ -84,6 +90,14 @@ fn container(it: &Container, phase: &str, is_crashing: bool) -> ContainerStatus 
                 Some(ContainerStateRunning { started_at: after(5), ..Default::default() }.into());
             status.ready = true;
         }
+    }
+    if phase != PodPhase::PENDING {
+        status.image_id = format!("example.com/app@sha256:{:064x}", it.image.len()).into();
+        status.container_id = format!(
+            "containerd://{:0<64}",
+            String::from_iter(it.name.bytes().take(32).map(|it| format!("{it:02x}")))
+        )
+        .into();
     }
     status.started = Some(status.ready);
     status

@@ -29,6 +29,7 @@ pub fn fill(object: &mut dyn Any, mut dice: Dice<'_>) {
                 condition!(DeploymentCondition, "Available", !is_stuck, availability),
                 condition!(DeploymentCondition, "Progressing", !is_stuck, progress),
             ];
+            it.conditions.iter_mut().for_each(|it| it.last_update_time = after(60));
         },
         ReplicaSet => |ReplicaSet { spec, status: it, .. }| {
             (it.replicas, _, it.ready_replicas) = counts(spec.replicas);

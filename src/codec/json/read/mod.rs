@@ -237,7 +237,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         self.check_duplicate(seen, field.json_name.as_bytes());
         self.slot = Slot::of(field);
         let read = if field.message().is_some_and(|item| self.cx.skips(item)) {
-            self.skip().map(drop)
+            self.skip().and_then(|list| match self.cx.kept_json(list) {
+                Some(kept) => {
+                    read_value(&kept, target, self.cx).map_err(crate::Error::without_place)
+                }
+                None => Ok(()),
+            })
         } else {
             let room = if field.has(HIDDEN) { crate::reflect::removed::ROOM } else { 0 };
             self.cx.charge(room).and_then(|()| self.value_of(token, target))

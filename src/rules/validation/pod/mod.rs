@@ -3,6 +3,7 @@
 mod container;
 mod resources;
 mod scheduling;
+mod system;
 mod volumes;
 
 use std::any::Any;
@@ -80,6 +81,7 @@ fn spec(it: &PodSpec, at: At<'_>) {
     volumes::mounts(it, at);
     resources::check(it, at);
     scheduling::spread(it, at);
+    system::check(it, at);
 
     let servers = it.dns_config.as_ref().map_or(0, |config| config.nameservers.len());
     let at_servers = at.field("dnsConfig.nameservers");

@@ -1,6 +1,7 @@
 //! Tests against a real apiserver. Run them with `scripts/live`.
 
 mod api;
+mod applied;
 mod beside_k8s_openapi;
 mod examples;
 mod metadata;

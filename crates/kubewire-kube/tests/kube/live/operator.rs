@@ -1,5 +1,6 @@
 //! examples/operator. The server has no controllers, so the test plays their part.
 
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use kube::api::{DeleteParams, ListParams, Patch, PatchParams, PostParams};
@@ -8,7 +9,7 @@ use kubewire::api::apps::v1::Deployment;
 use kubewire::api::batch::v1::Job;
 use kubewire::api::core::v1::{ConfigMap, Service};
 use kubewire::api::events::v1::Event;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Live, create, eventually, pod};
 use crate::examples::operator::{self, app::App};
@@ -115,5 +116,85 @@ async fn live_the_operator_from_creation_to_deletion() {
     let mut reasons: Vec<_> = events.map(|event| event.reason).collect();
     reasons.dedup();
     assert_eq!(reasons, ["SettingUp", "Starting", "Available", "Stopped"]);
+    running.abort();
+}
+
+/// A client that notes each request but the lists and watches of the whole cluster.
+fn counting(client: &kube::Client) -> (kube::Client, Arc<Mutex<Vec<String>>>) {
+    let (client, requests) = (client.clone(), Arc::new(Mutex::new(Vec::new())));
+    let log = requests.clone();
+    let service = tower::service_fn(move |request: http::Request<kube::client::Body>| {
+        let (client, path) = (client.clone(), request.uri().path());
+        if request.method() != "GET"
+            || path.contains("/namespaces/")
+            || path.ends_with(".example.com")
+        {
+            log.lock().unwrap().push(format!("{} {path}", request.method()));
+        }
+        async move { client.send(request).await }
+    });
+    (kube::Client::new(service, "default"), requests)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs scripts/live"]
+async fn live_the_operator_is_silent_at_rest() {
+    let live = Live::alone().await;
+    let (client, requests) = counting(&live.client);
+    let start = async || {
+        operator::install(client.clone()).await.unwrap();
+        tokio::spawn(operator::run(client.clone()))
+    };
+    let made = async || {
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        std::mem::take(&mut *requests.lock().unwrap())
+    };
+    let running = start().await;
+    let (apps, deployments, params) =
+        (live.kube_api::<App>(), live.api::<Deployment>(), PatchParams::default());
+    let env = async || {
+        let deployment = deployments.get_opt("shop").await.unwrap().unwrap_or_default();
+        let variables = deployment.spec.template.spec.containers.into_iter().flat_map(|it| it.env);
+        variables.map(|it| format!("{}={}", it.name, it.value)).collect::<Vec<_>>().join(" ")
+    };
+    let template = |env: Value| {
+        let container = json!({"name": "app", "image": "app", "env": env, "resources": {"limits": {"cpu": "0.5"}}});
+        json!({"spec": {"containers": [container]}})
+    };
+    let node = json!({"name": "NODE", "valueFrom": {"fieldRef": {"fieldPath": "spec.nodeName"}}});
+    let first = template(json!([node, {"name": "A", "value": "1"}]));
+    let spec = object!("replicas": 2, "template": first, "setup": first, "ports": [{"port": 80}], "config": "none");
+    apps.create(&PostParams::default(), &App::new("shop", spec)).await.unwrap();
+    eventually("NODE= A=1".to_owned(), env).await;
+    eventually(true, async || made().await.is_empty()).await;
+
+    // Each of these reconciles the App. The second controller's condition is no conflict.
+    let condition = json!({"type": "Scanned", "status": "True", "reason": "Done", "message": "", "lastTransitionTime": kubewire::Time::now()});
+    let status = json!({"apiVersion": "example.com/v1", "kind": "App", "status": {"conditions": [condition]}});
+    let app = apps
+        .patch_status("shop", &PatchParams::apply("scanner"), &Patch::Apply(status))
+        .await
+        .unwrap();
+    assert_eq!(app.status.unwrap().conditions.len(), 2);
+    let note = Patch::Merge(json!({"metadata": {"annotations": {"a": "b"}}}));
+    deployments.patch("shop", &params, &note).await.unwrap();
+    assert_eq!(made().await, [""; 0]);
+
+    running.abort();
+    let running = start().await;
+    assert_eq!(made().await, [""; 0]);
+
+    // Drift takes one request.
+    let drift = json!({"spec": {"template": template(json!([{"name": "A", "value": "2"}]))}});
+    deployments.patch("shop", &params, &Patch::Strategic(drift)).await.unwrap();
+    eventually("NODE= A=1".to_owned(), env).await;
+    let repair = format!("PATCH /apis/apps/v1/namespaces/{}/deployments/shop", live.namespace);
+    assert_eq!(made().await, [repair]);
+
+    let fewer = json!({"spec": {"template": template(json!([node]))}});
+    apps.patch("shop", &params, &Patch::Merge(fewer)).await.unwrap();
+    eventually("NODE=".to_owned(), env).await;
+    apps.delete("shop", &DeleteParams::default()).await.unwrap();
+    eventually(true, async || apps.get_opt("shop").await.unwrap().is_none()).await;
     running.abort();
 }

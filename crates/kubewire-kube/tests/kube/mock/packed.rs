@@ -220,3 +220,91 @@ fn no_copy_of_the_metadata_stays_behind() {
     let each = -measure(|| drop(store)).1.kept as usize / PODS;
     assert!((500..1800).contains(&each), "{each}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn indexes_agree_with_a_scan_through_changes_and_lists() {
+    use kube::runtime::watcher::Event;
+
+    let rng = &mut fastrand::Rng::with_seed(0);
+    let pod = |rng: &mut fastrand::Rng| -> PackedResource<Pod> {
+        let mut pod = object(
+            &format!("n{}", rng.u8(..3)),
+            &format!("p{}", rng.u8(..15)),
+            &format!("a{}", rng.u8(..4)),
+        );
+        let owners = (0..rng.u8(..3)).map(|_| json!({"uid": format!("u{}", rng.u8(..3))}));
+        pod["metadata"]["ownerReferences"] = owners.collect();
+        pod["spec"] = json!({"nodeName": format!("node{}", rng.u8(..3))});
+        serde_json::from_str(&pod.to_string()).unwrap()
+    };
+    let (sender, receiver) = futures_channel::mpsc::unbounded();
+    let (store, events) = PackedStore::<Pod>::reflect(receiver);
+    let (mut events, by_node) =
+        (Box::pin(events), store.index(|it| [it.spec().node_name().to_string()]));
+    for round in 0..300 {
+        let batch = match rng.u8(..10) {
+            0 => [Event::Init]
+                .into_iter()
+                .chain((0..20).map(|_| Event::InitApply(pod(rng))))
+                .chain([Event::InitDone])
+                .collect(),
+            1..=3 => vec![Event::Delete(pod(rng))],
+            _ => vec![Event::Apply(pod(rng))],
+        };
+        let count = batch.len();
+        batch.into_iter().for_each(|it| sender.unbounded_send(Ok(it)).unwrap());
+        assert_eq!(events.by_ref().take(count).count().await, count);
+
+        let sorted = |pods: Vec<PackedResource<Pod>>| {
+            let mut all = Vec::from_iter(pods.iter().map(|it| json!(it.unpack()).to_string()));
+            all.sort();
+            all
+        };
+        let scan = |keeps: &dyn Fn(&Pod) -> bool| {
+            sorted(store.state().into_iter().filter(|it| keeps(&it.unpack())).collect())
+        };
+        assert_eq!(sorted(by_node.get("node1")), scan(&|it| it.spec.node_name == "node1"));
+        // The other indexes are first asked for when the store has objects.
+        if round > 30 {
+            assert_eq!(
+                sorted(store.owned_by("u1")),
+                scan(&|it| it.metadata.owner_references.iter().any(|it| it.uid == "u1"))
+            );
+            let labels: Selector = rng
+                .choice(["", "app=a1", "app in (a1,a2,a1)", "app!=a1", "app=a1,x=y"])
+                .unwrap()
+                .parse()
+                .unwrap();
+            let namespace = rng.bool().then_some("n1");
+            let is_selected = |it: &Pod| {
+                labels.matches(&it.metadata.labels)
+                    && namespace.is_none_or(|name| it.metadata.namespace == name)
+            };
+            assert_eq!(sorted(store.select(namespace, &labels)), scan(&is_selected));
+        }
+    }
+    assert!(!store.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_index_takes_under_100_bytes_a_pod() {
+    let pods = packed(Api::<Pod>::all(serving(captured(500).1)));
+    let (store, events) = PackedStore::reflect(watcher(pods, Config::default()));
+    drain(events).await;
+    let selector = "app=none".parse().unwrap();
+    let sizes = [
+        measure(|| store.index(|it| [it.spec().node_name().to_string()])).1.kept,
+        measure(|| store.owned_by("none")).1.kept,
+        measure(|| store.select(Some("none"), &Selector::default())).1.kept,
+        measure(|| store.select(None, &selector)).1.kept,
+    ];
+    assert!(sizes[0] > 500 && sizes.iter().all(|&size| size < 100 * 500), "{sizes:?}");
+}
+
+#[tokio::test]
+async fn an_api_can_keep_to_json() {
+    let mock = Mock::new([Reply::json(object("shop", "a", "web"))]);
+    let pods = Api::<Pod>::namespaced(mock.client.clone(), "shop").with_json();
+    pods.create(&Default::default(), &Pod::default()).await.unwrap();
+    assert_eq!([mock.headers("content-type"), mock.headers("accept")], [[JSON], [JSON]]);
+}

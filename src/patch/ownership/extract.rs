@@ -1,0 +1,40 @@
+//! The part of an object that a set of fields names.
+
+use serde_json::{Map, Value};
+
+use super::field_set::FieldSet;
+use super::keys::Keys;
+use super::node::{Node, Shape};
+
+/// `others` are the sets of the other managers at the same place.
+#[inline]
+pub fn part(
+    live: &Value,
+    set: &FieldSet<'_>,
+    others: &[&FieldSet<'_>],
+    shape: Shape,
+) -> Option<Value> {
+    let is_granular = shape.is_granular().unwrap_or_else(|| others.iter().any(|it| !it.is_leaf()));
+    let others_at = |key: &[u8]| Vec::from_iter(others.iter().filter_map(|it| it.child(key)));
+    match live {
+        Value::Object(members) if !members.is_empty() && (is_granular || !set.is_leaf()) => {
+            let owned = set.children.iter().filter_map(|(key, set)| {
+                let name = str::from_utf8(key.strip_prefix(b"f:")?).ok()?;
+                Some((
+                    name.to_owned(),
+                    part(members.get(name)?, set, &others_at(key), shape.member(name))?,
+                ))
+            });
+            Some(Map::from_iter(owned)).filter(|it| !it.is_empty()).map(Value::Object)
+        }
+        Value::Array(items) if !items.is_empty() && (is_granular || !set.is_leaf()) => {
+            let keys = Keys::of(set)?;
+            let owned = items.iter().filter_map(|item| {
+                let (key, set) = &set.children[keys.find(Node::Json(item))?];
+                part(item, set, &others_at(key), shape.part())
+            });
+            Some(Vec::from_iter(owned)).filter(|it| !it.is_empty()).map(Value::Array)
+        }
+        _ => Some(live.clone()),
+    }
+}
