@@ -6,7 +6,13 @@
 #[doc = include_str!("../docs/payloads.md")]
 struct Payloads;
 
-#[cfg(all(feature = "admission", feature = "apps", feature = "json-patch", feature = "setters"))]
+#[cfg(all(
+    feature = "admission",
+    feature = "apps",
+    feature = "json-patch",
+    feature = "ownership",
+    feature = "setters"
+))]
 #[doc = include_str!("../docs/patches.md")]
 struct Patches;
 

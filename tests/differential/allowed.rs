@@ -44,12 +44,14 @@ pub fn with_small_exponents(input: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// Where valid JSON has items that a shorter array under the same key cuts off. Go keeps
-/// such an item in its slice's spare room, and reads a third array over it.
+/// such an item in its slice's spare room, and reads a third array over it. Bytes in base64 are
+/// such items too, and their place is the whole string.
 pub fn items_cut_off(json: &[u8]) -> Vec<std::ops::Range<usize>> {
     let mut cuts = Vec::new();
     // For each open object or array: its last key, and where its entries have ended so far.
     let mut open: Vec<(&[u8], Vec<usize>)> = Vec::new();
     let mut earlier_arrays = BTreeMap::<Vec<(&[u8], usize)>, Vec<Vec<usize>>>::new();
+    let mut earlier_strings = BTreeMap::<Vec<(&[u8], usize)>, Vec<_>>::new();
     let (mut at, mut last_string) = (0, &json[..0]);
     while let Some(&byte) = json.get(at) {
         match (byte, open.last_mut()) {
@@ -60,6 +62,10 @@ pub fn items_cut_off(json: &[u8]) -> Vec<std::ops::Range<usize>> {
                     at += if json[at] == b'\\' { 2 } else { 1 };
                 }
                 last_string = &json[start..at];
+                if json[..start].trim_ascii_end().ends_with(b":") && at - start >= "null".len() {
+                    let path = open.iter().map(|(key, ends)| (*key, ends.len())).collect();
+                    earlier_strings.entry(path).or_default().push(start..at + 1);
+                }
             }
             (b'{' | b'[', _) => open.push((b"", Vec::new())),
             (b':', Some((key, ends))) => (*key, *ends) = (last_string, Vec::new()),
@@ -68,6 +74,7 @@ pub fn items_cut_off(json: &[u8]) -> Vec<std::ops::Range<usize>> {
             (b']', _) => {
                 let ends = [open.pop().unwrap().1, vec![at]].concat();
                 let path = open.iter().map(|(key, ends)| (*key, ends.len())).collect();
+                cuts.extend(earlier_strings.remove(&path).into_iter().flatten());
                 let earlier = earlier_arrays.entry(path).or_default();
                 for longer in earlier.iter().filter(|other| other.len() > ends.len()) {
                     cuts.push(longer[ends.len() - 1]..longer[longer.len() - 1]);

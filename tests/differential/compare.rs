@@ -172,7 +172,10 @@ impl<'a> Case<'a> {
                 self.input.to_vec(),
                 |input, cut| {
                     let mut blanked = input.clone();
-                    blanked[cut].fill(b' ');
+                    blanked[cut.clone()].fill(b' ');
+                    if input[cut.start] == b'"' {
+                        blanked[cut][..4].copy_from_slice(b"null");
+                    }
                     let reading = Case { input: &blanked, ..*self }.read();
                     if reading.is_ok_and(|it| it.outputs == ours.outputs) { blanked } else { input }
                 },

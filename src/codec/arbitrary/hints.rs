@@ -24,6 +24,8 @@ const PLAIN: Hint =
 /// Only a server sets it, admission looks it up, or a server refuses it without a feature gate.
 const NEVER: Hint = PLAIN.percent(0);
 const RARE: Hint = PLAIN.percent(4);
+/// A server may drop it without a feature gate.
+const GATED: Hint = PLAIN.percent(1);
 const OFTEN: Hint = PLAIN.percent(50);
 const ALWAYS: Hint = PLAIN.percent(100);
 
@@ -131,7 +133,7 @@ hints! {
         "runtimeClassName": NEVER, "overhead": NEVER, "schedulingGroup": NEVER,
         "hostNetwork": PLAIN.percent(8), "hostPID": RARE, "hostIPC": RARE, "hostUsers": PLAIN.percent(8),
         "nodeSelector": keys(&["kubernetes.io/os", "kubernetes.io/arch", "disk"], &["linux", "amd64", "ssd", ""]),
-        "os": PLAIN.percent(10), "resources": RARE, "hostnameOverride": RARE, "podNetwork": NEVER,
+        "os": PLAIN.percent(10), "resources": RARE, "hostnameOverride": GATED, "podNetwork": NEVER,
         "evictionResponders": RARE.most(1), "terminationGracePeriodSeconds": range(0, i64::MAX),
     }
     "PodOS" { "name": texts(&["linux", "linux", "windows"]) }
@@ -139,7 +141,7 @@ hints! {
     "Container" | "EphemeralContainerCommon" {
         "image": texts(IMAGES), "command": texts(COMMANDS), "args": texts(COMMANDS), "workingDir": texts(FOLDERS),
         "ports": OFTEN, "env": PLAIN.percent(35), "volumeMounts": OFTEN, "volumeDevices": PLAIN.percent(10).most(1),
-        "restartPolicy": texts(&["Always"]).percent(40), "restartPolicyRules": RARE, "resizePolicy": RARE.most(1),
+        "restartPolicy": texts(&["Always"]).percent(40), "restartPolicyRules": GATED, "resizePolicy": RARE.most(1),
         "lifecycle": PLAIN.percent(12), "startupProbe": PLAIN.percent(12), "envFrom": PLAIN.percent(12),
         "terminationMessagePath": texts(&["/dev/termination-log", "/tmp/end"]), "hostCgroupNamespace": RARE,
     }
@@ -163,7 +165,7 @@ hints! {
     "HTTPGetAction" { "path": texts(URL_PATHS).percent(75), "host": texts(DOMAINS).percent(4), "protocol": RARE }
     "GRPCAction" { "mode": RARE }
     "SleepAction" { "seconds": range(1, 30) }
-    "Lifecycle" { "postStart": OFTEN, "preStop": OFTEN, "stopSignal": texts(&["SIGTERM", "SIGKILL"]) }
+    "Lifecycle" { "postStart": OFTEN, "preStop": OFTEN, "stopSignal": texts(&["SIGTERM", "SIGKILL"]).percent(4) }
     "Capabilities" { "*": texts(&["ALL", "NET_ADMIN", "NET_BIND_SERVICE", "SYS_ADMIN", "SYS_TIME"]).percent(50) }
     "SecurityContext" { "privileged": PLAIN.percent(6), "windowsOptions": RARE, "cgroupOptions": RARE }
     "PodSecurityContext" { "windowsOptions": RARE, "seLinuxChangePolicy": texts(&["Recursive"]) }
@@ -187,7 +189,7 @@ hints! {
     "VolumeSource" {
         "emptyDir": ALWAYS, "configMap": ALWAYS, "secret": ALWAYS, "persistentVolumeClaim": ALWAYS, "projected": ALWAYS,
         "hostPath": OFTEN, "downwardAPI": OFTEN, "ephemeral": OFTEN, "csi": OFTEN, "nfs": PLAIN.percent(20),
-        "image": PLAIN.percent(20), "*": RARE,
+        "image": RARE, "*": RARE,
     }
     "VolumeProjection" { "clusterTrustBundle": RARE, "podCertificate": RARE }
     "ProjectedVolumeSource" { "sources": ALWAYS, "defaultUser": OWNER }
@@ -230,7 +232,7 @@ hints! {
     "DeploymentStrategy" | "DaemonSetUpdateStrategy" { "rollingUpdate": OFTEN }
     "RollingUpdateDeployment" | "RollingUpdateDaemonSet" { "*": OFTEN }
     "StatefulSetUpdateStrategy" { "type": texts(&["RollingUpdate", "OnDelete"]), "rollingUpdate": OFTEN }
-    "RollingUpdateStatefulSetStrategy" { "maxUnavailable": Hint { texts: &["50%"], ..range(1, 100) } }
+    "RollingUpdateStatefulSetStrategy" { "maxUnavailable": Hint { texts: &["50%"], ..range(1, 100).percent(2) } }
     "DeploymentSpec" | "ReplicaSetSpec" | "StatefulSetSpec" { "replicas": PLAIN.percent(75), "volumeClaimTemplates": OFTEN.most(2), "scheduling": NEVER }
     "JobSpec" {
         "completions": range(0, 100_000).percent(50), "parallelism": range(0, 10_000), "completionMode": OFTEN,
@@ -249,7 +251,7 @@ hints! {
     "MetricSpec" { "type": PLAIN, "*": ALWAYS }
     "MetricTarget" { "type": PLAIN, "averageUtilization": ALWAYS, "*": texts(&["1", "100m", "1k", "1Gi"]).percent(100) }
     "ResourceMetricSource" | "ContainerResourceMetricSource" { "name": texts(&["cpu", "memory"]) }
-    "HPAScalingRules" { "tolerance": texts(&["50m", "0"]) }
+    "HPAScalingRules" { "tolerance": texts(&["50m", "0"]).percent(1) }
     "PodDisruptionBudgetSpec" { "selector": PLAIN.percent(90) }
 
     "IngressSpec" { "rules": PLAIN.percent(85), "defaultBackend": ALWAYS }
@@ -289,7 +291,7 @@ hints! {
     "DeviceClaim" { "requests": PLAIN.percent(95) }
     "DeviceRequest" { "exactly": PLAIN.percent(75), "firstAvailable": ALWAYS }
     "ExactDeviceRequest" | "DeviceSubRequest" {
-        "deviceClassName": texts(&["gpu.example.com", "nic.example.com"]), "adminAccess": NEVER, "derivedAttributes": NEVER,
+        "deviceClassName": texts(&["gpu.example.com", "nic.example.com"]), "capacity": GATED, "adminAccess": NEVER, "derivedAttributes": NEVER,
     }
     "CELDeviceSelector" {
         "expression": texts(&["true", r#"device.driver == "gpu.example.com""#, r#"device.attributes["example.com"].model == "a""#]),

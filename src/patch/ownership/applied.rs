@@ -37,18 +37,19 @@ pub fn is_applied(
         text == theirs.member(name).text() || text.is_empty() && *name != "name"
     };
     let is_of_one_type = (wanted.api_version, wanted.kind) == (live.api_version, live.kind);
-    let entry = entries.iter().find(|it| it.is_apply_of(manager, subresource))?;
-    if !is_of_one_type
-        || !UNOWNED[..4].iter().all(is_same)
-        || entry.api_version() != live.api_version
-    {
+    let entry = entries.iter().find(|it| it.is_apply_of(manager, subresource));
+    let json = match entry {
+        Some(entry) => entry.fields().filter(|_| entry.api_version() == live.api_version)?,
+        // The manager owns nothing, unless a decoder has left its entry out.
+        None => entries.first().filter(|it| it.is_as_served()).map(|_| b"{}".into())?,
+    };
+    if !is_of_one_type || !UNOWNED[..4].iter().all(is_same) {
         return None;
     }
-    let json = entry.fields()?;
     let set = FieldSet::parse(&json).ok()?;
-    // A schema knows what is granular. Without one, the fields of the other managers show it.
-    let others =
-        entries.iter().filter(|it| live.shape.table.is_none() && !std::ptr::eq(*it, entry));
+    let others = entries
+        .iter()
+        .filter(|it| it.subresource() == subresource && !it.is_apply_of(manager, subresource));
     let others = Vec::from_iter(others.filter_map(Entry::fields));
     let others = others.iter().map(|it| FieldSet::parse(it).ok()).collect::<Option<Vec<_>>>()?;
     let has_subresource =
@@ -90,7 +91,7 @@ fn secret_data(name: &str, wanted: Node<'_>, live: Node<'_>, place: Place<'_>) -
         count += 1;
         place.set.is_some_and(|set| set.field(key).is_some())
             && match text.is_absent() {
-                true => is_stored_as(value, stored, place.shape.part()),
+                true => !stored.is_absent() && is_stored_as(value, stored, place.shape.part()),
                 false => {
                     let bytes = crate::Bytes::copy_from_slice(text.text().as_bytes());
                     !stored.is_absent()
@@ -98,7 +99,9 @@ fn secret_data(name: &str, wanted: Node<'_>, live: Node<'_>, place: Place<'_>) -
                 }
             }
     });
-    all == Some(true) && place.set.is_some_and(|set| set.children.len() == count)
+    all == Some(true)
+        && place.set.is_some_and(|set| set.children.len() == count)
+        && (count > 0 || !place.takes_empty_map(live.member(name)))
 }
 
 /// What is known of one place in the object.
@@ -120,6 +123,14 @@ impl<'s> Place<'s> {
         }
     }
 
+    /// A server takes a field from its other owners if the apply spells it otherwise than it is
+    /// stored, even where its defaults then undo the change.
+    #[inline]
+    fn spares_others(&self, wanted: Node<'_>, live: Node<'_>) -> bool {
+        self.others.is_empty() || wanted.json() == live.json()
+    }
+
+    /// A schema knows. Without one, the fields of the other managers may show it.
     #[inline]
     fn is_granular(&self) -> Option<bool> {
         self.shape.is_granular().or(self.others.iter().any(|it| !it.is_leaf()).then_some(true))
@@ -130,7 +141,8 @@ impl<'s> Place<'s> {
         let is_whole = self.set.is_some_and(FieldSet::is_leaf) && self.is_granular() != Some(true);
         if is_whole || wanted.is_absent() {
             return self.set.is_some_and(FieldSet::is_leaf)
-                && is_stored_as(wanted, live, self.shape);
+                && is_stored_as(wanted, live, self.shape)
+                && self.spares_others(wanted, live);
         }
         if !(wanted.is_plain() && live.is_plain()) {
             let both = wanted.json().zip(live.json());
@@ -148,8 +160,16 @@ impl<'s> Place<'s> {
                     && self.is_granular().unwrap_or(live.len() == Some(0))
             }
             Some(_) => self.items(wanted, live) == Some(true),
+            None if self.takes_empty_map(live) => false,
             None => is_there && self.members(wanted, live, &[]),
         }
+    }
+
+    /// A server stores no empty map, so to apply one is a change to whoever else owns it.
+    #[inline]
+    fn takes_empty_map(&self, live: Node<'_>) -> bool {
+        let is_empty = || live.all_members(&mut |_, _| false) != Some(false);
+        !self.others.is_empty() && self.shape.label() == Some(Label::Mapped) && is_empty()
     }
 
     #[inline]
@@ -181,7 +201,8 @@ impl<'s> Place<'s> {
     fn items(&self, wanted: Node<'_>, live: Node<'_>) -> Option<bool> {
         let set = self.set.filter(|it| Some(it.children.len()) == wanted.len())?;
         let (owned, keys) = (&set.children, Keys::of(set)?);
-        let mut present = live.items().filter_map(|it| Some((keys.find(it)?, it)));
+        let mut present =
+            live.items().filter_map(|it| Some((keys.find(it, self.shape.part())?, it)));
         let mut is_taken = vec![false; owned.len()];
         for item in wanted.items() {
             let (index, current) = present.next()?;

@@ -18,19 +18,24 @@ pub fn part(
     let others_at = |key: &[u8]| Vec::from_iter(others.iter().filter_map(|it| it.child(key)));
     match live {
         Value::Object(members) if !members.is_empty() && (is_granular || !set.is_leaf()) => {
-            let owned = set.children.iter().filter_map(|(key, set)| {
-                let name = str::from_utf8(key.strip_prefix(b"f:")?).ok()?;
-                Some((
-                    name.to_owned(),
-                    part(members.get(name)?, set, &others_at(key), shape.member(name))?,
-                ))
-            });
-            Some(Map::from_iter(owned)).filter(|it| !it.is_empty()).map(Value::Object)
+            let mut owned = set
+                .children
+                .iter()
+                .filter_map(|(key, set)| {
+                    let name = str::from_utf8(key.strip_prefix(b"f:")?).ok()?;
+                    Some((name, part(members.get(name)?, set, &others_at(key), shape.member(name))))
+                })
+                .peekable();
+            owned.peek()?;
+            Some(
+                Map::from_iter(owned.filter_map(|(name, part)| Some((name.to_owned(), part?))))
+                    .into(),
+            )
         }
         Value::Array(items) if !items.is_empty() && (is_granular || !set.is_leaf()) => {
             let keys = Keys::of(set)?;
             let owned = items.iter().filter_map(|item| {
-                let (key, set) = &set.children[keys.find(Node::Json(item))?];
+                let (key, set) = &set.children[keys.find(Node::Json(item), shape.part())?];
                 part(item, set, &others_at(key), shape.part())
             });
             Some(Vec::from_iter(owned)).filter(|it| !it.is_empty()).map(Value::Array)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::field_set::{FieldSet, Item};
-use super::node::Node;
+use super::node::{Node, Shape};
 
 pub struct Keys {
     /// The names of the list's keys. A set has none.
@@ -37,11 +37,15 @@ impl Keys {
 
     /// The place of a live item among the set's children.
     #[inline]
-    pub fn find(&self, item: Node<'_>) -> Option<usize> {
+    pub fn find(&self, item: Node<'_>, shape: Shape) -> Option<usize> {
         let of = |node: Node<'_>| node.json().map(|it| text(&it));
+        let key = |name: &String| {
+            let default = || shape.member(name).field?.merging.default_json.map(String::from);
+            of(item.member(name)).map(|it| if it.is_empty() { default().unwrap_or(it) } else { it })
+        };
         let key = match self.names.is_empty() {
             true => vec![of(item)?],
-            false => self.names.iter().map(|name| of(item.member(name))).collect::<Option<_>>()?,
+            false => self.names.iter().map(key).collect::<Option<_>>()?,
         };
         self.places.get(&key).copied()
     }

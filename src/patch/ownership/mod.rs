@@ -44,6 +44,9 @@ use crate::{RawJson, Result};
 /// That is so if the manager owns just the fields that `wanted` states, and each would be stored as
 /// it is. `T` is one of this crate's kinds, one of k8s-openapi's, or a custom resource.
 ///
+/// A server raises a NetworkPolicy's generation for each apply of an empty list. That counts as no
+/// change, since it would never end.
+///
 /// In doubt it says no, as when `live` lacks the manager's entry of managedFields.
 pub fn is_applied<T: Serialize + 'static>(wanted: &T, live: &T, manager: &str) -> bool {
     compare(wanted, live, manager, "")

@@ -77,6 +77,12 @@ impl<'a> Entry<'a> {
         self.0.member("subresource").text()
     }
 
+    /// A decoder that keeps only some entries takes this field out of them.
+    #[inline]
+    pub fn is_as_served(&self) -> bool {
+        !self.0.member("fieldsType").text().is_empty()
+    }
+
     #[inline]
     pub fn is_apply_of(&self, manager: &str, subresource: &str) -> bool {
         self.manager() == manager

@@ -17,7 +17,10 @@ pub fn fields(message: &mut dyn Any, mut dice: Dice<'_>) {
                 distinct(&mut it.ports, |port| port.port);
                 if it.type_ != ServiceType::EXTERNAL_NAME {
                     it.external_name = Str::new();
+                } else {
+                    it.internal_traffic_policy = None;
                 }
+                it.session_affinity_config.take_if(|_| it.session_affinity != ServiceAffinity::CLIENT_IP);
                 if it.ports.is_empty() && it.type_ != ServiceType::EXTERNAL_NAME {
                     it.ports.push(ServicePort { port: 80, ..Default::default() });
                 }

@@ -78,8 +78,10 @@ fn change(object: &mut Value, other: &Value, rng: &mut Rng) {
     }
 }
 
-fn without_times(object: &DynamicObject) -> Value {
+/// Without the times of its entries, and without the generation, which only follows the rest.
+fn content(object: &DynamicObject) -> Value {
     let mut object = object.clone();
+    object.metadata.generation = None;
     let entries = object.metadata.managed_fields.get_or_insert_default();
     entries.iter_mut().for_each(|it| it.time = None);
     entries.sort_by_key(|it| (it.manager.clone(), it.operation.clone()));
@@ -116,6 +118,7 @@ async fn cases<K, T>(
             let mut object = json!(make(seed));
             object["metadata"]["name"] = name.clone().into();
             object["metadata"].as_object_mut().unwrap().remove("generateName");
+            object["metadata"]["labels"]["managed-by"] = "me".into();
             object
         });
         let Ok(mut current) = api.patch(&name, &mine, &Patch::Apply(&wanted)).await else {
@@ -136,11 +139,11 @@ async fn cases<K, T>(
                     current = api.patch(&name, params, &patch).await.unwrap_or(current);
                 }
             }
+            next["metadata"]["labels"]["managed-by"] = "me".into();
             let Ok(typed) = serde_json::from_value::<K>(next) else { continue };
             let (next, stored) = (json!(typed), json!(current));
             let after = api.patch(&name, &dry, &Patch::Apply(&next)).await;
-            let is_same =
-                after.as_ref().is_ok_and(|it| without_times(it) == without_times(&current));
+            let is_same = after.as_ref().is_ok_and(|it| content(it) == content(&current));
 
             let verdict =
                 patch::is_applied(&typed, &serde_json::from_value(stored.clone()).unwrap(), "me");
@@ -168,6 +171,8 @@ async fn cases<K, T>(
                 Ok(after) if !is_same && verdicts.contains(&true) => {
                     tally.wrong.push(story(&json!(after)))
                 }
+                // The status is no part of this apply, but a server still parses it.
+                Err(error) if error.to_string().contains("): .status.") => {}
                 Err(error) if verdicts.contains(&true) => tally.wrong.push(story(error)),
                 _ if is_same && !is_found => tally.missed.push(story(&"")),
                 _ => {}
@@ -229,7 +234,8 @@ async fn live_an_object_with_one_managers_entry_is_written_back_without_loss() {
     let live = Live::shared().await;
     let (whole, wanted) = (live.api::<apps::v1::Deployment>(), deployment());
     whole.apply(&PatchParams::apply("me"), &wanted).await.unwrap();
-    whole.scale("web", &PatchParams::apply("scaler"), 5).await.unwrap();
+    let scaled = Patch::Merge(json!({"spec": {"replicas": 5}}));
+    whole.patch("web", &PatchParams::apply("scaler"), &scaled).await.unwrap();
     let before = whole.get("web").await.unwrap();
     assert_eq!(patch::owners(&before, "spec.replicas").unwrap(), ["scaler"]);
 
