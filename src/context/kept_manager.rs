@@ -30,6 +30,7 @@ impl Context {
     }
 
     /// What is kept of an entry in protobuf.
+    #[cfg(feature = "ownership")]
     #[inline]
     pub(crate) fn kept_protobuf(&self, mut entry: &[u8]) -> Option<Vec<u8>> {
         let mut kept = self.keeps(entry).then(Vec::new)?;

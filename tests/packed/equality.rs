@@ -159,7 +159,7 @@ fn one_managers_entries_are_kept_alike_by_every_reader() {
     use kubewire::api::core::v1::{Pod, PodList};
     use kubewire::{Decoder, Encoder, Format, Serde};
 
-    let pods: PodList = kubewire::from_slice(&crate::support::capture("pods-500.pb.gz")).unwrap();
+    let pods: PodList = kubewire::from_slice(&crate::support::capture("pods-500.pb")).unwrap();
     let first = &pods.items[0].metadata.managed_fields;
     assert!(first.len() > 1);
     for manager in first.iter().map(|it| &*it.manager).chain(["nobody"]) {
