@@ -3,10 +3,11 @@
 use kubewire::api::apps::v1::{Deployment, StatefulSet};
 use kubewire::api::core::v1::{Secret, Service};
 use kubewire::arbitrary::{HasRules, valid};
-use kubewire::{HasMetadata, patch};
+use kubewire::{Decoder, HasMetadata, patch};
 use serde_json::{Value, json};
 
 use crate::run::{Run, compare, read};
+use crate::support::capture;
 
 fn applied_by_two<K: HasMetadata + HasRules>(run: &mut Run) {
     let [mine, theirs] = [(); 2].map(|()| {
@@ -43,7 +44,7 @@ fn paths_and_extracts_are_gos() {
 
 fn owned(mut object: Value, sets: &[(&str, Value)]) -> Value {
     let version = object["apiVersion"].clone();
-    let entry = |(manager, set): &(&str, Value)| json!({"manager": manager, "operation": "Apply", "apiVersion": version, "fieldsV1": set});
+    let entry = |(manager, set): &(&str, Value)| json!({"manager": manager, "operation": "Apply", "apiVersion": version, "fieldsType": "FieldsV1", "fieldsV1": set});
     object["metadata"]["managedFields"] = sets.iter().map(entry).collect();
     object
 }
@@ -53,7 +54,7 @@ fn a_field_in_an_atomic_value_has_that_values_owner() {
     let mine = json!({"f:spec": {"f:selector": {}, "f:strategy": {}}});
     let theirs = json!({"f:spec": {"f:strategy": {"f:type": {}}}});
     let live = owned(
-        json!({"apiVersion": "apps/v1", "kind": "Deployment"}),
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "spec": {"selector": {}, "strategy": {}}}),
         &[("me", mine), ("you", theirs)],
     );
     let owners = |path| patch::owners(&live, path).unwrap();
@@ -94,4 +95,52 @@ fn malformed_managed_fields_are_an_error_or_a_no() {
     let live = owned(object.clone(), &[("me", json!({"f:data": {"f:a": 1}}))]);
     assert!(!patch::is_applied(&object, &live, "me"));
     assert!(patch::extract(&live, "me").unwrap_err().to_string().contains("managedFields"));
+}
+
+#[test]
+fn a_path_that_names_nothing_has_no_owner_or_is_an_error() {
+    let live: Deployment = kubewire::from_slice(&capture("deployment-applied.json")).unwrap();
+    let owners = |path: &str| patch::owners(&live, path);
+    assert_eq!(owners("metadata.labels.app").unwrap(), ["me"]);
+    assert_eq!(owners("metadata.labels.app.kubernetes.io/name").unwrap(), [""; 0]);
+    assert_eq!(owners("spec.replicas.more").unwrap(), [""; 0]);
+    for path in ["/spec/replicas", "spec.template.spec.containers[0].image"] {
+        assert!(owners(path).unwrap_err().to_string().contains("is not a path"), "{path}");
+    }
+}
+
+#[test]
+fn what_a_decoder_has_left_out_is_not_taken_for_nothing() {
+    let body = capture("deployment-applied.json");
+    let keeping = |manager| Decoder::for_cache().keep_managed_fields_of(manager);
+    for mut decoder in [Decoder::for_cache(), keeping("somebody")] {
+        let live: Deployment = decoder.decode(&body).unwrap();
+        assert!(patch::extract(&live, "me").is_err() && patch::owned_paths(&live, "me").is_err());
+    }
+    let (whole, kept): (Deployment, Deployment) =
+        (kubewire::from_slice(&body).unwrap(), keeping("me").decode(&body).unwrap());
+    assert_eq!(patch::extract(&kept, "me").unwrap(), patch::extract(&whole, "me").unwrap());
+    assert!(patch::owners(&kept, "spec.replicas").is_err());
+}
+
+#[test]
+fn an_extract_does_not_guess() {
+    let app =
+        json!({"apiVersion": "example.com/v1", "kind": "App", "spec": {"options": {"theirs": 1}}});
+    let mut live = owned(app, &[("me", json!({"f:spec": {"f:options": {}}}))]);
+    assert_eq!(patch::extract(&live, "me").unwrap()["spec"], live["spec"]);
+
+    let mut older = live.clone();
+    older["metadata"]["managedFields"][0]["apiVersion"] = "example.com/v1beta1".into();
+    assert!(patch::extract(&older, "me").unwrap_err().to_string().contains("v1beta1"));
+    live["metadata"]["managedFields"][0]["fieldsType"] = Value::Null;
+    assert!(patch::extract(&live, "me").unwrap_err().to_string().contains("other managers"));
+}
+
+#[test]
+fn a_new_null_in_an_atomic_value_is_a_change() {
+    let app = |item| json!({"apiVersion": "example.com/v1", "kind": "App", "patches": [item]});
+    let live = owned(app(json!({"a": 1})), &[("me", json!({"f:patches": {}}))]);
+    assert!(patch::is_applied(&app(json!({"a": 1})), &live, "me"));
+    assert!(!patch::is_applied(&app(json!({"a": 1, "b": null})), &live, "me"));
 }

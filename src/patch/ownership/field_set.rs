@@ -1,7 +1,6 @@
 //! The fields of one entry of managedFields, as a tree.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use serde_json::{Map, Value};
 
@@ -84,28 +83,5 @@ impl<'a> FieldSet<'a> {
     pub fn child(&self, key: &[u8]) -> Option<&FieldSet<'a>> {
         let found = self.children.binary_search_by(|(other, _)| (**other).cmp(key));
         found.ok().map(|index| &self.children[index].1)
-    }
-
-    /// Visits each member's path, in the form of a server's conflicts, and says whether it is a leaf.
-    #[inline]
-    pub fn for_each_path(&self, path: &mut String, visit: &mut dyn FnMut(&str, bool)) {
-        for (key, child) in &self.children {
-            let len = path.len();
-            let text = String::from_utf8_lossy(key.get(2..).unwrap_or_default());
-            let _never_fails = match Item::of(key) {
-                Some(Item::Keys(keys)) => {
-                    let pairs = keys.iter().map(|(name, value)| format!("{name}={value}"));
-                    write!(path, "[{}]", Vec::from_iter(pairs).join(","))
-                }
-                Some(Item::Value(value)) => write!(path, "[={value}]"),
-                None if key.starts_with(b"i:") => write!(path, "[{text}]"),
-                None => write!(path, ".{text}"),
-            };
-            if child.is_member {
-                visit(path, child.is_leaf());
-            }
-            child.for_each_path(path, visit);
-            path.truncate(len);
-        }
     }
 }

@@ -5,6 +5,7 @@ mod extract;
 mod field_set;
 mod keys;
 mod node;
+mod paths;
 mod stored;
 mod top;
 
@@ -14,10 +15,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use self::extract::Extraction;
 use self::field_set::FieldSet;
-use self::top::Top;
+use self::top::{Top, left_out};
 use crate::codec::serde::probe::as_message;
-use crate::{RawJson, Result};
+use crate::error::quote;
+use crate::{Error, ErrorKind, RawJson, Result};
 
 /// Whether `manager`'s apply of `wanted` would change nothing of `live`. Needs the feature
 /// `ownership`.
@@ -80,8 +83,11 @@ fn json_of<T: Serialize + ?Sized>(object: &T) -> Result<Value> {
 ///
 /// # Errors
 ///
-/// Fails if `live` has no JSON or its managedFields are malformed, or if `T` cannot do without a
-/// field that the manager does not own. Pass the object as a `serde_json::Value` then.
+/// Fails if `live` has no JSON, or if its managedFields do not say what the manager owns: they are
+/// malformed, a decoder has left them out, or the manager applied another version of the API.
+///
+/// It also fails if `T` cannot do without a field that the manager does not own. Pass the object as a
+/// `serde_json::Value` then.
 pub fn extract<T: Serialize + DeserializeOwned>(live: &T, manager: &str) -> Result<T> {
     RawJson::from_value(&extracted(&json_of(live)?, manager)?)?.to_value()
 }
@@ -90,15 +96,25 @@ pub fn extract<T: Serialize + DeserializeOwned>(live: &T, manager: &str) -> Resu
 fn extracted(live: &Value, manager: &str) -> Result<Value> {
     let (top, mut part) = (Top::of_json(live), json!({}));
     let entries = Vec::from_iter(
-        top.entries().iter().filter_map(|it| Some((it.is_apply_of(manager, ""), it.fields()?))),
+        top.entries_with(Some(manager))?.into_iter().filter_map(|it| Some((it.fields()?, it))),
     );
-    let sets = entries.iter().map(|(_, json)| FieldSet::parse(json)).collect::<Result<Vec<_>>>()?;
-    if let Some(own) =
-        entries.iter().position(|(is_own, _)| *is_own).filter(|&own| !sets[own].is_leaf())
-    {
-        part = extract::part(live, &sets[own], &Vec::from_iter(&sets), top.shape)
-            .filter(Value::is_object)
-            .unwrap_or(part);
+    let sets = entries.iter().map(|(json, _)| FieldSet::parse(json)).collect::<Result<Vec<_>>>()?;
+    let own = entries.iter().position(|(_, it)| it.is_apply_of(manager, ""));
+    if let Some(own) = own.filter(|&own| !sets[own].is_leaf()) {
+        let (_, entry) = &entries[own];
+        if entry.api_version() != top.api_version {
+            let version = quote(entry.api_version().as_bytes());
+            let message =
+                format_args!("the manager has applied {version}: read the object as that");
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
+        let others = Vec::from_iter(&sets);
+        let mut extraction = Extraction { has_all_sets: entry.is_as_served(), has_guessed: false };
+        let found = extraction.part(live, &sets[own], &others, top.shape);
+        if extraction.has_guessed {
+            return Err(left_out("those of the other managers"));
+        }
+        part = found.filter(Value::is_object).unwrap_or(part);
     }
     for name in ["apiVersion", "kind"] {
         live.get(name).into_iter().for_each(|it| part[name] = it.clone());
@@ -117,10 +133,10 @@ fn extracted(live: &Value, manager: &str) -> Result<Value> {
 ///
 /// # Errors
 ///
-/// Fails if `live` has no JSON, or its managedFields are malformed.
+/// Fails if `live` has no JSON, or if its managedFields are malformed or a decoder has left them out.
 pub fn owned_paths<T: Serialize + ?Sized>(live: &T, manager: &str) -> Result<Vec<String>> {
     let mut paths = BTreeSet::new();
-    for_each_path(&json_of(live)?, &mut |owner, path, _| {
+    for_each_path(&json_of(live)?, Some(manager), &mut |owner, path, _| {
         paths.extend((owner == manager).then(|| path.to_owned()))
     })?;
     Ok(Vec::from_iter(paths))
@@ -131,7 +147,8 @@ pub fn owned_paths<T: Serialize + ?Sized>(live: &T, manager: &str) -> Result<Vec
 ///
 /// # Errors
 ///
-/// Fails as [`owned_paths`] does.
+/// Fails as [`owned_paths`] does, and if the path is a JSON Pointer or names an item that no manager
+/// has, such as `containers[0]`.
 pub fn owners<T: Serialize + ?Sized>(live: &T, path: &str) -> Result<Vec<String>> {
     owners_in(&json_of(live)?, &format!(".{}", path.strip_prefix('.').unwrap_or(path)))
 }
@@ -142,24 +159,38 @@ fn owners_in(live: &Value, wanted: &str) -> Result<Vec<String>> {
         inner.strip_prefix(outer).is_some_and(|it| it.starts_with(['.', '[']))
     };
     let mut all = Vec::new();
-    for_each_path(live, &mut |owner, path, is_leaf| {
-        all.push((owner.to_owned(), path.to_owned(), is_leaf))
+    for_each_path(live, None, &mut |owner, path, has_parts| {
+        all.push((owner.to_owned(), path.to_owned(), has_parts))
     })?;
     // A leaf in which somebody owns a part was only empty. So a key with a dot is no part of another.
     let is_atomic = |leaf: &str| !all.iter().any(|(_, path, _)| is_within(path, leaf));
-    let owns = |(_, path, is_leaf): &&(String, String, bool)| {
-        path == wanted || *is_leaf && is_within(wanted, path) && is_atomic(path)
+    let owns = |(_, path, has_parts): &&(String, String, bool)| {
+        path == wanted || *has_parts && is_within(wanted, path) && is_atomic(path)
     };
-    Ok(Vec::from_iter(BTreeSet::from_iter(all.iter().filter(owns).map(|it| it.0.clone()))))
+    let owners = BTreeSet::from_iter(all.iter().filter(owns).map(|it| it.0.clone()));
+    let item = wanted.rfind(']').map_or("", |end| &wanted[..=end]);
+    let is_known = item.is_empty() || all.iter().any(|(_, path, _)| path.starts_with(item));
+    if wanted.starts_with("./") || owners.is_empty() && !is_known {
+        let example = r#"spec.containers[name="app"].image"#;
+        let path = quote(&wanted.as_bytes()[1..]);
+        return Err(Error::invalid_value(format_args!(
+            "{path} is not a path in this object's managedFields, which are written as {example}"
+        )));
+    }
+    Ok(Vec::from_iter(owners))
 }
 
+/// The paths of at least `manager`, or of all.
 #[inline]
-fn for_each_path(live: &Value, visit: &mut dyn FnMut(&str, &str, bool)) -> Result<()> {
-    for entry in Top::of_json(live).entries() {
+fn for_each_path(
+    live: &Value,
+    manager: Option<&str>,
+    visit: &mut dyn FnMut(&str, &str, bool),
+) -> Result<()> {
+    for entry in Top::of_json(live).entries_with(manager)? {
         let Some(json) = entry.fields() else { continue };
-        FieldSet::parse(&json)?.for_each_path(&mut String::new(), &mut |path, is_leaf| {
-            visit(entry.manager(), path, is_leaf)
-        });
+        let visit = &mut |path: &str, has_parts| visit(entry.manager(), path, has_parts);
+        paths::for_each_path(&FieldSet::parse(&json)?, live, &mut String::new(), visit);
     }
     Ok(())
 }

@@ -139,10 +139,10 @@ fn are_alike(a: &Value, b: &Value) -> bool {
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_alike(a, b))
         }
-        // A server drops a custom resource's `null`, unless its schema allows one.
-        (Value::Object(x), Value::Object(y)) => {
-            x.iter().all(|(name, it)| are_alike(it, &b[name]))
-                && y.keys().all(|name| x.contains_key(name))
+        // A `null` counts, since a custom resource's schema may keep it.
+        (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len()
+                && a.iter().all(|(name, a)| b.get(name).is_some_and(|b| are_alike(a, b)))
         }
         _ => a == b,
     }

@@ -10,6 +10,7 @@ use crate::payload::deserialize::table_of;
 use crate::reflect::{AnyMessage, Ref};
 use crate::schema::type_meta::TypeMeta;
 use crate::schema::{FieldInfo, Label, Type, field};
+use crate::{Error, ErrorKind, Result};
 
 pub struct Top<'a> {
     pub node: Node<'a>,
@@ -57,6 +58,24 @@ impl<'a> Top<'a> {
     pub fn entries(&self) -> Vec<Entry<'a>> {
         self.node.member("metadata").member("managedFields").items().map(Entry).collect()
     }
+
+    /// The entries, if those of `manager`, or else all, are sure to be among them.
+    #[inline]
+    pub fn entries_with(&self, manager: Option<&str>) -> Result<Vec<Entry<'a>>> {
+        let entries = self.entries();
+        match entries.iter().any(|it| it.is_as_served() || Some(it.manager()) == manager) {
+            true => Ok(entries),
+            false => Err(left_out(manager.map_or("those of every manager", |_| "the manager's"))),
+        }
+    }
+}
+
+#[inline]
+pub fn left_out(which: &str) -> Error {
+    let message = format_args!(
+        "of the object's managedFields, {which} are needed: read it with a decoder that keeps them"
+    );
+    Error::new(ErrorKind::Unsupported, message)
 }
 
 pub struct Entry<'a>(Node<'a>);

@@ -161,7 +161,8 @@ where
     where
         F: Watches<O, Watched: Resource<DynamicType: Clone + Debug + Eq + Hash>>,
     {
-        let (this, touched) = self.related(watch(api.into_api().metadata_only(), config));
+        let (this, touched) =
+            self.related(with_backoff(watch(api.into_api().metadata_only(), config)));
         this.map(|inner| inner.owns_stream_with(touched, dynamic_type))
     }
 
@@ -203,7 +204,7 @@ where
         <F::Watched as Resource>::DynamicType: Clone + Debug,
         I: IntoIterator<Item = ObjectRef<K>, IntoIter: Send> + 'static,
     {
-        let (this, touched) = self.related(watch(api.into_api(), config));
+        let (this, touched) = self.related(with_backoff(watch(api.into_api(), config)));
         let mapper = move |other| mapper(other).into_iter().map(retype::<K, S::Kept>);
         this.map(|inner| inner.watches_stream_with(touched, mapper, dynamic_type))
     }
@@ -281,7 +282,7 @@ where
     ) -> (Self, impl Stream<Item = watcher::Result<T>> + Send) {
         let (sender, relisted) = futures_channel::mpsc::unbounded();
         let (store, mut is_late) = (self.store.kept(), false);
-        let events = with_backoff(events).inspect_ok(move |event| match event {
+        let events = events.inspect_ok(move |event| match event {
             Event::Init => is_late = !store.is_empty(),
             Event::InitDone if is_late => drop(sender.unbounded_send(())),
             _ => {}

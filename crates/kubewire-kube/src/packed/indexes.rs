@@ -48,6 +48,11 @@ impl<T> Indexes<T> {
         self.entries.contains_key(by)
     }
 
+    /// Selectors may come from a cluster's users, and each index costs memory and time for good.
+    pub fn room_for_labels(&self) -> usize {
+        16_usize.saturating_sub(self.entries.keys().filter(|it| matches!(it, By::Label(_))).count())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

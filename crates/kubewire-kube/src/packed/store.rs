@@ -192,13 +192,18 @@ where
     /// The objects that match `labels`, in one namespace or in any. The default selector matches all.
     ///
     /// It looks up the namespace or a label that must have some value, whichever gives fewer objects.
-    /// The first call that names one makes its index. With neither, it reads every object's metadata.
+    /// The first call that names one makes its index, for up to 16 labels. With neither, it reads every
+    /// object's metadata.
     pub fn select(&self, namespace: Option<&str>, labels: &Selector) -> Vec<PackedResource<K, F>> {
         let by_label = labels
             .required_values()
             .map(|(key, values)| (By::Label(key.clone()), values.iter().map(|it| &**it).collect()));
-        let ways: Vec<(By, Vec<&str>)> =
-            by_label.chain(namespace.map(|it| (By::Namespace, vec![it]))).collect();
+        let mut ways: Vec<(By, Vec<&str>)> = by_label.collect();
+        let indexes = self.indexed([].into_iter());
+        let mut room = 0..indexes.room_for_labels();
+        ways.retain(|(by, _)| indexes.has(by) || room.next().is_some());
+        drop(indexes);
+        ways.extend(namespace.map(|it| (By::Namespace, vec![it])));
         let indexes = self.indexed(ways.iter().map(|(by, _)| by));
         let found = Vec::from_iter(ways.iter().map(|(by, keys)| indexes.find(by, keys)));
         // In step, so that the longer ones are not counted to their ends.

@@ -1,6 +1,7 @@
 //! Tests against a scripted service, which need no server.
 
 mod api;
+mod cached;
 mod changing;
 mod controller;
 mod misbehaving;

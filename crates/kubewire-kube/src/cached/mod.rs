@@ -1,10 +1,14 @@
 //! An API whose reads come from a cache, and whose applies are sent only if they change something.
 
-use std::fmt;
-use std::hash::Hash;
-use std::sync::{Arc, OnceLock};
+mod shared_watch;
 
-use futures_util::Stream;
+use std::fmt;
+use std::future::poll_fn;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::task::Poll;
+
+use futures_util::{Stream, StreamExt};
 use kube::Result;
 use kube::api::{ListParams, PatchParams};
 use kube::runtime::reflector::ObjectRef;
@@ -12,7 +16,9 @@ use kube::runtime::watcher::{self, Config, Event};
 use kubewire::patch;
 use serde::Serialize;
 
+use self::shared_watch::SharedWatch;
 use crate::packed::store::DynamicType;
+use crate::watcher::backoff::with_backoff;
 use crate::{Api, IntoApi, Native, PackedResource, PackedStore, Watches, Writes, packed};
 
 /// The children of a [`Controller`](crate::Controller), or other objects that its reconciler reads,
@@ -32,8 +38,8 @@ use crate::{Api, IntoApi, Native, PackedResource, PackedStore, Watches, Writes, 
 /// # Ok(()) }
 /// ```
 ///
-/// Each call waits until the cache has its first list. One that no controller has been given, as in
-/// a unit test, asks the server each time.
+/// Each call waits until the cache has its first list, and asks the server if that list has failed.
+/// So does a cache that no controller holds, as in a unit test. Several controllers may share one.
 ///
 /// Leave out the parameter `F`: for the types that `kube::Api` takes, write [`SerdeCachedApi<K>`].
 pub struct CachedApi<K: 'static, F: Watches<K> = Native>
@@ -42,7 +48,17 @@ where
 {
     api: Api<K, F>,
     config: Config,
-    store: Arc<OnceLock<PackedStore<K, F>>>,
+    store: PackedStore<K, F>,
+    watch: Arc<SharedWatch<PackedResource<K, F>>>,
+    state: Arc<Mutex<State>>,
+}
+
+/// How the first list has gone so far.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum State {
+    Waiting,
+    Failed,
+    Listed,
 }
 
 /// The [`CachedApi`] of a `kube::Api<K>` or a [`SerdeApi<K>`](crate::SerdeApi).
@@ -50,7 +66,7 @@ pub type SerdeCachedApi<K> = CachedApi<K, crate::ViaSerde>;
 
 impl<K, F: Watches<K>> CachedApi<K, F>
 where
-    DynamicType<K, F>: Clone + Default + Eq + Hash,
+    DynamicType<K, F>: Clone + Default + Eq + Hash + Send + Sync,
 {
     /// A cache of the objects that `config` selects. It is [packed](crate::packed()), and has their
     /// managedFields: all of them, or those that the API's decoder
@@ -58,27 +74,57 @@ where
     pub fn new(api: impl IntoApi<Object = K, Family = F>, config: Config) -> CachedApi<K, F> {
         let api = api.into_api();
         let decoder = api.endpoint.decoder.clone().skip_managed_fields(false);
-        CachedApi { api: api.with_decoder(decoder), config, store: Arc::default() }
+        let (api, state) = (api.with_decoder(decoder), Arc::new(Mutex::new(State::Waiting)));
+        let noted = state.clone();
+        let note = move |item: &watcher::Result<Event<PackedResource<K, F>>>| {
+            let mut state = noted.lock().unwrap_or_else(PoisonError::into_inner);
+            match (item, *state) {
+                (Ok(Event::InitDone), _) => *state = State::Listed,
+                (Err(_), State::Waiting) => *state = State::Failed,
+                _ => {}
+            }
+        };
+        let (store, events) =
+            PackedStore::reflect(crate::watcher(packed(api.clone()), config.clone()));
+        let watch = SharedWatch::new(with_backoff(events).inspect(note).boxed());
+        CachedApi { api, config, store, watch, state }
     }
 
-    /// A watch that fills the cache, unless an earlier one does.
+    /// The events, each once the cache has it. They pause after an error.
     pub(crate) fn events(
         &self,
-    ) -> impl Stream<Item = watcher::Result<Event<PackedResource<K, F>>>> + Send + use<K, F>
-    where
-        DynamicType<K, F>: Send + Sync,
-    {
-        let (store, events) =
-            PackedStore::reflect(crate::watcher(packed(self.api.clone()), self.config.clone()));
-        let _the_first_stays = self.store.set(store);
-        events
+    ) -> impl Stream<Item = watcher::Result<Event<PackedResource<K, F>>>> + Send + use<K, F> {
+        self.watch.read()
     }
 
-    /// The cache, for its [indexes](PackedStore::index), once it has its first list. `None` if no
-    /// controller fills it.
+    /// The cache, for its [indexes](PackedStore::index), once it has its first list. It may be asked
+    /// for before the controller runs. `None` if no controller holds it.
     pub async fn store(&self) -> Option<&PackedStore<K, F>> {
-        let store = self.store.get()?;
-        store.wait_until_ready().await.ok().map(|()| store)
+        self.store_by(State::Listed).await
+    }
+
+    /// The cache, unless the server must be asked.
+    async fn cache(&self) -> Option<&PackedStore<K, F>> {
+        self.store_by(State::Failed).await
+    }
+
+    /// Waits until the state is at least `enough`. It drives the watch itself, since a controller
+    /// does not before it runs, or while it shuts down.
+    async fn store_by(&self, enough: State) -> Option<&PackedStore<K, F>> {
+        let state = || *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.watch.has_readers() {
+            return None;
+        } else if state() < enough {
+            let mut events = self.watch.read();
+            poll_fn(|cx| {
+                while state() < enough && matches!(events.poll_next_unpin(cx), Poll::Ready(Some(_)))
+                {
+                }
+                if state() < enough { Poll::Pending } else { Poll::Ready(()) }
+            })
+            .await;
+        }
+        (state() == State::Listed).then_some(&self.store)
     }
 
     /// The object of this namespace and name, or `None` if the cache has none. The namespace is empty
@@ -89,7 +135,7 @@ where
     /// Fails if the API is of another namespace. Without a cache, it fails as a request can.
     pub async fn get_opt(&self, namespace: &str, name: &str) -> Result<Option<K>> {
         let api = self.api.within(namespace)?;
-        let Some(store) = self.store().await else { return api.get_opt(name).await };
+        let Some(store) = self.cache().await else { return api.get_opt(name).await };
         let mut key = ObjectRef::new(name);
         key.namespace = api.namespace().map(str::to_owned);
         Ok(store.get(&key).map(|object| object.unpack()))
@@ -102,7 +148,7 @@ where
     /// Without a cache, it fails as a request can.
     pub async fn owned_by(&self, owner: &impl kube::Resource) -> Result<Vec<K>> {
         let uid = owner.meta().uid.as_deref().unwrap_or_default();
-        let owned = match self.store().await {
+        let owned = match self.cache().await {
             Some(store) => store.owned_by(uid),
             None => {
                 let (label_selector, field_selector) =
@@ -160,7 +206,7 @@ where
         wanted: &K,
         is_applied: fn(&K, &K, &str) -> bool,
     ) -> Result<Option<K>> {
-        let (Some(manager), Some(_)) = (&params.field_manager, self.store().await) else {
+        let (Some(manager), Some(_)) = (&params.field_manager, self.cache().await) else {
             return Ok(None);
         };
         let live = self.get_opt(F::namespace(wanted), F::name(wanted)).await?;
@@ -170,10 +216,17 @@ where
 
 impl<K, F: Watches<K>> Clone for CachedApi<K, F>
 where
-    DynamicType<K, F>: Eq + Hash,
+    DynamicType<K, F>: Clone + Eq + Hash,
 {
     fn clone(&self) -> Self {
-        CachedApi { api: self.api.clone(), config: self.config.clone(), store: self.store.clone() }
+        let CachedApi { api, config, store, watch, state } = self;
+        CachedApi {
+            api: api.clone(),
+            config: config.clone(),
+            store: store.clone(),
+            watch: watch.clone(),
+            state: state.clone(),
+        }
     }
 }
 
