@@ -100,6 +100,8 @@ mod reflect;
 mod schema;
 mod string;
 mod syntax;
+#[cfg(feature = "threads")]
+mod threads;
 mod value;
 
 #[cfg(feature = "apps")]

@@ -7,10 +7,15 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use kubewire::Format;
 use serde_json::{Value, json};
 
+/// A controller has about this much, and Go then collects far less often.
+const LIVE_HEAP_MB: usize = 200;
+
 pub struct Go {
     child: Child,
     replies: BufReader<ChildStdout>,
     payload_file: PathBuf,
+    /// The last time without the live heap, until its row takes it.
+    pub with_small_heap: Option<f64>,
 }
 
 impl Go {
@@ -28,14 +33,20 @@ impl Go {
         command.arg("bench").stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().expect("the oracle starts");
         let replies = BufReader::new(child.stdout.take().expect("piped"));
-        Go { child, replies, payload_file: scratch.join("payload") }
+        Go { child, replies, payload_file: scratch.join("payload"), with_small_heap: None }
     }
 
-    fn ask(&mut self, operation: &str, format: Format, payload: &[u8], figure: &str) -> f64 {
+    fn ask(
+        &mut self,
+        operation: &str,
+        format: Format,
+        payload: &[u8],
+        heap_mb: usize,
+        figure: &str,
+    ) -> f64 {
         std::fs::write(&self.payload_file, payload).expect("the payload is saved");
         let format = format.to_string().to_lowercase();
-        let request =
-            json!({"op": operation, "file": self.payload_file, "format": format, "budgetMs": 450});
+        let request = json!({"op": operation, "file": self.payload_file, "format": format, "budgetMs": 450, "liveHeapMb": heap_mb});
         writeln!(self.child.stdin.as_ref().expect("piped"), "{request}").expect("the oracle runs");
         let mut line = String::new();
         self.replies.read_line(&mut line).expect("the oracle answers");
@@ -45,12 +56,15 @@ impl Go {
 
     /// Microseconds for one operation, after a warm-up through several collections.
     pub fn time(&mut self, operation: &str, format: Format, payload: &[u8]) -> f64 {
-        self.ask(operation, format, payload, "nsPerOp") / 1000.0
+        let [small, large] = [0, LIVE_HEAP_MB]
+            .map(|mb| self.ask(operation, format, payload, mb, "nsPerOp") / 1000.0);
+        self.with_small_heap = Some(small);
+        large
     }
 
     /// The live bytes of the decoded value.
     pub fn heap(&mut self, protobuf: &[u8]) -> f64 {
-        self.ask("heap", Format::Protobuf, protobuf, "heapBytes")
+        self.ask("heap", Format::Protobuf, protobuf, 0, "heapBytes")
     }
 }
 

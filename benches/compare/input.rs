@@ -45,6 +45,16 @@ impl Pods {
         protobuf::from_slice(&self.body).unwrap()
     }
 
+    /// The pods over and over, each with a UID of its own.
+    pub fn repeated(&self, count: usize) -> PodList {
+        let mut list = self.decode();
+        list.items = list.items.iter().cycle().take(count).cloned().collect();
+        for (index, pod) in list.items.iter_mut().enumerate() {
+            pod.metadata.uid = format!("{index:036}").into();
+        }
+        list
+    }
+
     /// `count` of the pods at even steps, or all of them if there are no more.
     pub fn sample(&self, count: usize) -> PodList {
         let mut list = self.decode();

@@ -8,6 +8,8 @@
 //! Prints a Markdown table. In brackets is each peer's figure as a multiple of ours. Each
 //! figure is the best of several passes, since a shared machine is slow for seconds at a time.
 
+#[path = "../../tests/support/churn.rs"]
+mod churn;
 #[path = "../../tests/support/clusters.rs"]
 mod clusters;
 #[path = "../../tests/support/counting.rs"]
@@ -15,6 +17,7 @@ mod counting;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+mod cli;
 mod controllers;
 mod formats;
 mod go;
@@ -54,7 +57,10 @@ impl Run {
         if name.contains(&self.filter) {
             let (ours, peers) = measure(&mut self.go);
             let each = |figure: f64| figure / count as f64;
-            let row = Row { name, unit, ours: each(ours), peers: peers.map(|peer| peer.map(each)) };
+            let [go, pb, openapi] = peers;
+            let peers =
+                [go, self.go.with_small_heap.take(), pb, openapi].map(|peer| peer.map(each));
+            let row = Row { name, unit, ours: each(ours), peers };
             match self.rows.iter_mut().find(|earlier| earlier.name == row.name) {
                 Some(earlier) => earlier.keep_best(&row),
                 None => self.rows.push(row),
@@ -96,6 +102,7 @@ fn main() -> ExitCode {
             pods::list(&mut run, pods);
             views::rows(&mut run, pods);
             packed::rows(&mut run, pods);
+            packed::churn(&mut run, pods);
             streams::conversion(&mut run, pods);
             other_types::from_protobuf(&mut run, pods);
             formats::yaml_and_cbor(&mut run, pods);
@@ -105,9 +112,9 @@ fn main() -> ExitCode {
         pods::generated(&mut run);
         controllers::is_applied(&mut run);
         controllers::index(&mut run, &lists[0]);
-        if lists.len() == 1 {
-            pods::long_list(&mut run, &lists[0]);
-        }
+        let own = lists.last().expect("the captured list is there");
+        pods::long_list(&mut run, own);
+        cli::rows(&mut run, own);
         streams::largest_cluster(&mut run, &lists[0]);
     }
     if run.rows.is_empty() {

@@ -74,3 +74,15 @@ fn largest_cluster(pods: &[Pod]) -> (Decoder, Vec<Packed<Pod>>) {
     let cache = (0..LARGEST_CLUSTER).map(pack).collect();
     (decoder, cache)
 }
+
+/// The worse of two lifetimes of the objects that go.
+pub fn churn(run: &mut Run, list: &Pods) {
+    let pods = list.sample(5).items;
+    for (workload, make) in crate::churn::workloads(&pods) {
+        let heaps = LazyCell::new(|| [100, usize::MAX].map(|it| crate::churn::heap(&make, it)));
+        let name = format!("{}: churn of {workload}", list.name);
+        let churned = || heaps[0][0].max(heaps[1][0]);
+        run.row(&name, ("bytes a survivor", 1), |_| (churned(), [None; 3]));
+        run.row(name + ", against fresh", ("times", 1), |_| (churned() / heaps[0][1], [None; 3]));
+    }
+}

@@ -1,10 +1,12 @@
 //! Lists of pods: the main workload.
 
 use std::cell::LazyCell;
+use std::path::Path;
+use std::process::Command;
 
 use k8s_pb::api::core::v1::PodList as PbPodList;
 use kubewire::api::core::v1::PodList;
-use kubewire::{Decoder, Format, json, protobuf};
+use kubewire::{Decoder, Encoder, Format, json, protobuf};
 use prost::Message;
 
 use crate::Run;
@@ -19,6 +21,7 @@ pub fn list(run: &mut Run, pods: &Pods) {
     let Pods { name, body, count } = pods;
     codecs::<PodList, PbPodList, OpenapiPodList>(run, name, pods.time(), &|| body.clone());
     heap(run, name, &|| body.clone(), *count);
+    with_mimalloc(run, name, pods.time(), &|| body.clone(), 1);
     run.row(format!("{name}: heap, for a cache"), ("bytes a pod", *count), |_| {
         let mut decoder = None;
         let decode = || decoder.insert(Decoder::for_cache()).decode::<PodList>(body).unwrap();
@@ -31,6 +34,11 @@ pub fn list(run: &mut Run, pods: &Pods) {
         let ours = pods.decode();
         (time(|| ours.validate()), [None; 3])
     });
+    run.row(format!("{name}: validate, against our JSON decode"), ("%", 1), |_| {
+        let (ours, text) = (pods.decode(), json::to_vec(&pods.decode()));
+        let decoding = time(|| json::from_slice::<PodList>(&text).unwrap());
+        (100.0 * time(|| ours.validate()) / decoding, [None; 3])
+    });
     run.row(format!("{name}: clone"), pods.time(), |go| {
         let ours = pods.decode();
         let pb = PbPodList::decode(&ours.encode_to_vec()[..]).unwrap();
@@ -41,19 +49,58 @@ pub fn list(run: &mut Run, pods: &Pods) {
     });
 }
 
-/// The same pods ten times over, to show that the cost of one stays level.
+/// The same pods over and over, to show whether the cost of one stays level.
 pub fn long_list(run: &mut Run, pods: &Pods) {
-    let body = LazyCell::new(|| {
-        let mut list = pods.decode();
-        list.items = list.items.iter().cycle().take(5000).cloned().collect();
-        for (index, pod) in list.items.iter_mut().enumerate() {
-            pod.metadata.uid = format!("{index:036}").into();
-        }
-        protobuf::to_vec(&list)
-    });
-    let (name, body) = ("5,000 pods", || body.to_vec());
-    heap(run, name, &body, 5000);
-    codecs::<PodList, PbPodList, OpenapiPodList>(run, name, ("µs a pod", 5000), &body);
+    let body = LazyCell::new(|| protobuf::to_vec(&pods.repeated(5000)));
+    let (name, unit) = ("5,000 pods", ("µs a pod", 5000));
+    heap(run, name, &|| body.to_vec(), 5000);
+    codecs::<PodList, PbPodList, OpenapiPodList>(run, name, unit, &|| body.to_vec());
+    for format in [Format::Protobuf, Format::Json] {
+        let list = || protobuf::from_slice::<PodList>(&body).unwrap();
+        let encoder = Encoder::new(format).threads(2);
+        let body = LazyCell::new(|| encoder.to_vec(&list()).unwrap());
+        let mut row = |work: &str, operation: &str, ours: &dyn Fn() -> f64| {
+            run.row(format!("{name}, two threads: {format} {work}"), unit, |go| {
+                (ours(), [Some(go.time(operation, format, &body)), None, None])
+            });
+        };
+        row("decode", "decode", &|| {
+            time(|| Decoder::new().threads(2).decode::<PodList>(&body).unwrap())
+        });
+        row("encode", "encode", &|| {
+            let list = list();
+            time(|| encoder.to_vec(&list).unwrap())
+        });
+        row("encode, into a reused buffer", "encode", &|| {
+            let (list, mut out) = (list(), Vec::new());
+            time(|| {
+                out.clear();
+                encoder.append(&mut out, &list).unwrap()
+            })
+        });
+    }
+    with_mimalloc(run, name, unit, &|| body.to_vec(), 1);
+    with_mimalloc(run, "5,000 pods, two threads", unit, &|| body.to_vec(), 2);
+}
+
+/// A program has one allocator, so these are timed in another.
+fn with_mimalloc(
+    run: &mut Run,
+    name: &str,
+    unit: (&'static str, usize),
+    body: &dyn Fn() -> Vec<u8>,
+    threads: usize,
+) {
+    for operation in ["decode", "encode"] {
+        run.row(format!("{name}, mimalloc: protobuf {operation}"), unit, |go| {
+            let (body, file) = (body(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("pods.pb"));
+            std::fs::write(&file, &body).unwrap();
+            let mut child = Command::new(env!("CARGO_BIN_EXE_with_mimalloc"));
+            let reply = child.args([operation, &threads.to_string()]).arg(file).output().unwrap();
+            let ours = str::from_utf8(&reply.stdout).unwrap().trim().parse().unwrap();
+            (ours, [Some(go.time(operation, Format::Protobuf, &body)), None, None])
+        });
+    }
 }
 
 pub fn generated(run: &mut Run) {

@@ -2,19 +2,19 @@
 
 use std::fmt::Write;
 
-pub const PEERS: [&str; 3] = ["Go", "k8s-pb", "k8s-openapi"];
+pub const PEERS: [&str; 4] = ["Go", "Go, small heap", "k8s-pb", "k8s-openapi"];
 
 /// One measurement of ours, and the same of each peer that can do the work.
 pub struct Row {
     pub name: String,
     pub unit: &'static str,
     pub ours: f64,
-    pub peers: [Option<f64>; 3],
+    pub peers: [Option<f64>; 4],
 }
 
 pub fn print_heading() {
     println!("| Work | Unit | kubewire | {} |", PEERS.join(" | "));
-    println!("|---|---|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|--:|");
 }
 
 impl Row {
@@ -48,13 +48,15 @@ fn rounded(figure: f64) -> String {
     format!("{figure:.decimals$}")
 }
 
-/// Bars for each row, scaled to its largest.
+/// Bars for each row, scaled to its largest. Go has the better of its two.
 pub fn chart(rows: &[&Row]) -> String {
     const LINE: usize = 20;
     let mut body = String::new();
     let mut y = 0;
     for row in rows {
-        let peers = PEERS.into_iter().zip(row.peers);
+        let [go, small_heap, pb, openapi] = row.peers;
+        let go = small_heap.zip(go).map(|(a, b)| a.min(b)).or(go);
+        let peers = PEERS.into_iter().zip([go, None, pb, openapi]);
         let peers = peers.filter_map(|(name, figure)| Some((name, figure?)));
         let bars: Vec<(&str, f64)> = [("kubewire", row.ours)].into_iter().chain(peers).collect();
         let largest = bars.iter().map(|(_, figure)| *figure).fold(0.0, f64::max);

@@ -5,6 +5,7 @@ package bench
 import (
 	"io"
 	"os"
+	"runtime"
 	"time"
 
 	"kubewire/oracle/codec"
@@ -22,6 +23,8 @@ type request struct {
 	File     string       `json:"file"`
 	Format   codec.Format `json:"format"`
 	BudgetMs int64        `json:"budgetMs"`
+	// LiveHeapMb is kept alive meanwhile, which makes collections rarer.
+	LiveHeapMb int `json:"liveHeapMb"`
 }
 
 // Run answers requests until the input ends.
@@ -63,6 +66,9 @@ func timed(prepare func(payload) (workload, error)) protocol.Handler {
 		if r.BudgetMs > 0 {
 			budget = time.Duration(r.BudgetMs) * time.Millisecond
 		}
+		// It has no pointers, so it costs a collection nothing: this is Go at its best.
+		liveHeap := make([]byte, r.LiveHeapMb<<20)
+		defer runtime.KeepAlive(liveHeap)
 		return measureTime(run, budget)
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 const (
 	// Until the heap has settled at its size, page faults double the times.
-	warmUpCollections = 5
+	warmUpCollections = 3
 	// A workload that hardly allocates never reaches that many collections.
 	warmUpLimit = 3 * time.Second
 	// Few and long, so that each batch pays its share of the collections.

@@ -3,6 +3,8 @@
 mod budget;
 pub(crate) mod kept_manager;
 mod sharing;
+#[cfg(feature = "threads")]
+mod threads;
 mod values;
 
 pub(crate) use self::sharing::FlatValue;
@@ -26,6 +28,9 @@ pub struct Context {
     sharing: Option<Box<Sharing>>,
     #[cfg(feature = "packed")]
     pub(crate) dictionaries: crate::dictionary::Dictionaries,
+    /// Besides the calling thread.
+    #[cfg(feature = "threads")]
+    pub(crate) helpers: usize,
     /// How far the last number of a packed field ran past that field's end.
     pub(crate) packed_overrun: Option<usize>,
     input_address: usize,

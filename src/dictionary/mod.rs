@@ -5,8 +5,8 @@
 //!
 //! - A *sample* is not compressed, and serves whatever is most like it.
 //! - The *head* of a family is compressed against a sample. A small family costs no whole copy.
-//! - The other members are compressed against the head. A family that grows gets a sample as its
-//!   head, so that most blobs expand in one step.
+//! - The other members are compressed against the head. A family of hundreds gets a sample as its
+//!   head, so that its blobs expand in one step.
 
 mod blob;
 mod index;
@@ -21,8 +21,9 @@ use self::sketch::Sketch;
 
 /// LZ4 looks no further back.
 const LONGEST_DICTIONARY: usize = u16::MAX as usize;
-/// With this many users, a compressed head gives way to a sample.
-const LARGE_FAMILY: usize = 8;
+/// A compressed head gives way to a sample once that costs each member no more than this. A few
+/// members may outlive the rest, and then bear all of it.
+const SAMPLE_BYTES_OF_A_MEMBER: usize = 8;
 
 /// Finds dictionaries among the live blobs that it has made. Clones share them once there are any.
 #[derive(Clone, Default)]
@@ -40,7 +41,8 @@ impl Dictionaries {
         let head = head.filter(|head| (head.len() / 2..=head.len() / 8 * 9).contains(&bytes.len()));
         let Some(head) = head else { return start_family(index, bytes, family, None) };
         let is_as_full = bytes.len() >= head.len() / 16 * 15;
-        if head.is_compressed() && is_as_full && Arc::strong_count(&head) > LARGE_FAMILY {
+        let is_large = Arc::strong_count(&head) > bytes.len() / SAMPLE_BYTES_OF_A_MEMBER;
+        if head.is_compressed() && is_as_full && is_large {
             return new_sample(index, bytes, family, Sketch::of(bytes));
         }
         let delta = Delta::new(bytes, Some(head));

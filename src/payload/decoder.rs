@@ -209,6 +209,23 @@ impl Decoder {
         self
     }
 
+    /// Reads the items of a long list on up to `count` threads, of which the caller's is one. Zero
+    /// means one for each core. The result, the errors and the limits are the same as on one. Needs
+    /// the feature `threads`.
+    ///
+    /// ```
+    /// let decoder = kubewire::Decoder::new().threads(0);
+    /// ```
+    ///
+    /// The threads last for one call. A [stream](crate::stream::Reader::for_each_in_order) can use
+    /// them too.
+    #[cfg(feature = "threads")]
+    #[must_use]
+    pub fn threads(mut self, count: usize) -> Decoder {
+        self.cx.helpers = crate::threads::count_of(count) - 1;
+        self
+    }
+
     /// Says where in a file the input starts, so that errors count bytes, lines and objects from the
     /// start of that file. A [stream](crate::stream) that is given this decoder does the same.
     #[must_use]

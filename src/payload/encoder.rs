@@ -6,6 +6,7 @@ use super::envelope::kind_of;
 use super::{envelope, loss};
 use crate::api::runtime::RawExtension;
 use crate::codec::json::write::{Unwritable, Writer};
+use crate::codec::protobuf::loss::loses_fields;
 use crate::syntax::json::text::write_indented;
 use crate::{Format, Message, Result};
 
@@ -37,6 +38,13 @@ pub trait Encodable {
     #[doc(hidden)]
     fn as_extension(&self) -> Option<&RawExtension> {
         None
+    }
+
+    /// Writes the whole payload if this is a long list and nothing fails, or else nothing.
+    #[cfg(feature = "threads")]
+    #[doc(hidden)]
+    fn write_on_threads(&self, _out: &mut Vec<u8>, _encoder: &Encoder) -> bool {
+        false
     }
 
     /// The struct of the API that it is or holds.
@@ -73,11 +81,17 @@ impl<M: Message> Encodable for M {
     }
 
     fn left_out_of(&self, format: Format) -> Vec<String> {
-        if loss::loses_fields(self, format) { self.fields_lost_in(format) } else { Vec::new() }
+        if loses_fields(self, format) { self.fields_lost_in(format) } else { Vec::new() }
     }
 
     fn as_extension(&self) -> Option<&RawExtension> {
         (self as &dyn Any).downcast_ref()
+    }
+
+    #[cfg(feature = "threads")]
+    fn write_on_threads(&self, out: &mut Vec<u8>, encoder: &Encoder) -> bool {
+        let named = self.as_long_list().zip(M::table().type_name());
+        named.is_some_and(|(list, name)| encoder.write_long_list(out, list, name))
     }
 
     #[cfg(feature = "arbitrary")]
@@ -115,6 +129,11 @@ impl<T: Encode> Encodable for Arc<T> {
         T::as_extension(self)
     }
 
+    #[cfg(feature = "threads")]
+    fn write_on_threads(&self, out: &mut Vec<u8>, encoder: &Encoder) -> bool {
+        T::write_on_threads(self, out, encoder)
+    }
+
     #[cfg(feature = "arbitrary")]
     fn as_message(&self) -> Option<&dyn crate::reflect::AnyMessage> {
         T::as_message(self)
@@ -141,13 +160,21 @@ impl<T: Encode> Encodable for Arc<T> {
 pub struct Encoder {
     pub(crate) format: Format,
     pub(crate) pretty: bool,
-    lossy: bool,
+    pub(super) lossy: bool,
+    #[cfg(feature = "threads")]
+    pub(super) threads: usize,
 }
 
 impl Encoder {
     /// An encoder that writes `format` as an apiserver does.
     pub const fn new(format: Format) -> Encoder {
-        Encoder { format, pretty: false, lossy: false }
+        Encoder {
+            format,
+            pretty: false,
+            lossy: false,
+            #[cfg(feature = "threads")]
+            threads: 1,
+        }
     }
 
     /// Indents JSON by two spaces, and, like Go, leaves out its final newline. Other formats stay
@@ -172,6 +199,19 @@ impl Encoder {
     #[must_use]
     pub const fn lossy(self, lossy: bool) -> Encoder {
         Encoder { lossy, ..self }
+    }
+
+    /// Writes the items of a long list in protobuf or compact JSON on up to `count` threads, of which
+    /// the caller's is one. Zero means one for each core. The bytes and the errors are the same as on
+    /// one. Needs the feature `threads`.
+    ///
+    /// ```
+    /// let encoder = kubewire::Encoder::new(kubewire::Format::Protobuf).threads(0);
+    /// ```
+    #[cfg(feature = "threads")]
+    #[must_use]
+    pub fn threads(self, count: usize) -> Encoder {
+        Encoder { threads: crate::threads::count_of(count), ..self }
     }
 
     /// The format that it writes.
@@ -228,6 +268,10 @@ impl Encoder {
 
     #[inline]
     fn write(&self, out: &mut Vec<u8>, object: &dyn Encodable) -> Result<()> {
+        #[cfg(feature = "threads")]
+        if self.threads > 1 && object.write_on_threads(out, self) {
+            return Ok(());
+        }
         self.check_loss(self.format, |format| object.left_out_of(format))?;
         match self.format {
             Format::Protobuf => object.write_protobuf(out)?,

@@ -13,6 +13,8 @@ pub(crate) mod media_type;
 pub(crate) mod object;
 pub(crate) mod serde;
 mod table;
+#[cfg(feature = "threads")]
+mod threads;
 #[cfg(feature = "view")]
 pub(crate) mod view;
 #[cfg(feature = "yaml")]

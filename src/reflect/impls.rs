@@ -161,6 +161,11 @@ impl<T: Value> AnyList for Vec<T> {
         self.shrink_to_fit();
     }
 
+    #[cfg(feature = "threads")]
+    fn all_mut(&mut self) -> Vec<Mut<'_>> {
+        self.iter_mut().map(T::view_mut).collect()
+    }
+
     #[cfg(feature = "arbitrary")]
     fn remove(&mut self, index: usize) {
         Vec::remove(self, index);

@@ -27,7 +27,7 @@ pub(crate) use crate::schema::indexes;
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 
 /// A message, as the generator implements it. Indexes are those of [`MessageInfo::fields`].
-pub trait Reflect {
+pub trait Reflect: Send + Sync {
     #[doc(hidden)]
     fn field(&self, index: usize) -> Ref<'_>;
     #[doc(hidden)]
@@ -124,6 +124,8 @@ pub trait AnyList {
     }
     /// Keeps the first `len` items, and no spare room.
     fn finish(&mut self, len: usize);
+    #[cfg(feature = "threads")]
+    fn all_mut(&mut self) -> Vec<Mut<'_>>;
     #[cfg(feature = "arbitrary")]
     fn remove(&mut self, index: usize);
 }

@@ -366,8 +366,8 @@ pub(super) fn not_an_object() -> Error {
 /// The way out for a stream's errors. It remembers that one has ended the stream.
 #[derive(Default)]
 pub(super) struct Fuse {
-    ended_by: Option<ErrorKind>,
-    start: Place,
+    pub(super) ended_by: Option<ErrorKind>,
+    pub(super) start: Place,
 }
 
 impl Fuse {

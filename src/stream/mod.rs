@@ -31,6 +31,8 @@ mod watch;
 pub use boundary::Boundary;
 pub use documents::DocumentDecoder;
 pub use event::{Bookmark, Event};
+#[cfg(feature = "threads")]
+pub use list::EncodedItem;
 pub use list::{ListDecoder, ListEncoder, ListHead};
 pub use reader::Reader;
 pub use watch::{WatchDecoder, WatchEncoder};

@@ -21,10 +21,10 @@ use crate::{Decode, Result};
 /// ```
 #[derive(Debug)]
 pub struct Reader<D, R> {
-    decoder: D,
+    pub(super) decoder: D,
     reader: BufReader<R>,
     is_at_end_of_input: bool,
-    has_ended: bool,
+    pub(super) has_ended: bool,
 }
 
 impl<D, R: Read> Reader<D, R> {
@@ -38,7 +38,7 @@ impl<D, R: Read> Reader<D, R> {
         (self.decoder, self.reader)
     }
 
-    fn next_with<T>(
+    pub(super) fn next_with<T>(
         &mut self,
         decode: impl Fn(&mut D, &mut &[u8]) -> Option<Result<T>>,
         end_input: impl Fn(&mut D),

@@ -61,7 +61,8 @@ fn a_thousand_pods_set_400_paths() {
 
 #[test]
 fn both_generators_make_what_real_pods_have() {
-    let features: [(&str, fn(&Pod) -> bool); 5] = [
+    type Has = fn(&Pod) -> bool;
+    let features: [(&str, Has); 5] = [
         ("sidecar", |it| {
             it.spec.init_containers.iter().any(|it| it.restart_policy.as_deref() == Some("Always"))
         }),

@@ -1,5 +1,7 @@
 //! Packed objects: what they give back, and the memory that they take.
 
+#[path = "../support/churn.rs"]
+mod churn;
 #[path = "../support/clusters.rs"]
 mod clusters;
 #[path = "../support/counting.rs"]

@@ -91,3 +91,13 @@ fn a_clone_allocates_nothing() {
     let pod: Packed<Pod> = kubewire::from_slice(&protobuf::to_vec(&singles()[0])).unwrap();
     assert_eq!(measure(|| pod.clone()).1.peak, 0);
 }
+
+#[test]
+fn a_survivor_takes_at_most_three_times_its_fresh_size() {
+    let pods = singles();
+    for ((name, make), lifetime) in crate::churn::workloads(&pods).iter().zip([usize::MAX, 20, 500])
+    {
+        let [churned, fresh] = crate::churn::heap(make, lifetime);
+        assert!(churned <= 3.0 * fresh, "{name}: {churned} against {fresh}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Apply bodies, merge patches and JSON Patches.
 
+#[path = "../support/counting.rs"]
+mod counting;
 #[path = "../support/loose_json.rs"]
 mod loose_json;
 #[path = "../support/mod.rs"]
@@ -8,6 +10,7 @@ mod support;
 mod any_value;
 mod apply;
 mod given;
+mod limits;
 mod merge;
 mod operations;
 mod setters;

@@ -11,6 +11,8 @@ mod documents;
 mod list;
 #[cfg(all(feature = "cbor", feature = "yaml"))]
 mod list_formats;
+#[cfg(all(feature = "cbor", feature = "threads", feature = "yaml"))]
+mod threads;
 #[cfg(feature = "tokio")]
 mod tokio;
 mod watch;

@@ -82,7 +82,9 @@ impl Source {
 
     /// The length of the line at hand, or of a few thousand bytes of it. A lone CR becomes an LF.
     pub fn line_len(&mut self) -> usize {
-        let len = self.span(0, |byte| byte != b'\n' && byte != b'\r');
+        let at_hand = &self.buffer[self.start..];
+        let len = memchr::memchr2(b'\n', b'\r', &at_hand[..at_hand.len().min(4096)]);
+        let len = len.unwrap_or_else(|| self.span(0, |byte| byte != b'\n' && byte != b'\r'));
         match self.byte(len) {
             Some(b'\r') if self.has(len, b"\r\n") => len + 2,
             Some(b'\r' | b'\n') => {

@@ -3,7 +3,11 @@
 //! Measuring a whole list and then writing it would fetch every item from memory twice. Here each
 //! item is measured just before it is written, while it is in the processor's cache.
 
+use std::ops::Range;
+
 use crate::codec::protobuf::LongList;
+#[cfg(feature = "threads")]
+use crate::codec::protobuf::threads::Part;
 use crate::syntax::protobuf::sink::{Encoded, Length, Nested, Payload};
 use crate::{List, Listable};
 
@@ -14,7 +18,7 @@ pub(crate) const LONG: usize = 64;
 const LARGEST_ESTIMATE: usize = 64 << 20;
 
 impl<T: Listable> LongList for List<T> {
-    fn append_with_length(&self, out: &mut Vec<u8>) {
+    fn append_around(&self, out: &mut Vec<u8>, items: &mut dyn FnMut(&mut Vec<u8>)) {
         // The median of a few items. One huge item would inflate a mean, and with too little room
         // the whole list is copied.
         let sample = self.items.iter().step_by(self.items.len().div_ceil(8).max(1));
@@ -28,13 +32,30 @@ impl<T: Listable> LongList for List<T> {
         Length(estimate).append_to(out);
         let start = out.len();
         Nested(1, &self.metadata).append_to(out);
-        for item in &self.items {
-            Nested(2, item).append_to(out);
-        }
+        items(out);
         Encoded(self.unknown_fields.protobuf()).append_to(out);
 
         // This moves the items only if the true length needs another number of bytes.
         let length = Length(out.len() - start).to_vec();
         out.splice(length_start..start, length);
+    }
+
+    fn append_items(&self, out: &mut Vec<u8>, indexes: Range<usize>) {
+        self.items[indexes].iter().for_each(|item| Nested(2, item).append_to(out));
+    }
+
+    fn item_count(&self) -> usize {
+        self.items.len()
+    }
+
+    #[cfg(feature = "threads")]
+    fn item(&self, index: usize) -> &dyn Part {
+        &self.items[index]
+    }
+
+    #[cfg(feature = "threads")]
+    fn without_items(&self) -> Box<dyn Part> {
+        let (metadata, unknown_fields) = (self.metadata.clone(), self.unknown_fields.clone());
+        Box::new(List::<T> { metadata, items: Vec::new(), unknown_fields })
     }
 }

@@ -84,7 +84,7 @@ impl<T: Listable> Fields for List<T> {
     #[inline]
     fn merge_known<S: Source>(&mut self, input: &mut S) {
         input.field(1, 0b01, &mut self.metadata);
-        input.field(2, 0b10, &mut self.items);
+        input.items(2, 0b10, &mut self.items);
     }
 
     #[inline]

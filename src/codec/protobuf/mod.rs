@@ -2,9 +2,14 @@
 
 pub(crate) mod collections;
 mod flat_map;
+pub(crate) mod loss;
 pub(crate) mod prost;
 pub(crate) mod scalars;
 mod source;
+#[cfg(feature = "threads")]
+pub(crate) mod threads;
+
+use std::ops::Range;
 
 pub(crate) use self::source::Source;
 use self::source::{InOrder, OneField};
@@ -34,9 +39,20 @@ pub trait Fields: Described {
 }
 
 /// A list that is faster to write front to back.
-pub trait LongList {
+pub trait LongList: Sync {
     /// Appends the list's message, with its length in front.
-    fn append_with_length(&self, out: &mut Vec<u8>);
+    fn append_with_length(&self, out: &mut Vec<u8>) {
+        self.append_around(out, &mut |out| self.append_items(out, 0..self.item_count()));
+    }
+
+    /// The same, around what `items` appends.
+    fn append_around(&self, out: &mut Vec<u8>, items: &mut dyn FnMut(&mut Vec<u8>));
+    fn append_items(&self, out: &mut Vec<u8>, indexes: Range<usize>);
+    fn item_count(&self) -> usize;
+    #[cfg(feature = "threads")]
+    fn item(&self, index: usize) -> &dyn threads::Part;
+    #[cfg(feature = "threads")]
+    fn without_items(&self) -> Box<dyn threads::Part>;
 }
 
 /// A type that is a message on the wire.

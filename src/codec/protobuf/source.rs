@@ -3,7 +3,7 @@
 //! Go writes fields by rising number, so [`InOrder`] takes nearly all of them in one pass, with no
 //! dispatch. It refuses nothing: whatever it leaves, [`OneField`] takes.
 
-use super::Wire;
+use super::{Fields, Wire};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::syntax::protobuf::wire::{self, Field};
@@ -12,6 +12,12 @@ use crate::syntax::protobuf::wire::{self, Field};
 pub trait Source {
     /// `mark` is its bit among the [given](crate::reflect::given) fields, or zero.
     fn field<T: Wire>(&mut self, number: u32, mark: u64, target: &mut T);
+
+    /// The items of a list kind.
+    #[inline(always)]
+    fn items<T: Fields>(&mut self, number: u32, mark: u64, target: &mut Vec<T>) {
+        self.field(number, mark, target);
+    }
 
     /// A field that must not be touched unless the input has it.
     fn field_by(&mut self, number: u32, merge: impl FnOnce(Field<'_>, &mut Context) -> Result<()>);
@@ -45,6 +51,15 @@ impl Source for InOrder<'_, '_> {
                     &[]
                 }
             };
+        }
+    }
+
+    #[cfg(feature = "threads")]
+    #[inline]
+    fn items<T: Fields>(&mut self, number: u32, mark: u64, target: &mut Vec<T>) {
+        match super::threads::merge_leading(target, number, self.input, self.cx) {
+            Some(rest) => (self.input, self.given) = (rest, self.given | mark),
+            None => self.field(number, mark, target),
         }
     }
 

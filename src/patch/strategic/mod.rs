@@ -4,16 +4,15 @@ mod apply;
 mod diff;
 mod lists;
 mod node;
+mod open;
 mod outcome;
 mod values;
-
-use node::Node;
 
 use super::precondition::{replaces_list, with_version_of};
 use crate::codec::json::write::json_of;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reflect::{AnyMessage, Ref, unknown};
-use crate::syntax::json::scan::whole_value;
+use crate::syntax::json::scan::{Scanner, whole_value};
 use crate::{Format, Message, RawJson};
 
 /// In an object, or in an item that stands for its list: `replace` or `delete`.
@@ -100,8 +99,8 @@ pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 ///
 /// # Errors
 ///
-/// It is an error if the patch is malformed, or if the result is not a `T`. So it is if `object`
-/// has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry
+/// It is an error if the patch is malformed or past the default [`Limits`](crate::Limits), or if the
+/// result is not a `T`. So it is if `object` has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry
 /// them. To accept their loss, call [`Message::discard_unknown_fields`] first.
 pub fn apply_strategic_merge<T: Message>(object: &T, patch: &[u8]) -> Result<T> {
     check_nothing_is_lost(object)?;
@@ -114,9 +113,10 @@ fn read<T: Message>(json: &[u8]) -> Result<T> {
 
 #[inline]
 fn patched_json(object: &dyn AnyMessage, patch: &[u8]) -> Result<Vec<u8>> {
-    let patch = Node::from_text(whole_value(patch)?).opened_fully()?;
+    let patch = open::fully(whole_value(patch)?)?;
     let json = json_of(Ref::Message(object))?;
-    Ok(apply::document(Node::from_text(&json), patch, object.info())?.to_vec())
+    let live = open::as_far_as(&mut Scanner::new(&json), Some(&patch))?;
+    Ok(apply::document(live, patch, object.info())?.to_vec())
 }
 
 fn is_directive(key: &str) -> bool {

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::patch::members;
 use crate::syntax::json::items;
 use crate::syntax::json::scan::{Scanner, Token};
-use crate::syntax::json::text::{write_float, write_string};
+use crate::syntax::json::text::write_string;
 
 pub(super) type Members<'a> = BTreeMap<String, Node<'a>>;
 
@@ -88,35 +88,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Takes apart every level, and spells numbers as a server does, which takes `3.0` for `3`.
-    #[inline]
-    pub(super) fn opened_fully(self) -> Result<Node<'a>> {
-        if let Node::Text(json) = &self {
-            members::check_depth(json)?;
-        }
-        self.open_every_level()
-    }
-
-    #[inline]
-    fn open_every_level(self) -> Result<Node<'a>> {
-        let mut node = self.opened()?;
-        let mut open = |part: &mut Node<'a>| {
-            *part = std::mem::replace(part, Node::NULL).open_every_level()?;
-            Ok::<(), Error>(())
-        };
-        match &mut node {
-            Node::Object(members) => members.values_mut().try_for_each(&mut open)?,
-            Node::List(items) => items.iter_mut().try_for_each(&mut open)?,
-            Node::Text(json) => {
-                if let Some(number) = float(json) {
-                    *json = Cow::Owned(Vec::new());
-                    write_float(json.to_mut(), number);
-                }
-            }
-        }
-        Ok(node)
-    }
-
     #[inline]
     pub(super) fn to_vec(&self) -> Vec<u8> {
         let mut out = Vec::new();
@@ -158,11 +129,4 @@ fn parts<'j, 'n>(json: &'j [u8], node: impl Fn(&'j [u8]) -> Node<'n>) -> Result<
         return Ok(Node::Object(members.into_iter().map(|(key, it)| (key, node(it))).collect()));
     }
     Ok(Node::List(items(json)?.into_iter().flatten().map(node).collect()))
-}
-
-/// A number that has a fraction or an exponent.
-#[inline]
-fn float(json: &[u8]) -> Option<f64> {
-    let number: f64 = str::from_utf8(json).ok()?.parse().ok()?;
-    (number.is_finite() && json.iter().any(|byte| b".eE".contains(byte))).then_some(number)
 }

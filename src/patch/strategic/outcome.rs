@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::diff::keys;
-use super::node::Node;
 use super::{json_of, refusal};
 use crate::error::{Error, Result, Segment, at_index, within};
 use crate::reflect::{AnyMap, AnyMessage, Ref, indexes};
@@ -72,7 +71,7 @@ fn entries(patched: &dyn AnyMap, wanted: &dyn AnyMap) -> Result<()> {
 /// A server sorts the keys of raw JSON, and spells its numbers anew.
 #[inline]
 fn respelled(json: &[u8]) -> Result<Vec<u8>> {
-    Ok(Node::from_text(json).opened_fully()?.to_vec())
+    Ok(super::open::fully(&json)?.to_vec())
 }
 
 fn changed() -> Error {

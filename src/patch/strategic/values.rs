@@ -48,7 +48,7 @@ pub(super) fn sendable(json: Vec<u8>) -> Result<Node<'static>> {
             Node::Text(_) => false,
         }
     }
-    if has_patch_key(&Node::from_text(&json).opened_fully()?) {
+    if has_patch_key(&super::open::fully(&json)?) {
         return Err(taken_for_directive(PATCH));
     }
     Ok(Node::from_text(json))

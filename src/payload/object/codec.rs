@@ -181,6 +181,13 @@ impl Encodable for Object {
         Some(self.typed()?)
     }
 
+    #[cfg(feature = "threads")]
+    #[inline]
+    fn write_on_threads(&self, out: &mut Vec<u8>, encoder: &crate::Encoder) -> bool {
+        let Content::Typed(typed) = &self.content else { return false };
+        typed.long_list().is_some_and(|list| encoder.write_long_list(out, list, self.type_name()))
+    }
+
     fn write_protobuf(&self, out: &mut Vec<u8>) -> Result<()> {
         match &self.content {
             Content::Typed(typed) => {

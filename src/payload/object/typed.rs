@@ -3,9 +3,9 @@
 use std::any::Any;
 
 use crate::api::meta::v1::ObjectMeta;
-use crate::codec::protobuf::Body;
+use crate::codec::protobuf::{Body, loss};
 use crate::context::Context;
-use crate::payload::{envelope, loss};
+use crate::payload::envelope;
 use crate::reflect::{AnyMessage, Mut, Ref};
 use crate::schema::type_meta::TypeName;
 use crate::{Format, Resource, Result};
@@ -16,6 +16,8 @@ pub(crate) trait AnyKind: AnyMessage + Send + Sync {
     fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>);
     fn loses_fields(&self, format: Format) -> bool;
     fn clone_boxed(&self) -> Box<dyn AnyKind>;
+    #[cfg(feature = "threads")]
+    fn long_list(&self) -> Option<&dyn crate::codec::protobuf::LongList>;
 }
 
 impl<R: Resource> AnyKind for R {
@@ -33,6 +35,11 @@ impl<R: Resource> AnyKind for R {
 
     fn clone_boxed(&self) -> Box<dyn AnyKind> {
         Box::new(self.clone())
+    }
+
+    #[cfg(feature = "threads")]
+    fn long_list(&self) -> Option<&dyn crate::codec::protobuf::LongList> {
+        self.as_long_list()
     }
 }
 

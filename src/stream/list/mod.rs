@@ -2,11 +2,14 @@
 
 #[cfg(feature = "cbor")]
 mod cbor;
+mod cut;
 mod encoder;
 mod fields;
 mod head;
 mod json;
 mod protobuf;
+#[cfg(feature = "threads")]
+mod threads;
 #[cfg(feature = "yaml")]
 mod yaml;
 
@@ -17,13 +20,15 @@ use std::panic::AssertUnwindSafe;
 
 use bytes::Buf;
 
+#[cfg(feature = "threads")]
+pub use self::encoder::EncodedItem;
 pub use self::encoder::ListEncoder;
 use self::head::Layout;
 pub use self::head::ListHead;
 use super::FailedItem;
 use super::input::{Fuse, Input, Piece, Position};
 use crate::context::Context;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::schema::MessageInfo;
 use crate::schema::type_meta::TypeMeta;
 use crate::syntax::protobuf::envelope::{MAGIC, raw_of};
@@ -88,10 +93,11 @@ enum Place {
     #[cfg(feature = "cbor")]
     Cbor(cbor::Place),
     #[cfg(not(all(feature = "yaml", feature = "cbor")))]
-    NotEnabled,
+    NotEnabled(Format),
 }
 
 /// What the formats fill in as they go.
+#[derive(Clone)]
 struct Reading {
     decoder: Decoder,
     expected: Option<&'static MessageInfo>,
@@ -132,13 +138,21 @@ impl<T: Decode> ListDecoder<T> {
     /// An error without an [`item`](Error::item) ends the list: later input is discarded. A Status
     /// in place of the list is such an error, and [holds it](Error::status).
     pub fn decode(&mut self, input: &mut impl Buf) -> Option<Result<T>> {
+        self.drive(input, List::next)
+    }
+
+    fn drive<U>(
+        &mut self,
+        input: &mut impl Buf,
+        step: impl Fn(&mut List, &mut &[u8]) -> Result<Option<U>>,
+    ) -> Option<Result<U>> {
         if !self.list.terminator.is_empty() {
             let mut terminator = self.list.terminator;
-            let result = self.fuse.drive(&mut terminator, |chunk| self.list.next(chunk));
+            let result = self.fuse.drive(&mut terminator, |chunk| step(&mut self.list, chunk));
             self.list.terminator = terminator;
             return result;
         }
-        self.fuse.drive(input, |chunk| self.list.next(chunk))
+        self.fuse.drive(input, |chunk| step(&mut self.list, chunk))
     }
 
     /// What has come of the list's own fields. Except in protobuf, they may follow the items.
@@ -187,7 +201,7 @@ impl List {
             #[cfg(feature = "cbor")]
             Format::Cbor => Place::Cbor(cbor::Place::default()),
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
-            _ => Place::NotEnabled,
+            _ => Place::NotEnabled(format),
         };
         let (head, item_type, layout) = (ListHead::default(), TypeMeta::default(), Layout::Plain);
         let reading = Reading { decoder, expected, head, head_len: 0, item_type, layout, count: 0 };
@@ -211,20 +225,11 @@ impl List {
                 let piece = Piece { bytes: &bytes, start, exceeded: None };
                 return self.reading.item(self.format, piece, index).map(Some);
             }
-            if self.input.skip_excess(chunk)? || chunk.is_empty() && !self.has_more_at_hand() {
+            if self.needs_input(chunk)? {
                 return Ok(None);
             }
-            let (input, reading) = (&mut self.input, &mut self.reading);
-            let piece = match &mut self.place {
-                Place::Protobuf(place) => place.step(input, chunk, reading),
-                Place::Json(place) => place.step(input, chunk, reading),
-                #[cfg(feature = "yaml")]
-                Place::Yaml(place) => place.step(input, chunk, reading),
-                #[cfg(feature = "cbor")]
-                Place::Cbor(place) => place.step(input, chunk, reading),
-                #[cfg(not(all(feature = "yaml", feature = "cbor")))]
-                Place::NotEnabled => Err(self.format.not_enabled()),
-            };
+            let reading = &mut self.reading;
+            let piece = self.place.step(&mut self.input, chunk, reading);
             let Some(piece) = piece.transpose() else { continue };
             let index = reading.count;
             let piece = piece.and_then(|piece| reading.count_item(self.format, piece));
@@ -232,12 +237,14 @@ impl List {
             {
                 let piece = piece?;
                 match reading.item(self.format, piece, index) {
-                    Err(error) if reading.may_explain_later(&error) => {
+                    Err(error) if reading.lacks_kind() && error.kind() == ErrorKind::WrongKind => {
                         self.waiting.push_back(Ok((index, piece.start, piece.bytes.into())));
                         continue;
                     }
                     #[cfg(feature = "yaml")]
-                    item if self.format == Format::Yaml => return self.judge_yaml(item, index),
+                    item if let Some(origin) = self.place.yaml_item() => {
+                        return reading.judge_yaml(item, origin, index).map(Some);
+                    }
                     item => return item.map(Some),
                 }
             }
@@ -247,6 +254,11 @@ impl List {
             let fits = reading.decoder.cx.limits.check_input_size(self.waiting_len);
             fits.map_err(|error| self.input.position.mark(error))?;
         }
+    }
+
+    #[inline]
+    fn needs_input(&mut self, chunk: &mut &[u8]) -> Result<bool> {
+        Ok(self.input.skip_excess(chunk)? || chunk.is_empty() && !self.has_more_at_hand())
     }
 
     /// Whether the format can take a step without input.
@@ -269,7 +281,7 @@ impl List {
             #[cfg(feature = "cbor")]
             Place::Cbor(place) => place.is_whole(),
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
-            Place::NotEnabled => false,
+            Place::NotEnabled(_) => false,
         }
     }
 
@@ -277,12 +289,34 @@ impl List {
     fn finish(&self) -> Result<ListHead> {
         match self.place {
             #[cfg(not(all(feature = "yaml", feature = "cbor")))]
-            Place::NotEnabled => Err(self.format.not_enabled()),
+            Place::NotEnabled(_) => Err(self.format.not_enabled()),
             _ if !self.is_whole() => {
                 let count = self.reading.count;
                 Err(self.input.cut_inside(&format!("the list, after {count} of its items")))
             }
             _ => Ok(self.reading.head.clone()),
+        }
+    }
+}
+
+impl Place {
+    /// Takes one part of the list, and gives it if it is an item.
+    #[inline]
+    fn step<'a, 'c: 'a>(
+        &'a mut self,
+        input: &'a mut Input,
+        chunk: &mut &'c [u8],
+        reading: &mut Reading,
+    ) -> Result<Option<Piece<'a>>> {
+        match self {
+            Place::Protobuf(place) => place.step(input, chunk, reading),
+            Place::Json(place) => place.step(input, chunk, reading),
+            #[cfg(feature = "yaml")]
+            Place::Yaml(place) => place.step(input, chunk, reading),
+            #[cfg(feature = "cbor")]
+            Place::Cbor(place) => place.step(input, chunk, reading),
+            #[cfg(not(all(feature = "yaml", feature = "cbor")))]
+            Place::NotEnabled(format) => Err(format.not_enabled()),
         }
     }
 }
@@ -305,9 +339,10 @@ impl Reading {
         self.decoder.cx.begin(field)
     }
 
-    fn may_explain_later(&self, error: &Error) -> bool {
-        let is_unnamed = self.head.kind.is_empty() || self.head.api_version.is_empty();
-        is_unnamed && self.expected.is_none() && error.kind() == ErrorKind::WrongKind
+    /// Whether an item may have to wait for the list's kind.
+    #[inline]
+    fn lacks_kind(&self) -> bool {
+        (self.head.kind.is_empty() || self.head.api_version.is_empty()) && self.expected.is_none()
     }
 
     /// Counts an item, and fails it if it is over the limit.

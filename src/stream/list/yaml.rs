@@ -1,7 +1,7 @@
 //! Takes the parts of a YAML list.
 
 use super::fields::{Fields, items_twice};
-use super::{List, Reading, failed};
+use super::{Reading, failed};
 use crate::Format;
 use crate::error::{Error, ErrorKind, Result};
 use crate::payload::yaml::{check_is_one_object, with_duplicates};
@@ -87,15 +87,21 @@ impl Place {
     }
 }
 
-impl List {
-    /// Adds what only the YAML shows to the item just read: duplicate keys, and an error's place.
-    pub(super) fn judge_yaml<T>(&self, item: Result<T>, index: usize) -> Result<Option<T>> {
-        let super::Place::Yaml(place) = &self.place else { return item.map(Some) };
-        let Some(Item { json, duplicate_keys, .. }) = &place.item else { return item.map(Some) };
-        with_duplicates(item, duplicate_keys, &self.reading.decoder).map(Some).map_err(|error| {
-            let found = place.parts.locate(&error.segments().collect::<Vec<_>>());
-            let (line, column) = found.unwrap_or((1, 1));
-            error.without_place().at_line(line, column).of_item(failed(index, Format::Json, json))
+impl super::Place {
+    /// The item whose JSON was last given, if the list is YAML.
+    pub(super) fn yaml_item(&mut self) -> Option<Item> {
+        let super::Place::Yaml(place) = self else { return None };
+        place.item.take()
+    }
+}
+
+impl Reading {
+    /// Adds what only the YAML shows to an item: duplicate keys, and an error's place.
+    pub(super) fn judge_yaml<T>(&self, read: Result<T>, item: Item, index: usize) -> Result<T> {
+        with_duplicates(read, &item.duplicate_keys, &self.decoder).map_err(|error| {
+            let (line, column) = item.locate(error.segments());
+            let failed = failed(index, Format::Json, &item.json);
+            error.without_place().at_line(line, column).of_item(failed)
         })
     }
 }

@@ -84,3 +84,28 @@ impl ValueEnd {
         None
     }
 }
+
+#[cfg(feature = "threads")]
+impl<'a> super::scan::Scanner<'a> {
+    #[inline]
+    pub(crate) fn len_left(&self) -> usize {
+        self.input.len() - self.position
+    }
+
+    /// Takes the array that is next, if it has only objects, and looks at none of them.
+    #[inline]
+    pub(crate) fn unchecked_objects(
+        &mut self,
+        visit: &mut dyn FnMut(&'a [u8]) -> Option<()>,
+    ) -> Option<()> {
+        let mut entries = super::Entries::default();
+        while entries.next_index(self).ok()?.is_some() {
+            self.take_whitespace();
+            let rest = Some(&self.input[self.position..]).filter(|it| it.starts_with(b"{"))?;
+            let len = ValueEnd::new(b'{').find(rest)?;
+            self.position += len;
+            visit(&rest[..len])?;
+        }
+        Some(())
+    }
+}

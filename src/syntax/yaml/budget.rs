@@ -1,6 +1,7 @@
 //! Bounds what a document may cost, above all through aliases.
 
 use super::fault::Fault;
+use super::tree::VALUE_SIZE;
 use crate::{ErrorKind, Limits};
 
 /// The extent of a value with every alias in it expanded.
@@ -21,7 +22,7 @@ impl Extent {
 
 #[derive(Clone)]
 pub(super) struct Budget {
-    depth_limit: usize,
+    pub(super) depth_limit: usize,
     pub(super) memory_limit: usize,
     /// Counted over the whole file, or many small documents could each expand to the limit.
     expanded_bytes: usize,
@@ -67,8 +68,13 @@ impl Budget {
         Ok(())
     }
 
-    pub(super) fn count_node(&mut self) {
-        self.nodes += 1;
+    /// Whether a tree of this many values and bytes of text would be within the limit.
+    pub(super) fn has_room_for(&self, nodes: usize, text_bytes: usize) -> bool {
+        nodes.saturating_mul(VALUE_SIZE).saturating_add(text_bytes) <= self.memory_limit
+    }
+
+    pub(super) fn count_nodes(&mut self, count: usize) {
+        self.nodes += count;
     }
 
     pub(super) fn charge_alias(&mut self, target: Extent, offset: usize) -> Result<(), Fault> {

@@ -8,11 +8,9 @@ use super::budget::{Budget, Extent};
 use super::fault::Fault;
 use super::parser::{Event, Parser};
 use super::scalar::{Scalar, is_merge_key};
-use super::tree::{Entry, Link, Tree, Value};
+use super::tree::{Entry, Link, Tree, VALUE_SIZE, Value};
 use crate::Str;
 use crate::error::{Path, Segment};
-
-const VALUE_SIZE: usize = size_of::<Value>() + size_of::<Link>();
 
 /// Returns `None` for a document of nothing but comments.
 pub(super) fn compose(document: &[u8], budget: &mut Budget) -> Result<Option<Tree>, Fault> {
@@ -128,7 +126,7 @@ impl Composer<'_> {
     }
 
     fn store(&mut self, value: Value, text_bytes: usize, offset: usize) -> Result<Node, Fault> {
-        self.budget.count_node();
+        self.budget.count_nodes(1);
         self.budget.charge_memory(VALUE_SIZE + text_bytes, offset)?;
         let link = Link { value: self.values.len(), offset };
         self.values.push(value);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::block::{self, Converted};
 use super::budget::Budget;
 use super::compose::compose;
 use super::encoding::whole_text;
@@ -101,6 +102,10 @@ impl Iterator for Documents<'_> {
 }
 
 fn convert(chunk: &Chunk<'_>, budget: &mut Budget) -> Result<Option<Document>, Fault> {
+    if let Some(Converted { json, start, .. }) = block::to_json(chunk.text, budget) {
+        let line = chunk.position(start).0;
+        return Ok(Some(Document { json, line, duplicate_keys: Vec::new(), ignored_line: None }));
+    }
     let tree = compose(chunk.text, budget)?.filter(|tree| !tree.is_null());
     tree.map(|tree| Document::new(chunk, tree, budget.memory_limit)).transpose()
 }

@@ -1,8 +1,11 @@
 //! Reads a list in parts: its own fields, and each item, as JSON.
 
+use std::sync::Arc;
+
 use super::anchors::Anchors;
+use super::block::{self, Converted};
 use super::budget::Budget;
-use super::compose::compose_part;
+use super::compose::{compose, compose_part};
 use super::cut::{Cut, Cutter};
 use super::documents::Document;
 use super::fault::Fault;
@@ -27,6 +30,30 @@ pub(crate) struct Item {
     pub(crate) json: Vec<u8>,
     pub(crate) line_and_column: (usize, usize),
     pub(crate) duplicate_keys: Vec<String>,
+    /// What it was cut out with, and its index there.
+    source: (Arc<Sequence>, usize),
+}
+
+struct Sequence {
+    text: Vec<u8>,
+    start: (usize, usize),
+    /// The fast path makes none, and takes only text that needs no anchors.
+    tree: Option<Tree>,
+}
+
+impl Item {
+    /// The line and column of the field at `path`.
+    pub(crate) fn locate<'a>(&self, path: impl Iterator<Item = &'a Segment>) -> (usize, usize) {
+        let (Sequence { text, start, tree }, index) = (&*self.source.0, self.source.1);
+        let path = Vec::from_iter([Segment::Index(index)].into_iter().chain(path.cloned()));
+        let parse =
+            || compose(text, &mut Budget::new(&Limits::new().with_memory(usize::MAX), 0)).ok()?;
+        let offset = match tree {
+            Some(tree) => Some(tree.offset_of(&path)),
+            None => parse().map(|tree| tree.offset_of(&path)),
+        };
+        offset.map_or(self.line_and_column, |offset| Chunk { text, start: *start }.position(offset))
+    }
 }
 
 /// Holds the list's own fields, its anchors, and one item.
@@ -38,7 +65,7 @@ pub(crate) struct List {
     len: usize,
     unindented_lines: usize,
     /// The sequence that was last cut, and how many of its items have been given.
-    sequence: Option<(Tree, usize)>,
+    sequence: Option<(Arc<Sequence>, usize)>,
 }
 
 impl List {
@@ -59,6 +86,9 @@ impl List {
                 None => return Ok(None),
                 Some(Cut::Items) => return self.outline(limits).map(|it| Some(Part::Start(it))),
                 Some(Cut::End) => return self.outline(limits).map(|it| Some(Part::End(it))),
+                Some(Cut::Item) if let Some(item) = self.block_item(limits) => {
+                    return Ok(Some(Part::Item(Ok(item))));
+                }
                 Some(Cut::Item) => {
                     let Err(error) = self.parse_sequence(limits) else { continue };
                     // In flow style, nothing says that the next cut is right.
@@ -70,6 +100,26 @@ impl List {
                 }
             }
         }
+    }
+
+    fn block_item(&mut self, limits: &Limits) -> Option<Item> {
+        let budget =
+            self.budget.as_mut().filter(|_| self.cutter.item.len() <= limits.frame_size())?;
+        budget.start_part(limits.memory(self.len));
+        let mut spent = budget.clone();
+        let Converted { mut json, only_item, .. } = block::to_json(&self.cutter.item, &mut spent)?;
+        let line_and_column = self.cutter.item_chunk().position(only_item?);
+        (*budget, self.unindented_lines) = (spent, 0);
+        json.pop();
+        json.remove(0);
+        let source = (self.cut_sequence(None), 0);
+        self.cutter.end_item();
+        Some(Item { json, line_and_column, duplicate_keys: Vec::new(), source })
+    }
+
+    fn cut_sequence(&self, tree: Option<Tree>) -> Arc<Sequence> {
+        let Chunk { text, start } = self.cutter.item_chunk();
+        Arc::new(Sequence { text: text.to_vec(), start, tree })
     }
 
     fn compose(&mut self, is_item: bool, limits: &Limits) -> Result<Option<Tree>, Fault> {
@@ -114,14 +164,15 @@ impl List {
             tree => {
                 self.unindented_lines = 0;
                 let tree = tree.map_err(|fault| self.cutter.item_chunk().error(fault))?;
-                self.sequence = tree.map(|tree| (tree, 0));
+                self.sequence = tree.map(|tree| (self.cut_sequence(Some(tree)), 0));
             }
         }
         Ok(())
     }
 
     fn next_of_sequence(&mut self, limits: &Limits) -> Option<Result<Item>> {
-        let (tree, given) = self.sequence.as_mut()?;
+        let (sequence, given) = self.sequence.as_mut()?;
+        let (tree, source) = (sequence.tree.as_ref()?, (sequence.clone(), *given));
         let link = match &tree.values[tree.root.value] {
             Value::Sequence(items) => items.get(*given).copied(),
             _ => None,
@@ -136,21 +187,11 @@ impl List {
         let keys = tree.duplicate_keys.iter().filter_map(|path| path.strip_prefix(&prefix));
         let duplicate_keys = keys.map(str::to_owned).collect();
         Some(match tree.to_json(link, limits.memory(self.len)) {
-            Ok(json) => Ok(Item { json, line_and_column: chunk.position(offset), duplicate_keys }),
+            Ok(json) => {
+                Ok(Item { json, line_and_column: chunk.position(offset), duplicate_keys, source })
+            }
             Err(fault) => Err(chunk.error(fault)),
         })
-    }
-
-    /// The line and column of the field at `path` in the item that was last given.
-    pub(crate) fn locate(&self, path: &[&Segment]) -> Option<(usize, usize)> {
-        let (tree, given) = self.sequence.as_ref()?;
-        let item = Segment::Index(given.checked_sub(1)?);
-        let path = [&[&item], path].concat();
-        Some(
-            self.cutter
-                .item_chunk()
-                .position(tree.offset_of(&Vec::from_iter(path.into_iter().cloned()))),
-        )
     }
 
     /// The bytes that end the list, where the input has ended.

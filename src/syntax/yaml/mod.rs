@@ -2,9 +2,10 @@
 //!
 //! Reading goes `source` -> `parser` -> `compose` -> `tree`, and writing goes `from_json` ->
 //! `tree` -> `emit`. Neither recurses, so no nesting can exhaust the stack. A `list` is read in the parts
-//! that `cut` makes.
+//! that `cut` makes. Most input never reaches the parser, since `block` takes it first.
 
 mod anchors;
+mod block;
 mod budget;
 mod compose;
 mod cut;

@@ -111,7 +111,7 @@ impl Parser {
 }
 
 /// Without an early exit, this compiles to vector instructions.
-fn is_plain_ascii(text: &[u8]) -> bool {
+pub(super) fn is_plain_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~' | b'\n'))
 }
 

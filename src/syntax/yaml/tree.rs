@@ -8,6 +8,9 @@ use super::scalar::Scalar;
 use crate::error::Segment;
 use crate::syntax::json::text::{write_float, write_string};
 
+/// What a value takes of the memory limit, besides its text.
+pub(super) const VALUE_SIZE: usize = size_of::<Value>() + size_of::<Link>();
+
 /// A use of a value. An alias is a second link to the same value, never a copy.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
@@ -114,7 +117,7 @@ fn write_key(out: &mut Vec<u8>, entry: &Entry) -> Result<Link, Fault> {
     Ok(entry.link)
 }
 
-fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar, offset: usize) -> Result<(), Fault> {
+pub(super) fn write_scalar(out: &mut Vec<u8>, scalar: &Scalar, offset: usize) -> Result<(), Fault> {
     match scalar {
         Scalar::Null => out.extend(b"null"),
         Scalar::Bool(true) => out.extend(b"true"),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{Event, ListEncoder, ListHead};
 use kubewire::yaml::Documents;
-use kubewire::{Decoder, Format, Kind, Object, Release};
+use kubewire::{Decoder, Format, Kind, Object, Release, Str};
 use walkdir::WalkDir;
 
 use self::findings::{Finding, Layout, Totals};
@@ -97,12 +97,16 @@ fn files_of(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 impl Checker {
-    fn check(&mut self, object: &Object, item: Option<usize>, is_stored: bool) -> Result {
-        let has_rules =
-            Kind::find(object.api_version(), object.kind()).is_some_and(|it| it.has_rules());
+    fn check(&mut self, object: &Object, is_stored: bool) -> Result {
+        let found = Finding::all(object, None, self.task.release, is_stored);
+        self.note(object.api_version(), object.kind(), found)
+    }
+
+    fn note(&mut self, api_version: &str, kind: &str, found: Result<Vec<Finding>>) -> Result {
+        let has_rules = Kind::find(api_version, kind).is_some_and(|it| it.has_rules());
         self.task.totals.objects += 1;
         self.task.totals.without_rules += usize::from(!has_rules);
-        self.task.found.extend(Finding::all(object, item, self.task.release, is_stored)?);
+        self.task.found.extend(found?);
         Ok(())
     }
 
@@ -131,23 +135,26 @@ impl Checker {
 
     /// Each item is an object of its own. Those of a big list are written as they come.
     fn check_list(&mut self, list: &Value, head: &ListHead, is_big: bool) -> Result {
-        let check_item = |checker: &mut Self, index, item: kubewire::Result<Object>| {
-            match item {
-                Ok(item) => {
-                    checker.flaws.check_kind(item.api_version(), item.kind(), &checker.report);
-                    let checked = checker.check(&item, Some(index), false);
-                    checked.map_err(|failure| failure.within(format_args!("items[{index}]")))?;
+        let release = self.task.release;
+        let check = |index: usize, item: Object| {
+            let name = [item.api_version(), item.kind()].map(Str::from);
+            (name, Finding::all(&item, Some(index), release, false))
+        };
+        let take = |checker: &mut Self, index, checked: kubewire::Result<([Str; 2], _)>| {
+            match checked {
+                Ok(([api_version, kind], found)) => {
+                    checker.flaws.check_kind(&api_version, &kind, &checker.report);
+                    let noted = checker.note(&api_version, &kind, found);
+                    noted.map_err(|failure| failure.within(format_args!("items[{index}]")))?;
                 }
                 Err(error) => checker.task.found.push(Finding::unreadable(index, error)),
             }
             if is_big { checker.write(None) } else { Ok(()) }
         };
         let rest = if list.format == Format::Protobuf && head.kind != "List" {
-            self.items(list, head, |checker, index, item| check_item(checker, index, Ok(item)))?
+            self.items(list, head, |index, item| Ok(check(index, item)), take)?
         } else {
-            self.items(list, head, |checker, index, item| {
-                check_item(checker, index, open(&item, head))
-            })?
+            self.items(list, head, |index, item| Ok(check(index, open(&item, head)?)), take)?
         };
         // What is left is the list's own kind and fields. kubectl takes no notice of its metadata.
         let (mut encoder, mut empty) = (ListEncoder::new(list.format, rest), Vec::new());
@@ -202,14 +209,14 @@ impl Consumer for Checker {
             let list = Value { format, bytes: Spool::of(bytes), start: value.start, key: None };
             self.check_list(&list, &ListHead::new(object.api_version(), object.kind()), false)
         } else {
-            self.check(&object, None, value.key.is_some())
+            self.check(&object, value.key.is_some())
         };
         self.write(Some(value)).and(checked)
     }
 
     fn event(&mut self, event: &Event<Object>, _: Format) -> Result {
         if let Event::Added(object) | Event::Modified(object) | Event::Deleted(object) = event {
-            self.check(object, None, false)?;
+            self.check(object, false)?;
         }
         self.write(None)
     }

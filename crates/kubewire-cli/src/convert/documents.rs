@@ -71,7 +71,26 @@ impl Converter {
             self.check_strings(&object, Format::Json, &json)?;
             item.raw = RawJson::from_wire(&json);
         }
-        self.flaws.check_kind_of_json(item.raw.as_bytes(), &self.report);
+        self.check_kind(TypeMeta::of(item));
         Ok(())
+    }
+
+    pub(super) fn check_kind(&mut self, name: Option<TypeMeta>) {
+        if let Some(TypeMeta { api_version, kind }) = name {
+            self.flaws.check_kind(&api_version, &kind, &self.report);
+        }
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct TypeMeta {
+    api_version: String,
+    kind: String,
+}
+
+impl TypeMeta {
+    pub(super) fn of(item: &RawExtension) -> Option<TypeMeta> {
+        serde_json::from_slice(item.raw.as_bytes()).ok()
     }
 }

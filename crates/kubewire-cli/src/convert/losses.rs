@@ -39,10 +39,7 @@ impl Converter {
         to: Format,
         written: &[u8],
     ) -> Result {
-        if !matches!(to, Format::Json | Format::Yaml)
-            || memmem::find(written, REPLACEMENT.as_bytes()).is_none()
-            || !has_bad_string(object)?
-        {
+        if !may_have_replaced(to, written) || !has_bad_string(object)? {
             return Ok(());
         }
         self.flaws.lose(
@@ -70,6 +67,11 @@ impl Converter {
         self.output.buffer = buffer;
         checked
     }
+}
+
+pub(super) fn may_have_replaced(to: Format, written: &[u8]) -> bool {
+    matches!(to, Format::Json | Format::Yaml)
+        && memmem::find(written, REPLACEMENT.as_bytes()).is_some()
 }
 
 /// Whether the JSON has more replacement characters than the object itself holds.

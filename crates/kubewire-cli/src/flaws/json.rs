@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
 use crate::failure::{Failure, Result};
 
@@ -13,19 +13,32 @@ enum Open {
     Object(HashSet<Vec<u8>>, Option<Vec<u8>>),
 }
 
-/// `offset` is that of `json` in its file.
+/// No decoder reads deeper.
+const MOST_LEVELS: usize = 10_000;
+/// How much is read at once between two strings.
+const STRIDE: usize = 4096;
+
+/// `offset` is that of `json` in its file. It stops in an item over `item_size`, which is refused
+/// anyway, so that its memory is bounded.
 pub fn find_losses(
     mut json: impl BufRead,
     mut offset: usize,
+    item_size: usize,
     lose: &mut dyn FnMut(String) -> Result,
 ) -> Result {
-    let (mut open, mut text) = (Vec::new(), Vec::new());
-    let mut read =
-        |text: &mut Vec<u8>| json.read_until(b'"', text).map_err(Failure::temporary_file);
-    loop {
+    let (mut open, mut text, mut item_len) = (Vec::new(), Vec::new(), 0);
+    let mut read = |text: &mut Vec<u8>, most: usize| {
+        let room = most.saturating_sub(text.len()) as u64;
+        json.by_ref().take(room).read_until(b'"', text).map_err(Failure::temporary_file)
+    };
+    while item_len / 2 <= item_size && open.len() <= MOST_LEVELS {
         text.clear();
-        offset += read(&mut text)?;
+        offset += read(&mut text, STRIDE)?;
         for byte in &text {
+            item_len = match &open[..] {
+                [_, Open::Array(_)] => 0,
+                _ => item_len + usize::from(!byte.is_ascii_whitespace()),
+            };
             match (byte, open.last_mut()) {
                 (b'[', _) => open.push(Open::Array(0)),
                 (b'{', _) => open.push(Open::Object(HashSet::new(), None)),
@@ -35,13 +48,19 @@ pub fn find_losses(
                 _ => {}
             }
         }
-        if !text.ends_with(b"\"") {
-            return Ok(());
+        match text.last() {
+            None => break,
+            Some(b'"') => {}
+            Some(_) => continue,
         }
         text.splice(.., *b"\"");
         let backslashes =
             |text: &[u8]| text.iter().rev().skip(1).take_while(|&&it| it == b'\\').count();
-        while read(&mut text)? > 0 && backslashes(&text) % 2 == 1 {}
+        while read(&mut text, item_size)? > 0 && backslashes(&text) % 2 == 1 {}
+        if text.len() >= item_size {
+            break;
+        }
+        item_len += text.len() - 1;
         let mut unescaped = None;
         if let Err(error) = str::from_utf8(&text) {
             let at = offset + error.valid_up_to() - 1;
@@ -62,6 +81,7 @@ pub fn find_losses(
             }
         }
     }
+    Ok(())
 }
 
 fn path(open: &[Open]) -> String {

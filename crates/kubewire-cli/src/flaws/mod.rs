@@ -22,13 +22,6 @@ pub struct Flaws {
     last_unknown_kind: (String, String),
 }
 
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct TypeMeta {
-    api_version: String,
-    kind: String,
-}
-
 impl Flaws {
     pub fn new(is_strict: bool) -> Flaws {
         Flaws { is_strict, ..Flaws::default() }
@@ -50,12 +43,12 @@ impl Flaws {
             .try_for_each(|problem| self.lose(format!("{problem}: a value is lost"), report))
     }
 
-    /// What reading a value loses, if that is sound JSON.
-    pub fn check_json(&mut self, value: &Value, report: &Report) -> Result {
+    /// What reading a value loses, if that is sound JSON with no item over `item_size`.
+    pub fn check_json(&mut self, value: &Value, item_size: usize, report: &Report) -> Result {
         if value.format != Format::Json {
             return Ok(());
         }
-        json::find_losses(value.bytes.reader()?, value.start.offset, &mut |loss| {
+        json::find_losses(value.bytes.reader(), value.start.offset, item_size, &mut |loss| {
             self.lose(loss, report)
         })
     }
@@ -85,13 +78,11 @@ impl Flaws {
             self.warn_once(message, report);
         }
     }
+}
 
-    /// As [`Flaws::check_kind`], for an item of a `v1` List.
-    pub fn check_kind_of_json(&mut self, json: &[u8], report: &Report) {
-        if let Ok(TypeMeta { api_version, kind }) = serde_json::from_slice(json) {
-            self.check_kind(&api_version, &kind, report);
-        }
-    }
+/// Whether [`Flaws::check_json`] would find anything in this JSON.
+pub fn has_losses(value: &Value, item_size: usize) -> bool {
+    json::find_losses(value.bytes.reader(), 0, item_size, &mut |_| Err(Failure::Reported)).is_err()
 }
 
 /// The same name in any built-in group, or else the most similar one in its own.

@@ -1,12 +1,15 @@
 //! A big list, item by item.
 
+use std::thread;
+
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{ListDecoder, ListHead};
-use kubewire::{Decode, Decoder, ErrorKind, FieldProblem, Format, Kind, Object};
+use kubewire::{Decode, Decoder, ErrorKind, FieldProblem, Format, Kind, Limits, Object};
 
 use super::whole::duplicates;
 use super::{Consumer, Reader};
 use crate::failure::{Failure, Result};
+use crate::flaws;
 use crate::split::Value;
 
 /// YAML up to this size that cannot be cut into items is read whole, as a small list is.
@@ -39,27 +42,41 @@ where
         Ok(Some(head))
     }
 
-    /// Gives each good item to `take`, with its index, and returns the whole head. A bad item is
-    /// reported, and fails the list once that has been read to its end.
-    pub fn items<I: Decode>(
+    /// Runs `work` on each good item, on every core, gives the results to `take` in order, and returns
+    /// the whole head. A bad item is reported, and fails the list once that has been read to its end.
+    pub fn items<I: Decode, Done: Send>(
         &mut self,
         list: &Value,
         head: &ListHead,
-        mut take: impl FnMut(&mut Self, usize, I) -> Result,
+        work: impl Fn(usize, I) -> Done + Sync,
+        mut take: impl FnMut(&mut Self, usize, Done) -> Result,
     ) -> Result<ListHead> {
-        let decoder =
-            ListDecoder::<I>::new(list.format).with_decoder(Decoder::new().starting_at(list.start));
-        let mut items = decoder.assume(&*head.api_version, &*head.kind).read(list.bytes.reader()?);
-        let mut is_sound = true;
-        for (index, item) in items.by_ref().enumerate() {
-            let taken = match item {
-                Err(error) if error.item().is_none() => return Err(error.into()),
-                item => item.map_err(Failure::from).and_then(|item| take(self, index, item)),
-            };
-            is_sound &= taken.is_ok();
-            self.report.survive(taken)?;
+        let threads = if list.bytes.is_big() { 0 } else { 1 };
+        let decoder = Decoder::new().starting_at(list.start).threads(threads);
+        let decoder = ListDecoder::<I>::new(list.format).with_decoder(decoder);
+        let mut items = decoder.assume(&*head.api_version, &*head.kind).read(list.bytes.reader());
+        let (mut is_sound, frame_size) = (true, Limits::new().frame_size());
+        let may_lose = thread::scope(|scope| {
+            let losses = || flaws::has_losses(list, frame_size);
+            let search = (list.format == Format::Json && threads == 0)
+                .then(|| thread::Builder::new().spawn_scoped(scope, losses).ok());
+            items.for_each_in_order(
+                |index, item| (index, work(index, item)),
+                |done| {
+                    let taken = match done {
+                        Err(error) if error.item().is_none() => return Err(error.into()),
+                        Err(error) => Err(error.into()),
+                        Ok((index, done)) => take(self, index, done),
+                    };
+                    is_sound &= taken.is_ok();
+                    self.report.survive(taken)
+                },
+            )?;
+            Result::Ok(search.flatten().is_none_or(|it| it.join().unwrap_or(true)))
+        })?;
+        if may_lose {
+            self.flaws.check_json(list, frame_size, &self.report)?;
         }
-        self.flaws.check_json(list, &self.report)?;
         if is_sound { Ok(items.decoder().finish()?) } else { Err(Failure::Reported) }
     }
 }
@@ -69,13 +86,24 @@ where
 fn survey<I: Decode>(value: &Value) -> Result<Option<(ListHead, Vec<FieldProblem>)>> {
     let is_yaml = value.format == Format::Yaml;
     let decoder = Decoder::new().strict(is_yaml).starting_at(value.start);
-    let mut items =
-        ListDecoder::<I>::new(value.format).with_decoder(decoder).read(value.bytes.reader()?);
+    let open = || {
+        ListDecoder::<I>::new(value.format).with_decoder(decoder.clone()).read(value.bytes.reader())
+    };
+    let mut items = open();
     let is_named = |head: &ListHead| !head.kind.is_empty() && !head.api_version.is_empty();
     let (mut has_items, mut found) = (false, Vec::new());
     while (is_yaml || !has_items || !is_named(items.decoder().head()))
         && let Some(item) = items.next()
     {
+        // Only a damaged list needs its items read here, to say where the damage is.
+        if !is_yaml
+            && !has_items
+            && item.is_ok()
+            && !is_named(items.decoder().head())
+            && let Some(head) = open().skip_items().ok().filter(is_named)
+        {
+            return Ok(Some((head, found)));
+        }
         has_items |= item.as_ref().err().is_none_or(|error| error.item().is_some());
         match item {
             Err(error) if error.kind() == ErrorKind::Strict => {

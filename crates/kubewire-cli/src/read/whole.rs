@@ -55,7 +55,7 @@ where
     }
 
     fn consume(&mut self, content: Content, lost_keys: Vec<FieldProblem>, value: &Value) -> Result {
-        self.flaws.check_json(value, &self.report)?;
+        self.flaws.check_json(value, usize::MAX, &self.report)?;
         self.flaws.check_keys(lost_keys, &self.report)?;
         let object = match &content {
             Content::Object(object) => Some(object),

@@ -128,7 +128,7 @@ impl Splitter<'_> {
         let next = self.source.span(0, |byte| byte.is_ascii_whitespace());
         let ends_document = self.source.byte(next).is_none_or(|byte| b"-#.\xef".contains(&byte));
         if may_be_yaml && is_first && has_end && ends_document && is_flow_yaml(&value)? {
-            self.source.unread(value.bytes.reader()?, value.start);
+            self.source.unread(value.bytes.reader(), value.start);
             let document = self.cut_lines(Format::Yaml, Self::starts_document)?;
             let read = self.offer(&document)?;
             self.settle(if let Err(Failure::Malformed(_)) = read { Err(damage) } else { read })?;
@@ -149,7 +149,7 @@ impl Splitter<'_> {
         self.json.damage_end = Some(self.source.place.offset);
         // A line that was cut short runs into those after it.
         self.source.unread(
-            value.bytes.reader()?,
+            value.bytes.reader(),
             kubewire::Place { index: self.source.place.index, ..value.start },
         );
         self.json.is_open = ends_open(&self.cut_lines(Format::Json, |_| true)?);
@@ -212,7 +212,7 @@ impl Splitter<'_> {
 
 fn first_bytes(value: &Value) -> Result<Vec<u8>> {
     let mut start = Vec::new();
-    value.bytes.reader()?.take(1 << 20).read_to_end(&mut start).map_err(Failure::temporary_file)?;
+    value.bytes.reader().take(1 << 20).read_to_end(&mut start).map_err(Failure::temporary_file)?;
     Ok(start)
 }
 

@@ -78,8 +78,9 @@ impl Selector {
     /// Returns whether an object with these labels is selected. They are a `Map<Str>`, or the view
     /// of one.
     pub fn matches<L: Labels + ?Sized>(&self, labels: &L) -> bool {
+        let mut find = labels.finder();
         self.requirements.chunk_by(|a, b| a.key == b.key).all(|of_one_key| {
-            let label = labels.label(&of_one_key[0].key);
+            let label = find(&of_one_key[0].key);
             let number = label.and_then(|label| str::from_utf8(label).ok()?.parse().ok());
             of_one_key.iter().all(|requirement| requirement.is_met(label, number))
         })

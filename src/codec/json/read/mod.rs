@@ -1,6 +1,8 @@
 //! Reads JSON into messages, by the rules of Go's decoder.
 
 mod scalars;
+#[cfg(feature = "threads")]
+mod threads;
 
 use std::borrow::Cow;
 
@@ -295,6 +297,11 @@ impl<'a, 'c> Reader<'a, 'c> {
     #[inline(never)]
     fn list(&mut self, list: &mut dyn AnyList) -> Result<()> {
         self.cx.enter()?;
+        #[cfg(feature = "threads")]
+        if self.cx.helpers > 0 && self.list_on_threads(list).is_some() {
+            self.cx.leave();
+            return Ok(());
+        }
         let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(index) = entries.next_index(&mut self.scanner)? {
             if let (0, Some(guess)) = (index, self.lengths.guess(slot)) {

@@ -26,10 +26,6 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
-        match self.count {
-            0 => self.append_json(out, b"[", 1),
-            _ => self.append_json(out, b",", 2),
-        }
         self.append_json(out, self.json_item(item, scratch)?, 2);
         Ok(())
     }
@@ -41,7 +37,7 @@ impl ListEncoder {
         Ok([&before, self.no_items(), &after].concat())
     }
 
-    fn append_json(&self, out: &mut Vec<u8>, json: &[u8], depth: usize) {
+    pub(super) fn append_json(&self, out: &mut Vec<u8>, json: &[u8], depth: usize) {
         if self.encoder.pretty {
             write_indented(out, json, depth);
         } else {

@@ -4,12 +4,16 @@
 mod cbor;
 mod json;
 mod protobuf;
+#[cfg(feature = "threads")]
+mod threads;
 #[cfg(feature = "yaml")]
 mod yaml;
 
 use std::fmt;
 
 use self::json::json_name;
+#[cfg(feature = "threads")]
+pub use self::threads::EncodedItem;
 use super::head::{Layout, ListHead};
 use crate::error::{Error, ErrorKind, Result, Segment, quote};
 use crate::payload::encoder::Encodable;
@@ -125,10 +129,21 @@ impl ListEncoder {
     ///
     /// Fails if the format cannot carry what is to be written, as [`Encoder::append`] does.
     pub fn append_item<T: Encode>(&mut self, buffer: &mut Vec<u8>, item: &T) -> Result<()> {
-        let (start, mut scratch) = (buffer.len(), std::mem::take(&mut self.scratch));
+        let mut scratch = std::mem::take(&mut self.scratch);
         scratch.clear();
-        let written = self.write_item(buffer, item, &mut scratch);
+        let written =
+            self.append_with(buffer, |this, out| this.write_item(out, item, &mut scratch));
         self.scratch = scratch;
+        written
+    }
+
+    fn append_with(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        write: impl FnOnce(&ListEncoder, &mut Vec<u8>) -> Result<()>,
+    ) -> Result<()> {
+        let start = buffer.len();
+        let written = self.start_item(buffer).and_then(|()| write(self, buffer));
         if let Err(error) = written {
             buffer.truncate(start);
             return Err(error.within(Segment::Index(self.count)).within(Segment::field("items")));
@@ -176,13 +191,9 @@ impl ListEncoder {
         }
     }
 
+    /// Writes what stands between the items so far and the next.
     #[inline]
-    fn write_item(
-        &self,
-        out: &mut Vec<u8>,
-        item: &dyn Encodable,
-        scratch: &mut Vec<u8>,
-    ) -> Result<()> {
+    fn start_item(&self, out: &mut Vec<u8>) -> Result<()> {
         if self.has_ended {
             return Err(Error::new(ErrorKind::Unsupported, "the list has ended"));
         }
@@ -191,6 +202,22 @@ impl ListEncoder {
                 format_args!("in {} the start comes after the items", self.encoder.format);
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
+        match (self.encoder.format, self.count) {
+            (Format::Json, 0) => self.append_json(out, b"[", 1),
+            (Format::Json, _) => self.append_json(out, b",", 2),
+            (Format::Yaml, 0) => out.extend_from_slice(b"items:\n"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn write_item(
+        &self,
+        out: &mut Vec<u8>,
+        item: &dyn Encodable,
+        scratch: &mut Vec<u8>,
+    ) -> Result<()> {
         // In protobuf, each item of a mixed list has a format of its own.
         if (self.encoder.format, self.layout) != (Format::Protobuf, Layout::Mixed) {
             self.check_loss(item, self.encoder.format)?;

@@ -20,9 +20,6 @@ impl ListEncoder {
         item: &dyn Encodable,
         scratch: &mut Vec<u8>,
     ) -> Result<()> {
-        if self.count == 0 {
-            out.extend_from_slice(b"items:\n");
-        }
         item_from_json(self.json_item(item, scratch)?, out).map_err(Error::without_place)
     }
 }
