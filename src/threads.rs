@@ -11,8 +11,6 @@ pub(crate) const JOB_BYTES: usize = 64 << 10;
 const MOST_BYTES_AHEAD: usize = 16 << 20;
 const JOBS_AHEAD_OF_A_THREAD: usize = 4;
 const MOST_THREADS: usize = 64;
-/// That of a main thread, so that what it can read a helper can.
-const STACK_SIZE: usize = 8 << 20;
 
 /// The number of threads that a user's `count` stands for.
 #[inline]
@@ -21,16 +19,17 @@ pub(crate) fn count_of(count: usize) -> usize {
     if count == 0 { cores() } else { count }.min(MOST_THREADS)
 }
 
-/// Uses a thread for each of `states`, of which the first is the caller's. Each job comes with the
-/// bytes that it holds. It ends early if `take` fails.
-pub(crate) fn in_order<State: Send, Job: Send, Done: Send, E>(
-    states: &mut [State],
+/// The caller is one of the `threads`, and works with `own`. Each of the others has a clone of that on
+/// its stack, where no two share a line of the processor's cache. A job comes with the bytes that it
+/// holds. It ends early if `take` fails.
+pub(crate) fn in_order<State: Clone + Send, Job: Send, Done: Send, E>(
+    threads: usize,
+    own: &mut State,
     jobs: &mut dyn Iterator<Item = (Job, usize)>,
     work: &(dyn Fn(&mut State, Job) -> Done + Sync),
     take: &mut dyn FnMut(Done) -> Result<(), E>,
 ) -> Result<(), E> {
-    let most_ahead = JOBS_AHEAD_OF_A_THREAD * states.len();
-    let (own, others) = states.split_first_mut().expect("the caller is a thread");
+    let most_ahead = JOBS_AHEAD_OF_A_THREAD * threads;
     let (sender, queue) = mpsc::channel();
     let (queue, mut jobs) = (&Mutex::new(queue), jobs.fuse());
     let run = &|state: &mut State, (job, reply): (Job, SyncSender<Done>)| {
@@ -38,14 +37,14 @@ pub(crate) fn in_order<State: Send, Job: Send, Done: Send, E>(
     };
     // The sender goes with this closure, which ends the helpers.
     thread::scope(move |scope| {
-        for state in others {
+        for state in vec![own.clone(); threads - 1] {
             let help = move || {
+                let mut state = state;
                 while let Some(job) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-                    run(state, job);
+                    run(&mut state, job);
                 }
             };
-            let _the_others_do_its_share =
-                thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, help);
+            let _the_others_do_its_share = thread::Builder::new().spawn_scoped(scope, help);
         }
         let (mut ahead, mut bytes) = (VecDeque::<(Receiver<Done>, usize)>::new(), 0);
         loop {

@@ -70,7 +70,7 @@ impl Context {
     }
 
     /// Makes room for `wanted` more items: exactly in an empty list, else by at least doubling.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn grow<T>(&mut self, list: &mut Vec<T>, wanted: usize) -> Result<()> {
         let additional = wanted.max(list.len());
         self.charge(additional.saturating_mul(size_of::<T>()))?;

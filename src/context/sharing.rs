@@ -61,16 +61,16 @@ const LONGEST_RAW_JSON: usize = 8192;
 const LARGEST_MAP: usize = 1024;
 
 impl Sharing {
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn set_text(&mut self, bytes: &[u8], target: &mut Str) {
         if bytes.len() > LONGEST_TEXT {
             return target.set_wire(bytes);
         }
         match self.text.find(hash(0, bytes), |text| text.wire_bytes() == bytes) {
-            Ok(text) => *target = text.clone(),
+            Ok(text) => *target = text.clone_in_line(),
             Err(Slot(slot)) => {
                 target.set_wire(bytes);
-                *slot = target.clone();
+                *slot = target.clone_in_line();
             }
         }
     }
@@ -162,10 +162,23 @@ fn share_map<V: Clone, const BUCKETS: usize>(
 
 /// Two values to a bucket. It allocates on first use.
 #[derive(Clone, Default)]
-struct Table<T, const BUCKETS: usize> {
+struct Table<T, const BUCKETS: usize>(Option<Buckets<T, BUCKETS>>);
+
+#[derive(Clone)]
+struct Buckets<T, const BUCKETS: usize> {
     /// Some bits of each value's hash. They spare a miss the wait for two values' memory.
-    tags: Vec<[u16; 2]>,
-    values: Vec<[T; 2]>,
+    tags: Box<[[u16; 2]; BUCKETS]>,
+    values: Box<[[T; 2]; BUCKETS]>,
+}
+
+impl<T: Default, const BUCKETS: usize> Buckets<T, BUCKETS> {
+    #[cold]
+    fn new() -> Self {
+        Buckets {
+            tags: Box::new([[0; 2]; BUCKETS]),
+            values: Box::new(std::array::from_fn(|_| Default::default())),
+        }
+    }
 }
 
 /// Where a value that was not found belongs.
@@ -174,12 +187,9 @@ struct Slot<'a, T>(&'a mut T);
 impl<T: Clone + Default, const BUCKETS: usize> Table<T, BUCKETS> {
     #[inline]
     fn find(&mut self, hash: u64, is_wanted: impl Fn(&T) -> bool) -> Result<&T, Slot<'_, T>> {
-        if self.values.is_empty() {
-            self.tags.resize(BUCKETS, [0; 2]);
-            self.values.resize_with(BUCKETS, Default::default);
-        }
+        let Buckets { tags, values } = self.0.get_or_insert_with(Buckets::new);
         let (bucket, tag) = ((hash >> 48) as usize % BUCKETS, (hash >> 32) as u16);
-        let (tags, [repeated, newest]) = (&mut self.tags[bucket], &mut self.values[bucket]);
+        let (tags, [repeated, newest]) = (&mut tags[bucket], &mut values[bucket]);
         if tags[0] == tag && is_wanted(repeated) {
             return Ok(repeated);
         }

@@ -42,18 +42,23 @@ impl Context {
             let count = items.iter().take_while(has_room).count();
             Some(((items.split_off_mut(..count).filter(|_| count > 0)?, len * for_a_byte), 0))
         });
-        let (mut states, mut used) = (vec![self.clone(); self.threads_for(total)], 0);
+        let (threads, mut own) = (self.threads_for(total), self.clone());
+        let (mut used, mut has_kept_unknown) = (0, false);
         let depth_left = self.depth_left;
         let work = |cx: &mut Context, (items, share): (&mut [(&mut Item, &[u8])], usize)| {
             (cx.memory_left, cx.depth_left, cx.helpers) = (share, depth_left, 0);
             let is_read = items.iter_mut().all(|(item, bytes)| read(item, bytes, cx));
-            is_read.then_some(share - cx.memory_left)
+            is_read.then_some((share - cx.memory_left, cx.has_kept_unknown_protobuf))
         };
-        let mut take = |cost: Option<usize>| cost.map(|cost| used += cost).ok_or(());
-        in_order(&mut states, &mut jobs, &work, &mut take).ok()?;
+        let mut take = |done: Option<(usize, bool)>| {
+            let (cost, has_kept) = done.ok_or(())?;
+            (used, has_kept_unknown) = (used + cost, has_kept_unknown || has_kept);
+            Ok::<(), ()>(())
+        };
+        in_order(threads, &mut own, &mut jobs, &work, &mut take).ok()?;
         self.memory_left -= used;
-        self.has_kept_unknown_protobuf |= states.iter().any(|cx| cx.has_kept_unknown_protobuf);
-        self.sharing = states.swap_remove(0).sharing;
+        self.has_kept_unknown_protobuf |= has_kept_unknown;
+        self.sharing = own.sharing;
         Some(())
     }
 }

@@ -74,7 +74,7 @@ impl Encoder {
     fn items(&self, out: &mut Vec<u8>, list: &dyn LongList, write: WriteItem<'_>) -> Option<()> {
         let count = list.item_count();
         let starts = (0..count).step_by(ITEMS_OF_A_JOB);
-        let mut last_lens = vec![0; self.threads.min(starts.len() / 2)];
+        let threads = self.threads.min(starts.len().div_ceil(2));
         let mut jobs = starts.map(|start| (start..count.min(start + ITEMS_OF_A_JOB), 0));
         let work = |last_len: &mut usize, indexes: Range<usize>| {
             let mut part = Vec::with_capacity(*last_len + *last_len / 4);
@@ -86,6 +86,6 @@ impl Encoder {
             Some(part)
         };
         let mut take = |part: Option<Vec<u8>>| part.map(|it| out.extend_from_slice(&it)).ok_or(());
-        in_order(&mut last_lens, &mut jobs, &work, &mut take).ok()
+        in_order(threads, &mut 0, &mut jobs, &work, &mut take).ok()
     }
 }

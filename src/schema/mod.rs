@@ -329,6 +329,14 @@ impl MessageInfo {
         if field.has(INLINE) { field.message()?.field_named(json_name) } else { Some(field) }
     }
 
+    /// The indexes of the inline fields, which are among those that have no row.
+    #[inline]
+    pub fn inline_fields(&self) -> impl Iterator<Item = usize> {
+        let without_row =
+            indexes(bits_of(self.initials, b' ')).take_while(|&it| it < self.fields.len());
+        without_row.filter(|&index| self.fields[index].has(INLINE))
+    }
+
     /// A field's key, with its quotes and colon, and then spaces.
     #[inline(always)]
     pub fn json_key(&self, index: usize) -> Option<&'static [u8; KEY_WIDTH]> {

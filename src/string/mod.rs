@@ -73,6 +73,11 @@ impl Str {
         self.0.set(bytes);
     }
 
+    #[inline(always)]
+    pub(crate) fn clone_in_line(&self) -> Str {
+        Str(self.0.clone_in_line())
+    }
+
     /// [`Str::set_short_ascii`] for the first `len` bytes of `block`.
     #[inline(always)]
     pub(crate) fn set_start_of_block(&mut self, block: &[u8; 16], len: usize) -> bool {

@@ -229,6 +229,15 @@ impl Repr {
         !matches!(*self.0, Storage::NotUtf8(_))
     }
 
+    /// A clone without a call, for the one place where nearly every string is shared.
+    #[inline(always)]
+    pub(super) fn clone_in_line(&self) -> Repr {
+        match &*self.0 {
+            Storage::Shared(text) => Repr::wrap(Storage::Shared(text.clone())),
+            _ => self.clone(),
+        }
+    }
+
     #[inline(never)]
     fn add_owner(&self) {
         match &*self.0 {

@@ -49,7 +49,7 @@ pub(crate) fn json_of(value: Ref<'_>) -> Result<Vec<u8>> {
 impl Writer<'_> {
     /// `name` is written in front, for an object that says what it is.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
     pub(crate) fn message(
         &mut self,
         message: &dyn AnyMessage,

@@ -4,7 +4,7 @@
 
 use super::field_set::FieldSet;
 use super::keys::Keys;
-use super::node::{Node, Shape};
+use super::node::{Name, Node, Shape};
 use super::stored::is_stored_as;
 use super::top::{Entry, Top};
 use crate::reflect::Ref;
@@ -58,7 +58,8 @@ pub fn is_applied(
     let top = Place { set: Some(&set), others: Vec::from_iter(&others), shape: live.shape };
     let mut matched = 0;
     let all = wanted.node.all_members(&mut |name, value| {
-        let (place, current) = (top.member(name), live.node.member(name));
+        let (place, current) = (top.member(name), live.node.at(name));
+        let name = name.text;
         matched += usize::from(place.set.is_some());
         match name {
             "apiVersion" | "kind" => true,
@@ -70,6 +71,13 @@ pub fn is_applied(
             {
                 true
             }
+            "metadata" if !value.is_plain() => value.json().is_some_and(|json| {
+                Place { shape: Top::metadata_shape(), ..place }.members(
+                    Node::Json(&json),
+                    current,
+                    &UNOWNED,
+                )
+            }),
             "metadata" => {
                 Place { shape: Top::metadata_shape(), ..place }.members(value, current, &UNOWNED)
             }
@@ -86,7 +94,7 @@ pub fn is_applied(
 #[inline]
 fn secret_data(name: &str, wanted: Node<'_>, live: Node<'_>, place: Place<'_>) -> bool {
     let (mut count, texts) = (0, wanted.member("stringData"));
-    let all = wanted.member(name).all_members(&mut |key, value| {
+    let all = wanted.member(name).all_members(&mut |Name { text: key, .. }, value| {
         let (stored, text) = (live.member("data").member(key), texts.member(key));
         count += 1;
         place.set.is_some_and(|set| set.field(key).is_some())
@@ -114,13 +122,11 @@ struct Place<'s> {
 
 impl<'s> Place<'s> {
     #[inline]
-    fn member(&self, name: &str) -> Place<'s> {
-        let others = self.others.iter().filter_map(|it| it.field(name)).collect();
-        Place {
-            set: self.set.and_then(|it| it.field(name)),
-            others,
-            shape: self.shape.member(name),
-        }
+    fn member(&self, Name { text: name, field }: Name<'_>) -> Place<'s> {
+        let mut others = Vec::new();
+        self.others.iter().for_each(|it| others.extend(it.field(name)));
+        let shape = field.map_or_else(|| self.shape.member(name), Shape::of);
+        Place { set: self.set.and_then(|it| it.field(name)), others, shape }
     }
 
     /// A server takes a field from its other owners if the apply spells it otherwise than it is
@@ -172,20 +178,16 @@ impl<'s> Place<'s> {
         !self.others.is_empty() && self.shape.label() == Some(Label::Mapped) && is_empty()
     }
 
+    /// `wanted` must be plain.
     #[inline]
     fn members(&self, wanted: Node<'_>, live: Node<'_>, ignored: &[&str]) -> bool {
-        if !wanted.is_plain() {
-            return wanted
-                .json()
-                .is_some_and(|json| self.members(Node::Json(&json), live, ignored));
-        }
         let (mut stated, mut matched) = (0, 0);
         let all = wanted.all_members(&mut |name, value| {
             stated += 1;
-            ignored.contains(&name) || {
+            ignored.contains(&name.text) || {
                 let place = self.member(name);
                 matched += usize::from(place.set.is_some());
-                place.holds(value, live.member(name))
+                place.holds(value, live.at(name))
             }
         });
         // An empty object is owned for its own sake.

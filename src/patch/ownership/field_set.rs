@@ -9,11 +9,13 @@ use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 
 const MOST_LEVELS: usize = 256;
+/// Up to this many children are searched in turn, since their lengths alone rule out most.
+const FEW: usize = 16;
 
 #[derive(Default)]
 pub struct FieldSet<'a> {
-    /// Sorted by their keys, which start with `f:` for a field, `k:` for an item that has keys, and
-    /// `v:` for an item of a set.
+    /// Their keys start with `f:` for a field, `k:` for an item that has keys, and `v:` for an item
+    /// of a set. More than a few are sorted.
     pub children: Vec<(Cow<'a, [u8]>, FieldSet<'a>)>,
     /// Whether the value itself is owned, and not only what is in it.
     pub is_member: bool,
@@ -52,16 +54,21 @@ impl<'a> FieldSet<'a> {
             Token::Object => {}
             other => return Err(other.unexpected("an object")),
         }
-        let (mut set, mut entries) = (FieldSet::default(), Entries::default());
+        let mut set = FieldSet { children: Vec::with_capacity(6), is_member: false };
+        let mut entries = Entries::default();
         while let Some(key) = entries.next_key(scanner)? {
-            let child = FieldSet::read(scanner, levels_left - 1)?;
+            // Most values are leaves.
+            let child = match scanner.known_key(b"", |next| (next == b"{}").then_some((2, ()))) {
+                Some(()) => FieldSet { children: Vec::new(), is_member: true },
+                None => FieldSet::read(scanner, levels_left - 1)?,
+            };
             match &*key {
                 b"." => set.is_member = true,
                 _ => set.children.push((key, child)),
             }
         }
         set.is_member |= set.is_leaf();
-        if !set.children.is_sorted_by(|a, b| a.0 <= b.0) {
+        if set.children.len() > FEW {
             set.children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         }
         Ok(set)
@@ -74,14 +81,21 @@ impl<'a> FieldSet<'a> {
 
     #[inline]
     pub fn field(&self, name: &str) -> Option<&FieldSet<'a>> {
-        let wanted = Some((&b"f:"[..], name.as_bytes()));
-        let found = self.children.binary_search_by(|(key, _)| key.split_at_checked(2).cmp(&wanted));
-        found.ok().map(|index| &self.children[index].1)
+        self.find(b"f:", name.as_bytes())
     }
 
     #[inline]
     pub fn child(&self, key: &[u8]) -> Option<&FieldSet<'a>> {
-        let found = self.children.binary_search_by(|(other, _)| (**other).cmp(key));
-        found.ok().map(|index| &self.children[index].1)
+        key.split_first_chunk().and_then(|(prefix, rest)| self.find(prefix, rest))
+    }
+
+    #[inline]
+    fn find(&self, prefix: &[u8; 2], rest: &[u8]) -> Option<&FieldSet<'a>> {
+        let (wanted, children) = (Some((prefix, rest)), &self.children);
+        let index = match children.len() {
+            ..=FEW => children.iter().position(|(key, _)| key.split_first_chunk() == wanted),
+            _ => children.binary_search_by(|(key, _)| key.split_first_chunk().cmp(&wanted)).ok(),
+        };
+        index.map(|index| &children[index].1)
     }
 }

@@ -15,6 +15,13 @@ pub enum Node<'a> {
     Json(&'a Value),
 }
 
+/// That of a member, with its field if it comes from a struct.
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub field: Option<&'static FieldInfo>,
+}
+
 pub const ABSENT: Node<'static> = Node::Typed(Ref::Absent);
 
 impl<'a> Node<'a> {
@@ -33,20 +40,38 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The same, without a search if this is a struct that has the field.
+    #[inline]
+    pub fn at(self, name: Name<'_>) -> Node<'a> {
+        if let (Node::Typed(Ref::Message(message)), Some(field)) = (self, name.field)
+            && let Some(index) = message.info().fields.element_offset(field)
+        {
+            return Node::Typed(message.field(index));
+        }
+        self.member(name.text)
+    }
+
     /// Whether `holds` is true of each member that an apply would state. `None` if it is no object.
     #[inline]
-    pub fn all_members(self, holds: &mut dyn FnMut(&'a str, Node<'a>) -> bool) -> Option<bool> {
+    pub fn all_members(self, holds: &mut dyn FnMut(Name<'a>, Node<'a>) -> bool) -> Option<bool> {
         let mut all = true;
-        let mut visit =
-            |name: &'a str, value: Ref<'a>| all = all && holds(name, Node::Typed(value));
+        let mut visit = |text: &'a str, field, value: Ref<'a>| {
+            all = all && holds(Name { text, field }, Node::Typed(value))
+        };
         match self {
             Node::Typed(Ref::Message(message)) => {
-                let known = &mut |field: &'static FieldInfo, value| visit(field.json_name, value);
+                let known = &mut |field: &'static FieldInfo, value| {
+                    visit(field.json_name, Some(field), value)
+                };
                 given::for_each_member(message, Selection::Stated, known, &mut |_| {});
             }
-            Node::Typed(Ref::Map(map)) => map.for_each(|key, value| visit(key, value)),
+            Node::Typed(Ref::Map(map)) => map.for_each(|key, value| visit(key, None, value)),
             Node::Json(Value::Object(members)) => {
-                return Some(members.iter().all(|(name, value)| holds(name, Node::Json(value))));
+                return Some(
+                    members
+                        .iter()
+                        .all(|(text, value)| holds(Name { text, field: None }, Node::Json(value))),
+                );
             }
             _ => return None,
         }
@@ -116,10 +141,8 @@ impl<'a> Node<'a> {
 
 #[inline]
 fn has_unknown(message: &dyn AnyMessage) -> bool {
-    let mut inline = message.info().fields.iter().enumerate().filter(|(_, it)| it.has(INLINE));
-    !message.unknown().is_empty()
-        || inline
-            .any(|(index, _)| matches!(message.field(index), Ref::Message(it) if has_unknown(it)))
+    let has_any = |index| matches!(message.field(index), Ref::Message(it) if has_unknown(it));
+    !message.unknown().is_empty() || message.info().inline_fields().any(has_any)
 }
 
 #[inline]

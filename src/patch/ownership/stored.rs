@@ -10,29 +10,41 @@ use crate::schema::{Form, Label, Type};
 
 #[inline]
 pub fn is_stored_as(wanted: Node<'_>, live: Node<'_>, shape: Shape) -> bool {
-    matches!((wanted, live), (Node::Typed(a), Node::Typed(b)) if are_identical(a, b))
+    matches!((wanted, live), (Node::Typed(a), Node::Typed(b)) if is_plainly_stored_as(a, b))
         || wanted
             .json()
             .zip(live.json())
             .is_some_and(|(wanted, live)| settles_as(&wanted, &live, shape))
 }
 
+/// The usual case, without JSON: they are the same but for strings that have taken their defaults.
 /// `==` takes `1Ki` for `1024`, but a server stores the two differently.
 #[inline]
-fn are_identical(a: Ref<'_>, b: Ref<'_>) -> bool {
+fn is_plainly_stored_as(a: Ref<'_>, b: Ref<'_>) -> bool {
     match (a, b) {
         (Ref::Quantity(a), Ref::Quantity(b)) => a.as_str() == b.as_str(),
         (Ref::Message(a), Ref::Message(b)) => {
-            let mut set = indexes(a.set_fields() | b.set_fields());
+            let (ours, fields) = (a.set_fields(), a.info().fields);
+            let is_default =
+                |index: usize| match (fields[index].merging.server_default, b.field(index)) {
+                    (Some(json), Ref::String(text)) if ours >> index & 1 == 0 => {
+                        json.strip_prefix('"').and_then(|it| it.strip_suffix('"')) == Some(text)
+                    }
+                    _ => false,
+                };
             a.unknown() == b.unknown()
-                && set.all(|index| are_identical(a.field(index), b.field(index)))
+                && indexes(ours | b.set_fields()).all(|index| {
+                    is_plainly_stored_as(a.field(index), b.field(index)) || is_default(index)
+                })
         }
         (Ref::List(a), Ref::List(b)) => {
-            a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| are_identical(a, b))
+            a.len() == b.len() && a.items().zip(b.items()).all(|(a, b)| is_plainly_stored_as(a, b))
         }
         (Ref::Map(a), Ref::Map(b)) => {
             let mut all = a.len() == b.len();
-            a.for_each(|key, a| all = all && b.get(key).is_some_and(|b| are_identical(a, b)));
+            a.for_each(|key, a| {
+                all = all && b.get(key).is_some_and(|b| is_plainly_stored_as(a, b))
+            });
             all
         }
         _ => equal_values(a, b),

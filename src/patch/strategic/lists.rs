@@ -111,6 +111,10 @@ impl List {
     ) -> Result<Vec<Node<'a>>> {
         let Changes { replaces, deleted, items: changes } = self.sort_out(patch)?;
         if replaces {
+            // A server holds an order against the live items, even where they go.
+            if order.is_some() {
+                self.keyed(live)?;
+            }
             let items = changes.into_iter().map(|(_, (_, item))| item).collect();
             return self.reorder(items, order.unwrap_or_default());
         }

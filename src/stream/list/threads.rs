@@ -65,8 +65,8 @@ impl<T: Decode, R: Read> Reader<ListDecoder<T>, R> {
             take(item.map(|item| work(reading.count - waiting.len() - 1, item)))?;
         }
         let (list, start) = (&self.decoder.list, self.decoder.fuse.start);
-        let (format, mut states) = (list.format, vec![list.reading.clone(); list.threads()]);
-        states.iter_mut().for_each(|reading| reading.decoder.cx.helpers = 0);
+        let (format, threads, mut own) = (list.format, list.threads(), list.reading.clone());
+        own.decoder.cx.helpers = 0;
         let mut jobs = std::iter::from_fn(|| {
             let (mut cuts, mut len) = (Vec::new(), 0);
             while len < JOB_BYTES
@@ -84,7 +84,9 @@ impl<T: Decode, R: Read> Reader<ListDecoder<T>, R> {
                 item.map(|item| work(index, item)).map_err(|error| error.counted_from(start))
             }))
         };
-        in_order(&mut states, &mut jobs, &read, &mut |all| all.into_iter().try_for_each(&mut *take))
+        in_order(threads, &mut own, &mut jobs, &read, &mut |all| {
+            all.into_iter().try_for_each(&mut *take)
+        })
     }
 }
 

@@ -28,6 +28,15 @@ impl Boundary {
     pub(crate) fn find(&mut self, chunk: &[u8]) -> Result<Option<usize>> {
         let mut at = 0;
         while let Some(&byte) = chunk.get(at) {
+            // Short byte strings are most of what Kubernetes writes.
+            if let (0x40..0x58, None, 0) = (byte, self.head, self.missing)
+                && let end = at + 1 + usize::from(byte - 0x40)
+                && end <= chunk.len()
+                && let Some(Some(lacks @ 2..)) = self.open.last_mut()
+            {
+                (at, *lacks) = (end, *lacks - 1);
+                continue;
+            }
             let mut len = 1;
             match &mut self.head {
                 Some((_, _, argument)) => {

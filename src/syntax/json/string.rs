@@ -31,7 +31,7 @@ impl<'a> Scanner<'a> {
 
     #[inline(never)]
     fn other_string(&mut self, start: usize) -> Result<Cow<'a, [u8]>> {
-        let mut room = Vec::new();
+        let mut room = Vec::with_capacity(64);
         Ok(self.finish_text(start, &mut room)?.map_or(Cow::Owned(room), Cow::Borrowed))
     }
 

@@ -66,7 +66,26 @@ impl<'a> Field<'a> {
 
 /// Also gives how many bytes come after them.
 fn count_fields_with_key(key: u64, mut input: &[u8]) -> (usize, usize) {
-    let mut count = 0;
+    let (mut count, low) = (0, key as u8 & 0x7f);
+    let is_short = key < 0x80 && low & 7 == LEN;
+    // The usual fields take no call, which spares this function the saving of registers.
+    loop {
+        let (len, rest) = match *input {
+            [first, ..] if first & 0x7f != low => return (count, input.len()),
+            [..0x80, len @ ..0x80, ref rest @ ..] if is_short => (usize::from(len), rest),
+            [..0x80, len, high @ ..0x80, ref rest @ ..] if is_short => {
+                (usize::from(len & 0x7f) | usize::from(high) << 7, rest)
+            }
+            [] => return (count, 0),
+            _ => return count_any_fields(key, input, count),
+        };
+        let Some(rest) = rest.get(len..) else { return (count, input.len()) };
+        (count, input) = (count + 1, rest);
+    }
+}
+
+#[inline(never)]
+fn count_any_fields(key: u64, mut input: &[u8], mut count: usize) -> (usize, usize) {
     while let Some((found, after_key)) = try_varint(input)
         && found == key
         && let Some((value, after_value)) = try_varint(after_key)

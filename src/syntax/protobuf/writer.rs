@@ -59,6 +59,11 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn long_varint(self, mut value: u64) -> Writer<'a> {
+        // The seconds of a time.
+        if (1 << 28..1 << 35).contains(&value) {
+            let byte = |index: u32| (value >> (7 * index)) as u8 | 0x80;
+            return self.bytes(&[byte(0), byte(1), byte(2), byte(3), (value >> 28) as u8]);
+        }
         self.claim(varint_len(value), |claimed| {
             for byte in claimed {
                 byte.write(value as u8 & 0x7f | if value < 0x80 { 0 } else { 0x80 });

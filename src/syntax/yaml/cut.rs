@@ -61,9 +61,7 @@ impl Cutter {
             let cut = match self.state {
                 _ if self.is_line_whole => self.whole_line(),
                 State::BlockItems(_) => {
-                    let end = chunk
-                        .iter()
-                        .position(|it| matches!(it, b'\n' | b'\r' | 0x85 | 0xa8 | 0xa9));
+                    let end = line_end(chunk);
                     let part;
                     (part, *chunk) = chunk.split_at(end.map_or(chunk.len(), |end| end + 1));
                     append(&mut self.line, part, self.limit);
@@ -266,6 +264,15 @@ impl Cutter {
 
     pub(super) fn place(&self) -> (usize, usize) {
         (self.lines + 1, self.column + 1)
+    }
+}
+
+/// The first byte that may be the last of a line break.
+fn line_end(text: &[u8]) -> Option<usize> {
+    let near = &text[..text.len().min(256)];
+    match memchr::memchr2(b'\n', b'\r', near) {
+        Some(end) if near[..end].is_ascii() => Some(end),
+        _ => text.iter().position(|it| matches!(it, b'\n' | b'\r' | 0x85 | 0xa8 | 0xa9)),
     }
 }
 

@@ -58,8 +58,9 @@ where
         let (mut is_sound, frame_size) = (true, Limits::new().frame_size());
         let may_lose = thread::scope(|scope| {
             let losses = || flaws::has_losses(list, frame_size);
-            let search = (list.format == Format::Json && threads == 0)
-                .then(|| thread::Builder::new().spawn_scoped(scope, losses).ok());
+            let search = (list.format == Format::Json && threads == 0).then(|| {
+                thread::Builder::new().stack_size(128 << 10).spawn_scoped(scope, losses).ok()
+            });
             items.for_each_in_order(
                 |index, item| (index, work(index, item)),
                 |done| {

@@ -58,7 +58,7 @@ impl Splitter<'_> {
         if self.source.has(0, ENCRYPTED) {
             return self.cut_lines(format, Self::ends_ciphertext).map(|value| (value, true));
         }
-        let mut value = self.begin(format);
+        let mut value = self.begin_verbatim(format);
         let mut boundary = Boundary::new(format).starting_at(value.start);
         let is_envelope = format == Format::Protobuf && !matches!(self.source.byte(0), Some(0 | 1));
         let damage = |cause| Failure::Malformed(format!("{cause} (byte {})", value.start.offset));

@@ -9,6 +9,7 @@ mod dump;
 mod replies;
 mod text;
 
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -19,7 +20,7 @@ use crate::failure::{Failure, Report, Result, name_of};
 use crate::output::Output;
 use crate::snapshot;
 use crate::source::Source;
-use crate::spool::Spool;
+use crate::spool::{SharedFile, Spool};
 
 pub const MAGIC: &[u8] = b"k8s\0";
 pub const ENCRYPTED: &[u8] = b"k8s:enc:";
@@ -57,6 +58,8 @@ struct Splitter<'a> {
     /// What messages call the input.
     name: String,
     is_file: bool,
+    /// The input again, so that a big value can be read from there a second time.
+    original: Option<SharedFile>,
     has_offered: bool,
     has_bare_key: bool,
     json: text::Json,
@@ -84,6 +87,7 @@ pub fn file(path: &Path, options: Options<'_>, values: &mut dyn Values) -> Resul
             options,
             name,
             is_file,
+            original: is_file.then(|| File::open(path).ok().map(SharedFile::new)).flatten(),
             has_offered: false,
             has_bare_key: false,
             json,
@@ -165,6 +169,15 @@ impl Splitter<'_> {
     /// An empty value that starts here.
     fn begin(&self, format: Format) -> Value {
         Value { format, bytes: Spool::default(), start: self.source.place, key: None }
+    }
+
+    /// The same, for one whose bytes are taken unchanged, as those of lines are not.
+    fn begin_verbatim(&self, format: Format) -> Value {
+        let in_file = |file| Spool::at(file, self.source.place.offset);
+        Value {
+            bytes: self.original.as_ref().map(in_file).unwrap_or_default(),
+            ..self.begin(format)
+        }
     }
 
     fn take(&mut self, value: &mut Value, len: usize) -> Result {

@@ -166,7 +166,7 @@ impl Splitter<'_> {
     /// Takes an object and the rest of its line, and says whether its brackets close.
     fn cut_json(&mut self) -> Result<(Value, bool)> {
         let (mut value, mut boundary, mut last) =
-            (self.begin(Format::Json), Boundary::new(Format::Json), b'{');
+            (self.begin_verbatim(Format::Json), Boundary::new(Format::Json), b'{');
         while let chunk @ [_, ..] = self.source.peek(1) {
             let chunk = &chunk[..chunk.len().min(4096)];
             let line = memchr::memchr(b'\n', chunk).map_or(chunk, |end| &chunk[..=end]);

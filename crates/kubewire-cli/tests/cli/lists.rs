@@ -158,6 +158,10 @@ fn a_yaml_list_keeps_its_anchors_and_its_lines() {
     convert("json", yaml.replace("kind: ConfigMapList\n", "").as_bytes()).refused("has no kind");
 }
 
+/// Each thread's stack counts as data, so a limit on that holds for a number of cores.
+#[cfg(target_os = "linux")]
+const ON_TWO_CORES: &str = "taskset -c 0,1";
+
 /// The limit on data is below the size of the list, so nothing that holds it can pass.
 #[cfg(target_os = "linux")]
 #[test]
@@ -165,8 +169,9 @@ fn a_list_of_any_format_takes_less_memory_than_its_size() {
     const LIMIT_IN_KIB: usize = 10 << 10;
     let folder = tempfile::tempdir().unwrap();
     let convert_file = |from: &str, to: &str, name: &str| {
-        let script =
-            format!(r#"ulimit -d {LIMIT_IN_KIB} && "$0" convert -t {to} {from} -o {name}"#);
+        let script = format!(
+            r#"ulimit -d {LIMIT_IN_KIB} && {ON_TWO_CORES} "$0" convert -t {to} {from} -o {name}"#
+        );
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_kubewire")]).current_dir(&folder);
         shell
@@ -203,4 +208,33 @@ fn a_big_yaml_list_reads_as_a_small_one_does() {
         converted += usize::from(small.code == 0);
     }
     assert!(converted > 15, "{converted}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_string_is_refused_in_less_memory_than_its_size() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let start = br#"{"kind":"ConfigMapList","apiVersion":"v1","items":[{},{"data":{"k":""#;
+    let megabyte = crate::gzip(&vec![b'x'; 1 << 20]);
+    let members = [crate::gzip(start), megabyte.repeat(150), crate::gzip(br#""}}]}"#)];
+    file.write_all(&members.concat()).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    let script = format!(r#"ulimit -d {} && {ON_TWO_CORES} "$0" convert -t json "$1""#, 140 << 10);
+    let ended =
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kubewire")]).arg(file.path()).output();
+    let ended = ended.unwrap();
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(text(ended.stderr).contains("over the frame size limit"));
+}
+
+#[test]
+fn a_key_that_comes_twice_is_found_among_many() {
+    let many = String::from_iter((0..100).map(|index| format!(r#""k{index}":"","#)));
+    for key in ["k3", "k31", "k32", "k99"] {
+        let item = format!(r#"{{"data":{{{many}"{key}":""}}}}"#);
+        let items = items("").replace("}]", &format!("}},{item}]"));
+        let list = format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1",{items}}}"#);
+        convert("json", list.as_bytes())
+            .refused(&format!("duplicate field items[150].data.{key}:"));
+    }
 }
