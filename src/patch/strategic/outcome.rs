@@ -71,7 +71,7 @@ fn entries(patched: &dyn AnyMap, wanted: &dyn AnyMap) -> Result<()> {
 /// A server sorts the keys of raw JSON, and spells its numbers anew.
 #[inline]
 fn respelled(json: &[u8]) -> Result<Vec<u8>> {
-    Ok(super::open::fully(&json)?.to_vec())
+    Ok(super::open::fully(json)?.to_vec())
 }
 
 fn changed() -> Error {
