@@ -45,6 +45,7 @@
 //! | `yaml`, `cbor` | Those formats |
 //! | `view` | `protobuf::view`, which reads fields in place, without a decode |
 //! | `packed` | `Packed`, which holds an object in a fraction of the memory |
+//! | `threads` | `Decoder::threads` and `Encoder::threads`, for long lists |
 //! | `jiff` | `From` and `TryFrom` between times and durations and jiff 1's |
 //! | `json-patch` | JSON Patches for admission responses |
 //! | `tokio` | tokio-util's codec traits for [`stream`] |

@@ -2,7 +2,7 @@
 //!
 //! Rustdoc takes an indented block for Rust too, so every other block needs a fence with a language.
 
-#[cfg(all(feature = "core", feature = "yaml"))]
+#[cfg(all(feature = "core", feature = "threads", feature = "yaml"))]
 #[doc = include_str!("../docs/payloads.md")]
 struct Payloads;
 

@@ -151,7 +151,9 @@ fn an_item_may_be_encoded_apart_for_its_own_list_only() {
             direct.0.append_item(&mut direct.1, pod).unwrap();
             apart.0.append_encoded(&mut apart.1, &new(format).encode_item(pod).unwrap()).unwrap();
         }
-        [&mut direct, &mut apart].map(|(list, out)| list.append_start(out).unwrap());
+        for (list, out) in [&mut direct, &mut apart] {
+            list.append_start(out).unwrap();
+        }
         assert!(direct.1 == apart.1, "{format}");
     }
     let item = new(Format::Json).encode_item(&Pod::default()).unwrap();

@@ -143,7 +143,8 @@ impl Search<'_> {
         self.keys.push(key);
         *is_key_due = false;
         if is_repeat {
-            (self.lose)(format!("duplicate field {}: a value is lost", self.path()))?;
+            let path = self.path();
+            (self.lose)(format!("duplicate field {path}: a value is lost"))?;
         }
         Ok(())
     }

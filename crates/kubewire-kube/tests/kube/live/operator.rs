@@ -143,7 +143,7 @@ async fn live_the_operator_is_silent_at_rest() {
     let (client, requests) = counting(&live.client);
     let start = async || {
         operator::install(client.clone()).await.unwrap();
-        tokio::spawn(operator::run(client.clone()))
+        tokio::spawn(operator::run(client.clone())).abort_handle()
     };
     let made = async || {
         tokio::time::sleep(Duration::from_secs(2)).await;

@@ -47,7 +47,8 @@ async fn run(pods: &Collection, maps: &CachedApi<ConfigMap>, seed: u64) -> BTree
 fn world(seed: u64) -> (Collection, Collection, CachedApi<ConfigMap>) {
     let (pods, children) = (Collection::default(), Collection::default());
     for name in 0..8 {
-        [&pods, &children].map(|it| it.change(name.to_string(), false, false));
+        pods.change(name.to_string(), false, false);
+        children.change(name.to_string(), false, false);
     }
     let maps = CachedApi::new(Api::all(children.client(Rng::with_seed(seed))), Config::default());
     (pods, children, maps)
