@@ -1,8 +1,9 @@
 //! Runs jobs on several threads, and takes their results in order on the calling one.
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 /// Enough to repay handing a job over, and little enough to stay in the processor's cache.
@@ -21,7 +22,7 @@ pub(crate) fn count_of(count: usize) -> usize {
 
 /// The caller is one of the `threads`, and works with `own`. Each of the others has a clone of that on
 /// its stack, where no two share a line of the processor's cache. A job comes with the bytes that it
-/// holds. It ends early if `take` fails.
+/// holds. It ends early if `take` fails, and a job's panic becomes the caller's.
 pub(crate) fn in_order<State: Clone + Send, Job: Send, Done: Send, E>(
     threads: usize,
     own: &mut State,
@@ -32,8 +33,8 @@ pub(crate) fn in_order<State: Clone + Send, Job: Send, Done: Send, E>(
     let most_ahead = JOBS_AHEAD_OF_A_THREAD * threads;
     let (sender, queue) = mpsc::channel();
     let (queue, mut jobs) = (&Mutex::new(queue), jobs.fuse());
-    let run = &|state: &mut State, (job, reply): (Job, SyncSender<Done>)| {
-        drop(reply.send(work(state, job)))
+    let run = &|state: &mut State, (job, reply): (Job, SyncSender<thread::Result<Done>>)| {
+        drop(reply.send(catch_unwind(AssertUnwindSafe(|| work(state, job)))))
     };
     // The sender goes with this closure, which ends the helpers.
     thread::scope(move |scope| {
@@ -46,7 +47,7 @@ pub(crate) fn in_order<State: Clone + Send, Job: Send, Done: Send, E>(
             };
             let _the_others_do_its_share = thread::Builder::new().spawn_scoped(scope, help);
         }
-        let (mut ahead, mut bytes) = (VecDeque::<(Receiver<Done>, usize)>::new(), 0);
+        let (mut ahead, mut bytes) = (VecDeque::new(), 0);
         loop {
             while ahead.len() < most_ahead
                 && bytes < MOST_BYTES_AHEAD
@@ -65,11 +66,11 @@ pub(crate) fn in_order<State: Clone + Send, Job: Send, Done: Send, E>(
                 // A helper that holds the lock is free, and will take the next job itself.
                 match queue.try_lock().ok().and_then(|queue| queue.try_recv().ok()) {
                     Some(job) => run(own, job),
-                    None => break next.recv().expect("a helper has panicked"),
+                    None => break next.recv().expect("every job is answered"),
                 }
             };
             bytes -= len;
-            take(done)?;
+            take(done.unwrap_or_else(|panic| resume_unwind(panic)))?;
         }
     })
 }

@@ -108,7 +108,8 @@ fn stream_agrees<T: Decode + PartialEq + Send>(format: Format, body: &[u8]) {
     };
     three.for_each_in_order(|index, item| (index, item), take).unwrap();
     assert!(taken == expected, "{format}");
-    assert_eq!(three.decoder().finish().ok(), one.decoder().finish().ok(), "{format}");
+    let [ours, theirs] = [&three, &one].map(|it| it.decoder().finish().map_err(|it| it.kind()));
+    assert_eq!(ours, theirs, "{format}");
     if let Ok(head) = one.decoder().finish() {
         assert_eq!(open(1).skip_items().unwrap(), head);
     }
@@ -158,4 +159,14 @@ fn an_item_may_be_encoded_apart_for_its_own_list_only() {
     }
     let item = new(Format::Json).encode_item(&Pod::default()).unwrap();
     assert!(new(Format::Yaml).append_encoded(&mut Vec::new(), &item).is_err());
+}
+
+#[test]
+#[should_panic(expected = "item 300")]
+fn a_panic_on_any_thread_reaches_the_caller() {
+    let body = capture("pods-500.pb");
+    let list = ListDecoder::<Pod>::new(Format::Protobuf).with_decoder(Decoder::new().threads(4));
+    list.read(&body[..])
+        .for_each_in_order(|index, _| assert!(index < 300, "item {index}"), |it| it)
+        .unwrap();
 }

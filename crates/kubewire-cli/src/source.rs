@@ -84,6 +84,7 @@ impl Source {
     pub fn line_len(&mut self) -> usize {
         let at_hand = &self.buffer[self.start..];
         let len = memchr::memchr2(b'\n', b'\r', &at_hand[..at_hand.len().min(4096)]);
+        let len = len.or((at_hand.len() >= 4096).then_some(4096));
         let len = len.unwrap_or_else(|| self.span(0, |byte| byte != b'\n' && byte != b'\r'));
         match self.byte(len) {
             Some(b'\r') if self.has(len, b"\r\n") => len + 2,

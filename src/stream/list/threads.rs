@@ -50,7 +50,10 @@ impl<T: Decode, R: Read> Reader<ListDecoder<T>, R> {
         };
         let outcome = self.in_order(&work, &mut take);
         self.has_ended = true;
-        self.decoder.fuse.ended_by = ended_by.or(self.decoder.fuse.ended_by);
+        // The reader knows of an end that it has met itself.
+        if ended_by.is_some() && self.decoder.finish().err().map(|it| it.kind()) != ended_by {
+            self.decoder.fuse.ended_by = ended_by;
+        }
         outcome.err().flatten().map_or(Ok(()), Err)
     }
 

@@ -68,7 +68,7 @@ impl Converter {
                 .map_err(|error| Failure::input(format_args!("in an item of the List: {error}")))?;
             self.check_object(&object, Format::Protobuf)?;
             let json = Encoder::new(Format::Json).lossy(true).to_vec(&object)?;
-            self.check_strings(&object, Format::Json, &json)?;
+            self.check_strings(&object, [Format::Protobuf, Format::Json], &json)?;
             item.raw = RawJson::from_wire(&json);
         }
         self.check_kind(TypeMeta::of(item));

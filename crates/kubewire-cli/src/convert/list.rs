@@ -78,8 +78,7 @@ impl Converter {
         let [mut encoder, shared] = [(); 2].map(|()| {
             ListEncoder::new(self.encoder(), head.clone()).keep_spelling(is_custom(head))
         });
-        let is_whole =
-            |item: &EncodedItem| from != Format::Protobuf || !may_have_replaced(to, item.as_ref());
+        let is_whole = |item: &EncodedItem| !may_have_replaced([from, to], item.as_ref());
         let encode = |_, item: T| match item.is_ready(to).then(|| shared.encode_item(&item)) {
             Some(Ok(encoded)) if is_whole(&encoded) => {
                 Outcome::Encoded(encoded, item.kind_to_check())
@@ -100,11 +99,8 @@ impl Converter {
                     item.prepare(converter, from).map_err(place)?;
                     let start = spool.buffer.len();
                     encoder.append_item(&mut spool.buffer, &item)?;
-                    if from == Format::Protobuf {
-                        converter
-                            .check_strings(&item, to, &spool.buffer[start..])
-                            .map_err(place)?;
-                    }
+                    let written = &spool.buffer[start..];
+                    converter.check_strings(&item, [from, to], written).map_err(place)?;
                 }
             }
             written += 1;

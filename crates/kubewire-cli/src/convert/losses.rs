@@ -32,14 +32,14 @@ impl Converter {
         paths.into_iter().try_for_each(|path| self.flaws.lose(loss(path), &self.report))
     }
 
-    /// A string in protobuf may be any bytes. `written` is `object` in the format `to`.
+    /// A string in protobuf or CBOR may be any bytes. `written` is `object` in the format `to`.
     pub(super) fn check_strings(
         &mut self,
         object: &impl Encode,
-        to: Format,
+        [from, to]: [Format; 2],
         written: &[u8],
     ) -> Result {
-        if !may_have_replaced(to, written) || !has_bad_string(object)? {
+        if !may_have_replaced([from, to], written) || !has_bad_string(object, from)? {
             return Ok(());
         }
         self.flaws.lose(
@@ -56,11 +56,8 @@ impl Converter {
         from: Format,
         start: usize,
     ) -> Result {
-        if from != Format::Protobuf {
-            return Ok(());
-        }
         let mut buffer = std::mem::take(&mut self.output.buffer);
-        let checked = self.check_strings(object, self.task.format, &buffer[start..]);
+        let checked = self.check_strings(object, [from, self.task.format], &buffer[start..]);
         if checked.is_err() {
             buffer.truncate(start);
         }
@@ -69,16 +66,16 @@ impl Converter {
     }
 }
 
-pub(super) fn may_have_replaced(to: Format, written: &[u8]) -> bool {
-    matches!(to, Format::Json | Format::Yaml)
-        && memmem::find(written, REPLACEMENT.as_bytes()).is_some()
+/// Raw JSON keeps its bad bytes in JSON, for its next reader to replace.
+pub(super) fn may_have_replaced(formats: [Format; 2], written: &[u8]) -> bool {
+    matches!(formats, [Format::Protobuf | Format::Cbor, Format::Json | Format::Yaml])
+        && !written.is_ascii()
+        && String::from_utf8_lossy(written).contains(REPLACEMENT)
 }
 
-/// Whether the JSON has more replacement characters than the object itself holds.
-fn has_bad_string(object: &impl Encode) -> Result<bool> {
-    let count = |format| -> Result<usize> {
-        Ok(memmem::find_iter(&Encoder::new(format).lossy(true).to_vec(object)?, REPLACEMENT)
-            .count())
-    };
-    Ok(count(Format::Json)? > count(Format::Protobuf)?)
+/// Whether the JSON has more replacement characters than the object has in the format `from`.
+fn has_bad_string(object: &impl Encode, from: Format) -> Result<bool> {
+    let write = |format| Encoder::new(format).lossy(true).to_vec(object);
+    let in_json = String::from_utf8_lossy(&write(Format::Json)?).matches(REPLACEMENT).count();
+    Ok(in_json > memmem::find_iter(&write(from)?, REPLACEMENT).count())
 }

@@ -3,8 +3,9 @@
 mod json;
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
-use kubewire::{FieldProblem, Format, Kind};
+use kubewire::{Format, Kind};
 
 use crate::failure::{Failure, Report, Result};
 use crate::split::Value;
@@ -37,7 +38,7 @@ impl Flaws {
     }
 
     /// Keys whose values no format gets.
-    pub fn check_keys(&mut self, problems: Vec<FieldProblem>, report: &Report) -> Result {
+    pub fn check_keys(&mut self, problems: Vec<impl Display>, report: &Report) -> Result {
         problems
             .iter()
             .try_for_each(|problem| self.lose(format!("{problem}: a value is lost"), report))

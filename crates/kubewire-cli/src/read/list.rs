@@ -4,7 +4,7 @@ use std::thread;
 
 use kubewire::api::runtime::RawExtension;
 use kubewire::stream::{ListDecoder, ListHead};
-use kubewire::{Decode, Decoder, ErrorKind, FieldProblem, Format, Kind, Limits, Object};
+use kubewire::{Decode, Decoder, ErrorKind, Format, Kind, Limits, Object};
 
 use super::whole::duplicates;
 use super::{Consumer, Reader};
@@ -31,10 +31,13 @@ where
             _ => survey::<RawExtension>(value)?,
         };
         // The metadata of a v1beta1 list comes last in protobuf, and its items are of another version.
-        let Some((head, duplicates)) = found.filter(|(head, _)| match is_custom(head) {
+        let is_list = |head: &ListHead| match is_custom(head) {
             true => value.format != Format::Protobuf,
-            false => head.kind.ends_with("List") && head.api_version != "meta.k8s.io/v1beta1",
-        }) else {
+            false => head.api_version != "meta.k8s.io/v1beta1",
+        };
+        let Some((head, duplicates)) =
+            found.filter(|(head, _)| head.kind.ends_with("List") && is_list(head))
+        else {
             return Ok(None);
         };
         self.flaws.check_keys(duplicates, &self.report)?;
@@ -84,7 +87,7 @@ where
 
 /// Reads as far as the list's kind, which may follow its items, and YAML to its end for the keys
 /// that it has twice.
-fn survey<I: Decode>(value: &Value) -> Result<Option<(ListHead, Vec<FieldProblem>)>> {
+fn survey<I: Decode>(value: &Value) -> Result<Option<(ListHead, Vec<String>)>> {
     let is_yaml = value.format == Format::Yaml;
     let decoder = Decoder::new().strict(is_yaml).starting_at(value.start);
     let open = || {
@@ -108,7 +111,11 @@ fn survey<I: Decode>(value: &Value) -> Result<Option<(ListHead, Vec<FieldProblem
         has_items |= item.as_ref().err().is_none_or(|error| error.item().is_some());
         match item {
             Err(error) if error.kind() == ErrorKind::Strict => {
-                found.extend(duplicates(&error).take(1000 - found.len()))
+                let item =
+                    error.item().map(|it| format!("items[{}].", it.index)).unwrap_or_default();
+                let named =
+                    duplicates(&error).map(|it| format!("duplicate field {item}{}", it.path()));
+                found.extend(named.take(1000 - found.len()))
             }
             Err(_) if !has_items || is_yaml && value.bytes.len() <= MOST_YAML_READ_WHOLE => {
                 return Ok(None);

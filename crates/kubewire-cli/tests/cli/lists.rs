@@ -238,3 +238,35 @@ fn a_key_that_comes_twice_is_found_among_many() {
             .refused(&format!("duplicate field items[150].data.{key}:"));
     }
 }
+
+#[test]
+fn a_big_object_with_items_is_no_list() {
+    let items = vec![format!("{:?}", "x".repeat(30_000)); 40].join(",");
+    let widget = format!(r#"{{"apiVersion":"a.io/v1","kind":"Widget","items":[{items}]}}"#);
+    assert!(text(run(&["check"], widget.as_bytes()).clean()).starts_with("checked 1 object"));
+}
+
+#[test]
+fn a_key_that_a_big_yaml_list_has_twice_is_named_with_its_item() {
+    let item = format!("- data:\n    k: {}\n", "x".repeat(30_000));
+    let list =
+        format!("apiVersion: v1\nitems:\n{}    k: b\nkind: ConfigMapList\n", item.repeat(40));
+    convert("json", list.as_bytes()).refused("duplicate field items[39].data.k");
+}
+
+#[test]
+fn bad_utf8_is_a_loss_in_cbor_and_in_raw_json_too() {
+    let in_data = r#"{"data":{"k":"@@"}}"#;
+    let in_raw_json = r#"{"metadata":{"managedFields":[{"fieldsV1":{"f:@@":{}}}]}}"#;
+    for (from, item) in [("cbor", in_data), ("protobuf", in_raw_json)] {
+        for items in
+            [format!(r#""items":[{item}]"#), items("").replace("}]", &format!("}},{item}]"))]
+        {
+            let list = format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1",{items}}}"#);
+            let mut body = convert(from, list.as_bytes()).clean();
+            let at = body.windows(2).rposition(|it| it == b"@@").unwrap();
+            body[at..at + 2].fill(0xff);
+            ["json", "yaml"].into_iter().for_each(|to| convert(to, &body).refused("not UTF-8"));
+        }
+    }
+}

@@ -38,7 +38,7 @@ use crate::{Api, IntoApi, Native, PackedResource, PackedStore, Watches, Writes, 
 /// # Ok(()) }
 /// ```
 ///
-/// Each call waits until the cache has its first list, and asks the server if that list has failed.
+/// Each read and apply waits until the cache has its first list, and asks the server if that list has failed.
 /// So does a cache that no controller holds, as in a unit test. Several controllers may share one.
 ///
 /// Leave out the parameter `F`: for the types that `kube::Api` takes, write [`SerdeCachedApi<K>`].

@@ -13,6 +13,8 @@ type Item<T> = Result<Event<T>>;
 pub(super) struct SharedWatch<T> {
     watch: Mutex<BoxStream<'static, Item<T>>>,
     readers: Arc<Readers<T>>,
+    /// Each stream of events has a clone, whether or not it has been polled.
+    held: Arc<()>,
 }
 
 /// `None` only wakes a reader.
@@ -21,19 +23,21 @@ struct Readers<T>(Mutex<Vec<UnboundedSender<Option<Item<T>>>>>);
 impl<T: Clone + Send + 'static> SharedWatch<T> {
     pub(super) fn new(watch: BoxStream<'static, Item<T>>) -> Arc<SharedWatch<T>> {
         let readers = Arc::new(Readers(Mutex::default()));
-        Arc::new(SharedWatch { watch: Mutex::new(watch), readers })
+        Arc::new(SharedWatch { watch: Mutex::new(watch), readers, held: Arc::default() })
     }
 
     pub(super) fn has_readers(&self) -> bool {
-        !self.readers.open().is_empty()
+        Arc::strong_count(&self.held) > 1
     }
 
-    /// The events from now on. An error cannot be cloned, and goes to the oldest reader alone.
+    /// The events from its first poll on. An error cannot be cloned, and goes to the oldest reader alone.
     pub(super) fn read(self: &Arc<Self>) -> impl Stream<Item = Item<T>> + Send + Unpin + use<T> {
         let (this, (sender, mut items)) = (self.clone(), mpsc::unbounded());
-        self.readers.open().push(sender);
+        let (mut sender, held) = (Some(sender), self.held.clone());
         let all_readers = Waker::from(self.readers.clone());
         stream::poll_fn(move |cx| {
+            let _goes_with_the_stream = &held;
+            this.readers.open().extend(sender.take());
             loop {
                 while let Poll::Ready(Some(item)) = items.poll_next_unpin(cx) {
                     if item.is_some() {
