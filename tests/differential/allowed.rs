@@ -18,6 +18,7 @@ pub enum Allowed {
     NilOrEmpty,
     MislabelledJson,
     FieldsV1NoObject,
+    UnmarkedCbor,
     RevivedItem,
     AlmostZeroTime,
     QuantityRespelled,
@@ -147,11 +148,15 @@ pub fn only_go_knows(ours: &Object) -> Option<Allowed> {
 }
 
 /// Go goes by the content type of an audit event's embedded object, and we by its bytes. It also
-/// converts the CBOR in a FieldsV1 only if that is a map.
+/// converts the CBOR in a FieldsV1 only if that is a map, and that in a RawExtension only if it
+/// starts with the tag that says so.
 pub fn only_we_write_json(reason: &str) -> Option<Allowed> {
     if reason.contains("FieldsV1 cbor invalid: cbor: cannot unmarshal") {
         let is_no_map = reason.ends_with("into Go value of type map[string]interface {}");
         return is_no_map.then_some(Allowed::FieldsV1NoObject);
+    }
+    if reason.ends_with("RawExtension with unrecognized content type to unstructured") {
+        return Some(Allowed::UnmarkedCbor);
     }
     reason.ends_with("MarshalJSON on non-json data").then_some(Allowed::MislabelledJson)
 }
