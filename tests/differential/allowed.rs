@@ -149,13 +149,16 @@ pub fn only_go_knows(ours: &Object) -> Option<Allowed> {
 
 /// Go goes by the content type of an audit event's embedded object, and we by its bytes. It also
 /// converts the CBOR in a FieldsV1 only if that is a map, and that in a RawExtension only if it
-/// starts with the tag that says so.
+/// starts with the tag that says so, and none in a CRD's JSON.
 pub fn only_we_write_json(reason: &str) -> Option<Allowed> {
     if reason.contains("FieldsV1 cbor invalid: cbor: cannot unmarshal") {
         let is_no_map = reason.ends_with("into Go value of type map[string]interface {}");
         return is_no_map.then_some(Allowed::FieldsV1NoObject);
     }
-    if reason.ends_with("RawExtension with unrecognized content type to unstructured") {
+    let first_byte = reason.split_once(".JSON: invalid character '").map(|(_, rest)| rest);
+    if reason.ends_with("RawExtension with unrecognized content type to unstructured")
+        || first_byte.is_some_and(|it| it.starts_with(r"\x") || !it.is_ascii())
+    {
         return Some(Allowed::UnmarkedCbor);
     }
     reason.ends_with("MarshalJSON on non-json data").then_some(Allowed::MislabelledJson)
