@@ -135,8 +135,8 @@ impl<T: Decode> ListDecoder<T> {
     /// Takes bytes from the front of `input`, such as a `&[u8]` or a `Bytes`, until it has an item.
     /// `None` means that it has taken them all and needs more.
     ///
-    /// An error without an [`item`](Error::item) ends the list: later input is discarded. A Status
-    /// in place of the list is such an error, and [holds it](Error::status).
+    /// An error without an [`item`](crate::Error::item) ends the list: later input is discarded. A
+    /// Status in place of the list is such an error, and [holds it](crate::Error::status).
     pub fn decode(&mut self, input: &mut impl Buf) -> Option<Result<T>> {
         self.drive(input, List::next)
     }
