@@ -42,11 +42,10 @@ impl Context {
             let count = items.iter().take_while(has_room).count();
             Some(((items.split_off_mut(..count).filter(|_| count > 0)?, len * for_a_byte), 0))
         });
-        let (threads, mut own) = (self.threads_for(total), self.clone());
+        let (threads, mut own) = (self.threads_for(total), Context { helpers: 0, ..self.clone() });
         let (mut used, mut has_kept_unknown) = (0, false);
-        let depth_left = self.depth_left;
         let work = |cx: &mut Context, (items, share): (&mut [(&mut Item, &[u8])], usize)| {
-            (cx.memory_left, cx.depth_left, cx.helpers) = (share, depth_left, 0);
+            cx.memory_left = share;
             let is_read = items.iter_mut().all(|(item, bytes)| read(item, bytes, cx));
             is_read.then_some((share - cx.memory_left, cx.has_kept_unknown_protobuf))
         };

@@ -24,7 +24,9 @@ impl Encoder {
     ) -> bool {
         let start = out.len();
         let is_written = self.try_long_list(out, list, name).is_some();
-        out.truncate(if is_written { out.len() } else { start });
+        if !is_written {
+            out.truncate(start);
+        }
         is_written
     }
 

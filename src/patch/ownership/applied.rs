@@ -71,15 +71,13 @@ pub fn is_applied(
             {
                 true
             }
-            "metadata" if !value.is_plain() => value.json().is_some_and(|json| {
-                Place { shape: Top::metadata_shape(), ..place }.members(
-                    Node::Json(&json),
-                    current,
-                    &UNOWNED,
-                )
-            }),
             "metadata" => {
-                Place { shape: Top::metadata_shape(), ..place }.members(value, current, &UNOWNED)
+                let place = Place { shape: Top::metadata_shape(), ..place };
+                let holds = |value: Node<'_>| place.members(value, current, &UNOWNED);
+                match value.is_plain() {
+                    true => holds(value),
+                    false => value.json().is_some_and(|json| holds(Node::Json(&json))),
+                }
             }
             "data" | "stringData" if live.is_secret() => {
                 secret_data(name, wanted.node, live.node, place)

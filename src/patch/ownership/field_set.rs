@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
-
 use crate::error::{Error, Result};
 use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
@@ -19,23 +17,6 @@ pub struct FieldSet<'a> {
     pub children: Vec<(Cow<'a, [u8]>, FieldSet<'a>)>,
     /// Whether the value itself is owned, and not only what is in it.
     pub is_member: bool,
-}
-
-/// Which item of a list is meant.
-pub enum Item {
-    Keys(Map<String, Value>),
-    Value(Value),
-}
-
-impl Item {
-    #[inline]
-    pub fn of(key: &[u8]) -> Option<Item> {
-        match key.split_at_checked(2)? {
-            (b"k:", json) => serde_json::from_slice(json).ok().map(Item::Keys),
-            (b"v:", json) => serde_json::from_slice(json).ok().map(Item::Value),
-            _ => None,
-        }
-    }
 }
 
 impl<'a> FieldSet<'a> {

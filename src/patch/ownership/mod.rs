@@ -15,7 +15,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use self::extract::Extraction;
 use self::field_set::FieldSet;
 use self::top::{Top, left_out};
 use crate::codec::serde::probe::as_message;
@@ -108,10 +107,9 @@ fn extracted(live: &Value, manager: &str) -> Result<Value> {
                 format_args!("the manager has applied {version}: read the object as that");
             return Err(Error::new(ErrorKind::Unsupported, message));
         }
-        let others = Vec::from_iter(&sets);
-        let mut extraction = Extraction { has_all_sets: entry.is_as_served(), has_guessed: false };
-        let found = extraction.part(live, &sets[own], &others, top.shape);
-        if extraction.has_guessed {
+        let (others, mut relies_on_others) = (Vec::from_iter(&sets), false);
+        let found = extract::part(live, &sets[own], &others, top.shape, &mut relies_on_others);
+        if relies_on_others && !entry.is_as_served() {
             return Err(left_out("those of the other managers"));
         }
         part = found.filter(Value::is_object).unwrap_or(part);

@@ -2,11 +2,28 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::field_set::{FieldSet, Item};
+use super::field_set::FieldSet;
 use super::keys::Keys;
 use super::node::{Node, Shape};
+
+/// Which item of a list is meant.
+enum Item {
+    Keys(Map<String, Value>),
+    Value(Value),
+}
+
+impl Item {
+    #[inline]
+    fn of(key: &[u8]) -> Option<Item> {
+        match key.split_at_checked(2)? {
+            (b"k:", json) => serde_json::from_slice(json).ok().map(Item::Keys),
+            (b"v:", json) => serde_json::from_slice(json).ok().map(Item::Value),
+            _ => None,
+        }
+    }
+}
 
 /// Visits each member's path, and says whether it is a leaf whose value in `live` has parts.
 #[inline]

@@ -100,8 +100,9 @@ pub fn strategic_merge<T: Message>(before: &T, after: &T) -> Result<RawJson> {
 /// # Errors
 ///
 /// It is an error if the patch is malformed or past the default [`Limits`](crate::Limits), or if the
-/// result is not a `T`. So it is if `object` has unknown fields that came as protobuf, since patching goes through JSON, which cannot carry
-/// them. To accept their loss, call [`Message::discard_unknown_fields`] first.
+/// result is not a `T`. So it is if `object` has unknown fields that came as protobuf, since
+/// patching goes through JSON, which cannot carry them. To accept their loss, call
+/// [`Message::discard_unknown_fields`] first.
 pub fn apply_strategic_merge<T: Message>(object: &T, patch: &[u8]) -> Result<T> {
     check_nothing_is_lost(object)?;
     read(&patched_json(object, patch)?)

@@ -11,7 +11,7 @@ use crate::schema::type_meta::TypeName;
 use crate::{Format, Resource, Result};
 
 /// What a kind can do beyond the views of [`AnyMessage`].
-pub(crate) trait AnyKind: AnyMessage + Send + Sync {
+pub(crate) trait AnyKind: AnyMessage {
     fn merge_protobuf(&mut self, message: &[u8], cx: &mut Context) -> Result<()>;
     fn append_envelope(&self, name: TypeName<'_>, out: &mut Vec<u8>);
     fn loses_fields(&self, format: Format) -> bool;

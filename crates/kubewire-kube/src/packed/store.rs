@@ -136,6 +136,10 @@ where
         }
     }
 
+    fn read(&self) -> RwLockReadGuard<'_, Indexes<PackedResource<K, F>>> {
+        self.indexes.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn write(&self) -> RwLockWriteGuard<'_, Indexes<PackedResource<K, F>>> {
         self.indexes.write().unwrap_or_else(PoisonError::into_inner)
     }
@@ -145,7 +149,7 @@ where
         &self,
         wanted: impl Iterator<Item = &'b By> + Clone,
     ) -> RwLockReadGuard<'_, Indexes<PackedResource<K, F>>> {
-        let indexes = self.indexes.read().unwrap_or_else(PoisonError::into_inner);
+        let indexes = self.read();
         if wanted.clone().all(|by| indexes.has(by)) {
             return indexes;
         }
@@ -199,7 +203,7 @@ where
             .required_values()
             .map(|(key, values)| (By::Label(key.clone()), values.iter().map(|it| &**it).collect()));
         let mut ways: Vec<(By, Vec<&str>)> = by_label.collect();
-        let indexes = self.indexed([].into_iter());
+        let indexes = self.read();
         let mut room = 0..indexes.room_for_labels();
         ways.retain(|(by, _)| indexes.has(by) || room.next().is_some());
         drop(indexes);

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::budget::Budget;
+use super::parser::{is_forbidden, is_plain_ascii};
 
 /// Bounds the recursion, and how often a member is moved to sort its mappings.
 const MOST_LEVELS: usize = 64;
@@ -50,16 +51,13 @@ pub(super) fn to_json(text: &[u8], budget: &mut Budget) -> Option<Converted> {
     Some(Converted { json, start, only_item })
 }
 
-/// Without tabs, other controls, byte order marks, and line ends other than LF.
+/// What the parser allows, without tabs, byte order marks, and line ends other than LF.
 fn usual_text(text: &[u8]) -> Option<&str> {
-    let is_usual = |it: char| {
-        !it.is_control()
-            && !matches!(it, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}'..='\u{ffff}')
+    let is_unusual = |it: char| {
+        is_forbidden(it)
+            || matches!(it, '\t' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' | '\u{feff}')
     };
-    let text = str::from_utf8(text).ok()?;
-    (super::parser::is_plain_ascii(text.as_bytes())
-        || text.chars().all(|it| it == '\n' || is_usual(it)))
-    .then_some(text)
+    str::from_utf8(text).ok().filter(|it| is_plain_ascii(text) || !it.contains(is_unusual))
 }
 
 struct Block<'a> {
