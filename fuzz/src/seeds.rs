@@ -9,6 +9,8 @@ use kubewire::arbitrary::{Unstructured, valid};
 use kubewire::{Encoder, Format, Kind, Object};
 use serde_json::Value;
 
+use crate::support::from_hex;
+
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "100m 1.5Gi", "-12e6 8Ei", "1e2000000000 1n", "123456789012345678901234567890.5k +.5", "1h2m3.5s",
@@ -126,8 +128,4 @@ fn captures(is_wanted: impl Fn(&str) -> bool) -> Vec<Vec<u8>> {
 fn noise(seed: u64, len: usize) -> Vec<u8> {
     let mut rng = fastrand::Rng::with_seed(seed);
     (0..len).map(|_| rng.u8(..)).collect()
-}
-
-fn from_hex(hex: &str) -> Vec<u8> {
-    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
 }

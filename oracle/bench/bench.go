@@ -19,7 +19,6 @@ const (
 
 type request struct {
 	protocol.Request
-	Input    []byte       `json:"input"`
 	File     string       `json:"file"`
 	Format   codec.Format `json:"format"`
 	BudgetMs int64        `json:"budgetMs"`
@@ -40,20 +39,12 @@ func Run(in io.Reader, out io.Writer) error {
 	})
 }
 
-func (r request) payload() (payload, error) {
-	if r.File == "" {
-		return payload{r.Input, r.Format}, nil
-	}
-	data, err := os.ReadFile(r.File)
-	return payload{data, r.Format}, err
-}
-
 func (r request) workload(prepare func(payload) (workload, error)) (workload, error) {
-	input, err := r.payload()
+	data, err := os.ReadFile(r.File)
 	if err != nil {
 		return nil, err
 	}
-	return prepare(input)
+	return prepare(payload{data, r.Format})
 }
 
 func timed(prepare func(payload) (workload, error)) protocol.Handler {

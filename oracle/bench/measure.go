@@ -21,9 +21,7 @@ const (
 )
 
 type timing struct {
-	NsPerOp     float64 `json:"nsPerOp"`
-	AllocsPerOp float64 `json:"allocsPerOp"`
-	Iterations  int     `json:"iterations"`
+	NsPerOp float64 `json:"nsPerOp"`
 }
 
 type retained struct {
@@ -73,7 +71,6 @@ func measureTime(run workload, budget time.Duration) (timing, error) {
 		batches = slowBatches
 	}
 	size := max(int(budget/estimate)/batches, 1)
-	allocationsBefore := memoryStats().Mallocs
 	times := make([]time.Duration, batches)
 	for i := range times {
 		if times[i], err = runBatch(run, size); err != nil {
@@ -81,11 +78,7 @@ func measureTime(run workload, budget time.Duration) (timing, error) {
 		}
 	}
 	slices.Sort(times)
-	return timing{
-		NsPerOp:     float64(times[batches/2]) / float64(size),
-		AllocsPerOp: float64(memoryStats().Mallocs-allocationsBefore) / float64(size*batches),
-		Iterations:  size * batches,
-	}, nil
+	return timing{float64(times[batches/2]) / float64(size)}, nil
 }
 
 func liveBytes() int64 {

@@ -13,11 +13,10 @@ import (
 type Format string
 
 const (
-	Protobuf   Format = "protobuf"
-	JSON       Format = "json"
-	PrettyJSON Format = "pretty_json"
-	YAML       Format = "yaml"
-	CBOR       Format = "cbor"
+	Protobuf Format = "protobuf"
+	JSON     Format = "json"
+	YAML     Format = "yaml"
+	CBOR     Format = "cbor"
 )
 
 var (
@@ -31,11 +30,10 @@ func newSerializers(strict bool) map[Format]runtime.Serializer {
 		return json.NewSerializerWithOptions(json.DefaultMetaFactory, Scheme, Scheme, options)
 	}
 	return map[Format]runtime.Serializer{
-		Protobuf:   protobuf.NewSerializer(Scheme, Scheme),
-		JSON:       text(json.SerializerOptions{}),
-		PrettyJSON: text(json.SerializerOptions{Pretty: true}),
-		YAML:       text(json.SerializerOptions{Yaml: true}),
-		CBOR:       cbor.NewSerializer(Scheme, Scheme, cbor.Strict(strict)),
+		Protobuf: protobuf.NewSerializer(Scheme, Scheme),
+		JSON:     text(json.SerializerOptions{}),
+		YAML:     text(json.SerializerOptions{Yaml: true}),
+		CBOR:     cbor.NewSerializer(Scheme, Scheme, cbor.Strict(strict)),
 	}
 }
 

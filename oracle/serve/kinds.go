@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -28,12 +27,8 @@ func (n kindName) groupVersionKind() schema.GroupVersionKind {
 
 type kindFacts struct {
 	kindName
-	GoType   string `json:"goType"`
-	Protobuf bool   `json:"protobuf"`
-	Alias    bool   `json:"alias"`
+	Protobuf bool `json:"protobuf"`
 }
-
-var metaPackage = reflect.TypeFor[metav1.Status]().PkgPath()
 
 func listKinds(protocol.Request) (any, error) {
 	var kinds []kindFacts
@@ -43,10 +38,7 @@ func listKinds(protocol.Request) (any, error) {
 		}
 		kinds = append(kinds, kindFacts{
 			kindName: nameOf(kind),
-			GoType:   goType.PkgPath() + "." + goType.Name(),
 			Protobuf: codec.HasProtobuf(reflect.New(goType).Interface().(runtime.Object)),
-			// Every group registers the options types and WatchEvent again.
-			Alias: goType.PkgPath() == metaPackage && kind.Group != "" && kind.Group != metav1.GroupName,
 		})
 	}
 	slices.SortFunc(kinds, func(a, b kindFacts) int {

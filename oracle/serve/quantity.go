@@ -1,15 +1,10 @@
 package serve
 
 import (
-	"strings"
-
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"kubewire/oracle/protocol"
 )
-
-// Past this scale a decimal is too long to be worth writing out.
-const maxDecimalScale = 4096
 
 type quantityRequest struct {
 	protocol.Request
@@ -23,8 +18,6 @@ type quantityFacts struct {
 	Format     resource.Format `json:"format"`
 	Value      int64           `json:"value"`
 	MilliValue int64           `json:"milliValue"`
-	AsInt64    *int64          `json:"asInt64"`
-	Decimal    *string         `json:"decimal"`
 	Unscaled   string          `json:"unscaled"`
 	Scale      int32           `json:"scale"`
 }
@@ -75,21 +68,8 @@ func describeQuantity(original resource.Quantity) *quantityFacts {
 		Value:      quantity.Value(),
 		MilliValue: quantity.MilliValue(),
 	}
-	if value, fits := quantity.AsInt64(); fits {
-		facts.AsInt64 = &value
-	}
 	// AsDec changes the representation, and with it the answers above.
 	exact := quantity.AsDec()
 	facts.Unscaled, facts.Scale = exact.UnscaledBig().String(), int32(exact.Scale())
-	if -maxDecimalScale <= facts.Scale && facts.Scale <= maxDecimalScale {
-		facts.Decimal = new(trimFraction(exact.String()))
-	}
 	return facts
-}
-
-func trimFraction(decimal string) string {
-	if !strings.Contains(decimal, ".") {
-		return decimal
-	}
-	return strings.TrimSuffix(strings.TrimRight(decimal, "0"), ".")
 }

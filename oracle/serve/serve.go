@@ -22,10 +22,6 @@ func Run(in io.Reader, out io.Writer) error {
 		"random":         protocol.Handle(makeRandom),
 		"unstructured":   protocol.Handle(convertUnstructured),
 		"quantity":       protocol.Handle(evaluateQuantity),
-		"time":           protocol.Handle(convertTime),
-		"microtime":      protocol.Handle(convertMicroTime),
-		"duration":       protocol.Handle(convertDuration),
-		"yaml_to_json":   protocol.Handle(yamlToJSON),
 		"json_to_yaml":   protocol.Handle(jsonToYAML),
 		"yaml_documents": protocol.Handle(splitYAMLDocuments),
 	})

@@ -19,15 +19,8 @@ type textRequest struct {
 	Input []byte `json:"input"`
 }
 
-func yamlToJSON(request textRequest) (any, error) {
-	return bytesOrRefusal(yaml.YAMLToJSON(request.Input))
-}
-
 func jsonToYAML(request textRequest) (any, error) {
-	return bytesOrRefusal(yaml.JSONToYAML(request.Input))
-}
-
-func bytesOrRefusal(data []byte, err error) (any, error) {
+	data, err := yaml.JSONToYAML(request.Input)
 	if err != nil {
 		return nil, protocol.Refuse(err)
 	}

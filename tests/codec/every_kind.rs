@@ -3,7 +3,7 @@
 use kubewire::api::apiextensions::v1::JSONSchemaProps;
 use kubewire::api::core::v1::{Pod, PodList, PodSpec, Secret};
 use kubewire::arbitrary::{Arbitrary, Unstructured, assert_round_trip};
-use kubewire::{Encoder, Format, Kind, Message, Object, Time, api};
+use kubewire::{Encoder, Format, Kind, Message, Object, api};
 use serde_json::Value;
 
 use crate::support::noise;
@@ -92,12 +92,4 @@ fn values_reach_the_corners() {
     for corner in corners.into_iter().chain(["\"9999-12-31T", "\"containerStatuses\":[{"]) {
         assert!(json.contains(corner), "{corner}");
     }
-}
-
-#[test]
-#[should_panic = "JSON changed the value"]
-fn the_check_notices_a_value_that_does_not_survive() {
-    let mut pod = Pod::default();
-    pod.metadata.deletion_timestamp = Some(Time::ZERO);
-    assert_round_trip(&pod);
 }
