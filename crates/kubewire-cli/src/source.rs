@@ -110,6 +110,12 @@ impl Source {
         (self.reader, self.place) = (Box::new(bytes.chain(at_hand).chain(rest)), place);
     }
 
+    /// Ends the input here, so that [`Source::check`] fails with `cause`.
+    pub fn abandon(&mut self, cause: String) {
+        let failure = Some(io::Error::other(cause));
+        *self = Source { place: self.place, failure, ..Source::of(io::empty()) };
+    }
+
     /// Fails if all that could be read has been, and the input was to go on.
     pub fn check(&mut self) -> Result {
         let is_spent = self.start == self.buffer.len();

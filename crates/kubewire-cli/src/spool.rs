@@ -10,6 +10,7 @@ use kubewire::Limits;
 use crate::failure::{Failure, Result};
 
 const MOST_IN_MEMORY: usize = 1 << 20;
+pub const TOO_LARGE: &str = "over the limit of 1 GiB for what must be read whole";
 
 #[derive(Default)]
 pub struct Spool {
@@ -74,7 +75,7 @@ impl Spool {
         if self.file.is_none() {
             return Ok(self.buffer.as_slice().into());
         } else if self.len() > Limits::new().input_size() {
-            return Err(Failure::input("over the limit of 1 GiB for what must be read whole"));
+            return Err(Failure::input(TOO_LARGE));
         }
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(self.len()).map_err(io::Error::from).map_err(Failure::input)?;

@@ -214,7 +214,7 @@ impl Consumer for Checker {
         self.write(Some(value)).and(checked)
     }
 
-    fn event(&mut self, event: &Event<Object>, _: Format) -> Result {
+    fn event(&mut self, event: &Event<Object>, _: &Value) -> Result {
         if let Event::Added(object) | Event::Modified(object) | Event::Deleted(object) = event {
             self.check(object, false)?;
         }

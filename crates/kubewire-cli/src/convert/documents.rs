@@ -12,22 +12,21 @@ use crate::split::{MAGIC, Value};
 
 impl Consumer for Converter {
     fn object(&mut self, mut object: Object, value: &Value) -> Result {
-        let from = value.format;
         if let Some(list) = object.downcast_mut::<v1::List>() {
             list.items.iter_mut().try_for_each(|item| self.open_mixed_item(item))?;
         }
-        self.check_object(&object, from)?;
+        self.check_object(&object, value.format)?;
         let (encoder, separator, start) =
             (self.encoder(), self.separator(), self.output.buffer.len());
         let buffer = &mut self.output.buffer;
         buffer.extend_from_slice(separator);
         encoder.append(buffer, &object).inspect_err(|_| buffer.truncate(start))?;
-        self.check_written(&object, from, start)?;
+        self.check_written(&object, value, start)?;
         self.end_document();
         self.output.flush_if_full()
     }
 
-    fn event(&mut self, event: &Event<Object>, from: Format) -> Result {
+    fn event(&mut self, event: &Event<Object>, value: &Value) -> Result {
         let object = match event {
             Event::Bookmark(bookmark) => bookmark.object(),
             Event::Error(status) => {
@@ -37,7 +36,7 @@ impl Consumer for Converter {
             _ => event.object(),
         };
         if let Some(object) = object {
-            self.check_object(object, from)?;
+            self.check_object(object, value.format)?;
         }
         if std::mem::take(&mut self.task.is_inside_line) {
             self.output.buffer.push(b'\n');
@@ -45,8 +44,8 @@ impl Consumer for Converter {
         let start = self.output.buffer.len();
         WatchEncoder::new(self.encoder()).append(&mut self.output.buffer, event)?;
         match (event, object) {
-            (Event::Error(status), _) => self.check_written(&**status, from, start)?,
-            (_, Some(object)) => self.check_written(object, from, start)?,
+            (Event::Error(status), _) => self.check_written(&**status, value, start)?,
+            (_, Some(object)) => self.check_written(object, value, start)?,
             _ => {}
         }
         if self.task.format == Format::Yaml {

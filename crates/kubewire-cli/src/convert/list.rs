@@ -9,6 +9,7 @@ use kubewire::{Decode, Encode, Format, Object};
 use super::Converter;
 use super::documents::TypeMeta;
 use super::losses::may_have_replaced;
+use super::replacements::Replacements;
 use crate::failure::{Failure, Result};
 use crate::output::BATCH_SIZE;
 use crate::read::is_custom;
@@ -78,7 +79,10 @@ impl Converter {
         let [mut encoder, shared] = [(); 2].map(|()| {
             ListEncoder::new(self.encoder(), head.clone()).keep_spelling(is_custom(head))
         });
-        let is_whole = |item: &EncodedItem| !may_have_replaced([from, to], item.as_ref());
+        let mut replacements = Replacements::of(list)?;
+        let is_whole = move |item: &EncodedItem| {
+            !may_have_replaced([from, to], item.as_ref()) && !replacements.concern(item.as_ref())
+        };
         let encode = |_, item: T| match item.is_ready(to).then(|| shared.encode_item(&item)) {
             Some(Ok(encoded)) if is_whole(&encoded) => {
                 Outcome::Encoded(encoded, item.kind_to_check())
@@ -101,12 +105,15 @@ impl Converter {
                     encoder.append_item(&mut spool.buffer, &item)?;
                     let written = &spool.buffer[start..];
                     converter.check_strings(&item, [from, to], written).map_err(place)?;
+                    replacements.add(&item, written).map_err(place)?;
                 }
             }
             written += 1;
             spool.spill()
         })?;
         self.check_lost(last.fields_lost_in(to))?;
+        replacements.add_head(&last)?;
+        self.check_replacements(replacements)?;
         encoder.set_head(last)?;
 
         let mut start = self.separator().to_vec();

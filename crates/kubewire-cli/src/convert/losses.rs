@@ -4,11 +4,13 @@ use kubewire::{Encode, Encoder, Format, Object};
 use memchr::memmem;
 
 use super::Converter;
+use super::replacements::Replacements;
 use crate::failure::{Failure, Result};
 use crate::flaws::MOST_NAMED;
+use crate::split::Value;
 
 /// What JSON and YAML have in place of a byte that is not UTF-8.
-const REPLACEMENT: &str = "\u{fffd}";
+pub(super) const REPLACEMENT: &str = "\u{fffd}";
 
 impl Converter {
     pub(super) fn check_object(&mut self, object: &Object, from: Format) -> Result {
@@ -42,10 +44,16 @@ impl Converter {
         if !may_have_replaced([from, to], written) || !has_bad_string(object, from)? {
             return Ok(());
         }
-        self.flaws.lose(
-            format!("a string is not UTF-8: in {to} its bad bytes become U+FFFD"),
-            &self.report,
-        )
+        self.lose_bad_bytes(to)
+    }
+
+    pub(super) fn check_replacements(&mut self, replacements: Replacements) -> Result {
+        if replacements.show_a_loss() { self.lose_bad_bytes(self.task.format) } else { Ok(()) }
+    }
+
+    fn lose_bad_bytes(&mut self, to: Format) -> Result {
+        let loss = format!("a string is not UTF-8: in {to} its bad bytes become U+FFFD");
+        self.flaws.lose(loss, &self.report)
     }
 
     /// Checks the strings of `object`, which is the output from `start` on, and takes that back if
@@ -53,11 +61,15 @@ impl Converter {
     pub(super) fn check_written(
         &mut self,
         object: &impl Encode,
-        from: Format,
+        input: &Value,
         start: usize,
     ) -> Result {
         let mut buffer = std::mem::take(&mut self.output.buffer);
-        let checked = self.check_strings(object, [from, self.task.format], &buffer[start..]);
+        let checked = Replacements::of(input).and_then(|mut replacements| {
+            self.check_strings(object, [input.format, self.task.format], &buffer[start..])?;
+            replacements.add(object, &buffer[start..])?;
+            self.check_replacements(replacements)
+        });
         if checked.is_err() {
             buffer.truncate(start);
         }

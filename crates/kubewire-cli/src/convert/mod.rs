@@ -3,6 +3,7 @@
 mod documents;
 mod list;
 mod losses;
+mod replacements;
 
 use std::path::PathBuf;
 

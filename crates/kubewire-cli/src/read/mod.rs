@@ -46,7 +46,7 @@ pub struct Reader<T> {
 /// What a command does with what is read.
 pub trait Consumer {
     fn object(&mut self, object: Object, value: &Value) -> Result;
-    fn event(&mut self, event: &Event<Object>, from: Format) -> Result;
+    fn event(&mut self, event: &Event<Object>, value: &Value) -> Result;
     /// A list that is too big to hold, and is still to be [read](Reader::items). `head` has its
     /// apiVersion and kind.
     fn list(&mut self, list: &Value, head: &ListHead) -> Result;

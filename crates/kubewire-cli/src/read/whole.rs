@@ -66,7 +66,7 @@ where
         }
         match content {
             Content::Object(object) => self.object(object, value),
-            Content::Event(event) => self.event(&event, value.format),
+            Content::Event(event) => self.event(&event, value),
         }
     }
 }

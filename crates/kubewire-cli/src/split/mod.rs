@@ -13,14 +13,16 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use kubewire::{Format, Place};
+use kubewire::api::runtime::RawExtension;
+use kubewire::stream::ListDecoder;
+use kubewire::{Error, ErrorKind, Format, Limits, Place};
 
 pub use self::replies::KeyValue;
 use crate::failure::{Failure, Report, Result, name_of};
 use crate::output::Output;
 use crate::snapshot;
 use crate::source::Source;
-use crate::spool::{SharedFile, Spool};
+use crate::spool::{SharedFile, Spool, TOO_LARGE};
 
 pub const MAGIC: &[u8] = b"k8s\0";
 pub const ENCRYPTED: &[u8] = b"k8s:enc:";
@@ -32,6 +34,15 @@ pub struct Value {
     pub start: Place,
     /// Its key in etcd, by which the report names it.
     pub key: Option<String>,
+}
+
+impl Value {
+    /// Whether it starts as a list, with an item that is within its own limit.
+    fn has_items(&self) -> bool {
+        let mut items = ListDecoder::<RawExtension>::new(self.format).read(self.bytes.reader());
+        let is_of_item = |error: Error| error.item().is_some() && error.kind() != ErrorKind::Limit;
+        items.next().is_some_and(|item| item.err().is_none_or(is_of_item))
+    }
 }
 
 /// What takes the values of an input.
@@ -181,7 +192,14 @@ impl Splitter<'_> {
     }
 
     fn take(&mut self, value: &mut Value, len: usize) -> Result {
+        let (before, limit) = (value.bytes.len(), Limits::new().input_size());
         value.bytes.buffer.extend_from_slice(self.source.skip(len));
+        // Only a list can be longer, so there is no use in unpacking the rest.
+        if before <= limit && before + len > limit && !value.has_items() {
+            let from = value.start.offset;
+            self.source
+                .abandon(format!("{TOO_LARGE}: the bytes from byte {from} on were not read"));
+        }
         value.bytes.spill()
     }
 

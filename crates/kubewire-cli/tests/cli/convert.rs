@@ -198,6 +198,50 @@ fn strings_that_are_not_utf8_warn_or_fail() {
 }
 
 #[test]
+fn cbor_without_a_schema_warns_or_fails_if_it_is_not_utf8() {
+    let custom = r#"{"kind":"Cat","apiVersion":"a.io/v1","name":"~~ \ufffd"}"#;
+    let filler = format!(r#",{{"kind":"Cat","apiVersion":"a.io/v1","a":"{}"}}"#, "a".repeat(9000));
+    let list =
+        |items: &str| format!(r#"{{"kind":"CatList","apiVersion":"a.io/v1","items":[{items}]}}"#);
+    for json in [
+        custom.to_owned(),
+        format!(r#"{{"type":"ADDED","object":{custom}}}"#),
+        r#"{"kind":"Pod","apiVersion":"v1","new":"~~ \ufffd"}"#.to_owned(),
+        r#"{"kind":"Secret","apiVersion":"v1","data":{"a":"77+9"},"new":"~~"}"#.to_owned(),
+        list(custom),
+        list(&filler.repeat(150)[1..]).replacen('{', r#"{"new":"~~","#, 1),
+        list(&format!("{custom}{}", filler.repeat(150))),
+    ] {
+        let mut cbor = convert("cbor", json.as_bytes()).clean();
+        let at = cbor.windows(2).position(|pair| pair == b"~~").unwrap();
+        for format in ["json", "yaml", "cbor"] {
+            cbor[at] = b'~';
+            convert(format, &cbor).clean();
+            cbor[at] = 0xff;
+            assert_loses(format, &cbor, "a string is not UTF-8");
+        }
+    }
+}
+
+#[test]
+fn a_number_with_the_bytes_of_a_replacement_character_is_no_loss() {
+    let metadata =
+        r#""metadata":{"creationTimestamp":"2025-02-15T02:11:00Z","generation":15712189}"#;
+    let object = format!(r#"{{"kind":"ConfigMap","apiVersion":"v1",{metadata}}}"#);
+    let items =
+        vec![format!(r#"{{{metadata},"data":{{"a":"{}"}}}}"#, "a".repeat(9000)); 150].join(",");
+    let list = format!(r#"{{"kind":"ConfigMapList","apiVersion":"v1","items":[{items}]}}"#);
+    for json in [object, list] {
+        let cbor = convert("cbor", json.as_bytes()).clean();
+        for format in ["protobuf", "cbor"] {
+            assert!(
+                convert(format, &cbor).clean().windows(3).any(|it| it == "\u{fffd}".as_bytes())
+            );
+        }
+    }
+}
+
+#[test]
 fn bad_input_gets_its_place_and_cause_and_no_output() {
     let job = capture("job.pb");
     let cases: [(&[u8], &str); 7] = [

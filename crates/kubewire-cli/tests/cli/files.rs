@@ -82,6 +82,27 @@ fn damaged_wrappings_are_named() {
     convert("json", latin1).refused("not UTF-8");
 }
 
+/// Converts CBOR that ends in a string of a terabyte, of which a hole in the file is the start.
+fn convert_endless(start: &[u8]) -> crate::Outcome {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [b"\xd9\xd9\xf7", start, b"\x5b\0\0\x01\0\0\0\0\0"].concat()).unwrap();
+    file.as_file().set_len((1 << 30) + (1 << 20)).unwrap();
+    run(&["convert", "--to", "json", file.path().to_str().unwrap()], b"")
+}
+
+#[test]
+fn a_value_that_is_no_list_is_refused_at_the_limit() {
+    convert_endless(b"\xa1\x45items\x81")
+        .refused("1 GiB for what must be read whole: the bytes from byte 0 on were not read");
+}
+
+#[test]
+fn a_list_is_read_past_that_limit() {
+    let outcome = convert_endless(b"\xa3\x44kind\x44List\x4aapiVersion\x42v1\x45items\x82\xa0");
+    assert!(outcome.code == 1 && outcome.stderr.contains("item 1"), "{}", outcome.stderr);
+    assert!(!outcome.stderr.contains("1 GiB"), "{}", outcome.stderr);
+}
+
 #[test]
 fn several_files_convert_in_order_past_a_bad_one() {
     let (job, bad) = (capture_path("job.pb"), capture_path("../README.md"));
