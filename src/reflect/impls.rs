@@ -10,6 +10,7 @@ use super::{
 use crate::context::Context;
 use crate::error::Result;
 use crate::schema::MessageInfo;
+use crate::value::map::Rooms;
 use crate::{Duration, IntOrString, Map, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 
 macro_rules! scalars {
@@ -220,8 +221,16 @@ impl<V: Value> AnyMap for Map<V> {
         Ok(cx.new_entry(self, key)?.view_mut())
     }
 
-    fn prepare(&mut self, len: usize, cx: &mut Context) -> Result<()> {
-        cx.reserve_entries(self, len)
+    fn prepare(&mut self, guess: usize, rooms: &mut Rooms, cx: &mut Context) -> Result<()> {
+        if Self::NEEDS_ROOM {
+            self.enter_room(rooms);
+            return Ok(());
+        }
+        cx.reserve_entries(self, guess)
+    }
+
+    fn leave_room(&mut self, rooms: &mut Rooms, cx: &mut Context) -> Result<()> {
+        if Self::NEEDS_ROOM { Map::leave_room(self, rooms, |len| cx.charge(len)) } else { Ok(()) }
     }
 
     fn finish(&mut self, cx: &mut Context) {

@@ -24,6 +24,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::schema::MessageInfo;
 pub(crate) use crate::schema::indexes;
+use crate::value::map::Rooms;
 use crate::{Duration, IntOrString, MicroTime, Quantity, RawJson, Str, Time, UnknownFields};
 
 /// A message, as the generator implements it. Indexes are those of [`MessageInfo::fields`].
@@ -143,10 +144,10 @@ pub trait AnyMap {
     fn for_each_mut(&mut self, visit: &mut dyn FnMut(Mut<'_>));
     /// A zero value under `key`, in place of any earlier one.
     fn insert(&mut self, key: Str, cx: &mut Context) -> Result<Mut<'_>>;
-    /// May make room for `len` more entries.
-    fn prepare(&mut self, _len: usize, _: &mut Context) -> Result<()> {
-        Ok(())
-    }
+    /// Makes room in an empty map, which may get `guess` entries.
+    fn prepare(&mut self, guess: usize, rooms: &mut Rooms, cx: &mut Context) -> Result<()>;
+    /// Hands the room that [`AnyMap::prepare`] has lent back.
+    fn leave_room(&mut self, rooms: &mut Rooms, cx: &mut Context) -> Result<()>;
     /// Gives up spare room, once the map has been read.
     fn finish(&mut self, cx: &mut Context);
     #[cfg(feature = "arbitrary")]

@@ -3,6 +3,7 @@
 mod entry;
 mod iter;
 mod key;
+mod rooms;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ pub use self::entry::{Entry, OccupiedEntry, VacantEntry};
 pub use self::iter::{IntoIter, IntoKeys, IntoValues, Iter, IterMut, Keys, Values, ValuesMut};
 pub use self::key::MapKey;
 use self::key::TreeKey;
+pub(crate) use self::rooms::Rooms;
 use self::store::{Layout, Store};
 use crate::Str;
 

@@ -1,9 +1,11 @@
 //! The short ways through usual input give what the general ones do, up to their edges.
 
+use kubewire::api::apiextensions::v1::JSONSchemaProps;
 use kubewire::api::core::v1::{ConfigMap, Pod, PodList, ResourceQuota};
 use kubewire::stream::{Event, WatchDecoder, WatchEncoder};
 use kubewire::{Decoder, ErrorKind, Format, Limits, Resource, Time, json, protobuf};
 
+use crate::counting::measure;
 use crate::support::{assert_same_bytes, capture, envelope, field, split};
 
 fn config_map(len: usize) -> ConfigMap {
@@ -166,6 +168,22 @@ fn a_wrong_guess_at_a_length_leaves_no_spare_room() {
     let pod: Pod = json::from_slice(text.as_bytes()).unwrap();
     let room = pod.spec.containers.iter().map(|it| (it.args.len(), it.args.capacity()));
     assert_eq!(Vec::from_iter(room), lengths.map(|len| (len, len)));
+}
+
+#[test]
+fn schemas_that_are_read_in_turn_in_one_room_keep_their_own_entries_and_no_more() {
+    fn schema(lengths: &[usize]) -> serde_json::Value {
+        let [len, rest @ ..] = lengths else { return serde_json::json!({"type": "string"}) };
+        let inner = |index: usize| schema(rest.get(index..).unwrap_or_default());
+        let properties = (0..*len).map(|index| (format!("p{index}"), inner(index)));
+        serde_json::json!({"properties": serde_json::Map::from_iter(properties)})
+    }
+    let text = schema(&[5, 2, 65, 0, 64, 1, 3]).to_string();
+    let read = || json::from_slice::<JSONSchemaProps>(text.as_bytes()).unwrap();
+    let (schema, heap) = measure(read);
+    let exact = serde_json::from_str::<JSONSchemaProps>(&text).unwrap();
+    assert_eq!(schema, exact);
+    assert_eq!(heap.kept, measure(|| exact.clone()).1.kept);
 }
 
 #[test]

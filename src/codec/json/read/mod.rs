@@ -21,12 +21,14 @@ use crate::string::replace_bad_bytes;
 use crate::syntax::json::Entries;
 use crate::syntax::json::scan::{Scanner, Token};
 use crate::syntax::json::text::write_compact;
+use crate::value::map::Rooms;
 
 pub(crate) struct Reader<'a, 'c> {
     scanner: Scanner<'a>,
     cx: &'c mut Context,
     findings: Findings,
     lengths: Lengths,
+    rooms: Rooms,
     /// That of the field whose value comes next.
     slot: Slot,
     /// Room that each string with escapes uses in turn.
@@ -67,7 +69,16 @@ impl<'a, 'c> Reader<'a, 'c> {
         let scanner = Scanner::new(input).keep_bad_bytes(cx.strings_are_bytes);
         let (lengths, slot) = (Lengths::new(), Slot::default());
         let (findings, has_options) = (Findings::default(), cx.strict || cx.skip_managed_fields);
-        Reader { scanner, cx, findings, lengths, slot, unescaped: Vec::new(), has_options }
+        Reader {
+            scanner,
+            cx,
+            findings,
+            lengths,
+            rooms: Rooms::default(),
+            slot,
+            unescaped: Vec::new(),
+            has_options,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -324,9 +335,9 @@ impl<'a, 'c> Reader<'a, 'c> {
         let mut seen = SeenKeys::default();
         let (slot, mut entries) = (self.slot, Entries::default());
         while let Some(key_text) = entries.next_key(&mut self.scanner)? {
-            if let (1, Some(guess), true) = (entries.count, self.lengths.guess(slot), is_first_part)
-            {
-                map.prepare(guess, self.cx)?;
+            if entries.count == 1 && is_first_part {
+                let guess = self.lengths.guess(slot).unwrap_or(1);
+                map.prepare(guess, &mut self.rooms, self.cx)?;
             }
             let findings = self.findings.len();
             self.check_duplicate(&mut seen, &key_text);
@@ -338,6 +349,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         self.lengths.note(slot, entries.count);
         // Shrinking a map after each of many parts would take quadratic time.
         if is_first_part {
+            map.leave_room(&mut self.rooms, self.cx)?;
             map.finish(self.cx);
         }
         self.cx.leave();
