@@ -4,10 +4,11 @@ use kubewire::api::apps::v1::{Deployment, StatefulSet};
 use kubewire::api::core::v1::{Secret, Service};
 use kubewire::arbitrary::{HasRules, valid};
 use kubewire::{Decoder, HasMetadata, patch};
+use prost::Message;
 use serde_json::{Value, json};
 
 use crate::run::{Run, compare, read};
-use crate::support::capture;
+use crate::support::{capture, field};
 
 fn applied_by_two<K: HasMetadata + HasRules>(run: &mut Run) {
     let [mine, theirs] = [(); 2].map(|()| {
@@ -143,4 +144,17 @@ fn a_new_null_in_an_atomic_value_is_a_change() {
     let live = owned(app(json!({"a": 1})), &[("me", json!({"f:patches": {}}))]);
     assert!(patch::is_applied(&app(json!({"a": 1})), &live, "me"));
     assert!(!patch::is_applied(&app(json!({"a": 1, "b": null})), &live, "me"));
+}
+
+#[test]
+fn a_field_that_a_newer_server_has_added_is_no_change() {
+    let mut wanted: Deployment = kubewire::from_slice(&capture("deployment-wanted.json")).unwrap();
+    let mut live: Deployment = kubewire::from_slice(&capture("deployment-applied.json")).unwrap();
+    let newer = [live.spec.template.spec.encode_to_vec(), field(999, b"new")].concat();
+    live.spec.template.spec = Message::decode(&*newer).unwrap();
+    assert!(!live.spec.template.spec.unknown_fields.is_empty());
+    assert!(patch::is_applied(&wanted, &live, "me"));
+
+    wanted.spec.template.spec.containers[0].image = "example.com/web:2".into();
+    assert!(!patch::is_applied(&wanted, &live, "me"));
 }

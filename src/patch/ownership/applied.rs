@@ -148,7 +148,9 @@ impl<'s> Place<'s> {
                 && is_stored_as(wanted, live, self.shape)
                 && self.spares_others(wanted, live);
         }
-        if !(wanted.is_plain() && live.is_plain()) {
+        // A plain struct names none of the fields that a newer server has added to the live one.
+        let is_typed = matches!(wanted, Node::Typed(_));
+        if !(wanted.is_plain() && (is_typed || live.is_plain())) {
             let both = wanted.json().zip(live.json());
             return both
                 .is_some_and(|(wanted, live)| self.holds(Node::Json(&wanted), Node::Json(&live)));

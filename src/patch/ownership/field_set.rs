@@ -22,37 +22,39 @@ pub struct FieldSet<'a> {
 impl<'a> FieldSet<'a> {
     #[inline]
     pub fn parse(json: &'a [u8]) -> Result<FieldSet<'a>> {
-        let read = FieldSet::read(&mut Scanner::new(json), MOST_LEVELS);
-        read.map_err(|error| {
+        let mut set = FieldSet::default();
+        let read = set.read(&mut Scanner::new(json), MOST_LEVELS);
+        read.map(|()| set).map_err(|error| {
             Error::invalid_value(format_args!("in managedFields: {}", error.without_place()))
         })
     }
 
     #[inline]
-    fn read(scanner: &mut Scanner<'a>, levels_left: usize) -> Result<FieldSet<'a>> {
+    fn read(&mut self, scanner: &mut Scanner<'a>, levels_left: usize) -> Result<()> {
         match scanner.peek()? {
             _ if levels_left == 0 => return Err(Error::invalid_value("it is nested too deeply")),
             Token::Object => {}
             other => return Err(other.unexpected("an object")),
         }
-        let mut set = FieldSet { children: Vec::with_capacity(6), is_member: false };
+        let (mut children, mut is_member) = (Vec::with_capacity(6), false);
         let mut entries = Entries::default();
         while let Some(key) = entries.next_key(scanner)? {
+            let is_itself = *key == *b".";
+            let (_, child) =
+                children.push_mut((key, FieldSet { children: Vec::new(), is_member: true }));
             // Most values are leaves.
-            let child = match scanner.known_key(b"", |next| (next == b"{}").then_some((2, ()))) {
-                Some(()) => FieldSet { children: Vec::new(), is_member: true },
-                None => FieldSet::read(scanner, levels_left - 1)?,
-            };
-            match &*key {
-                b"." => set.is_member = true,
-                _ => set.children.push((key, child)),
+            if scanner.known_key(b"", |next| (next == b"{}").then_some((2, ()))).is_none() {
+                child.read(scanner, levels_left - 1)?;
+            }
+            if is_itself {
+                is_member = children.pop().is_some();
             }
         }
-        set.is_member |= set.is_leaf();
-        if set.children.len() > FEW {
-            set.children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        if children.len() > FEW {
+            children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         }
-        Ok(set)
+        *self = FieldSet { is_member: is_member || children.is_empty(), children };
+        Ok(())
     }
 
     #[inline]

@@ -9,12 +9,12 @@ use super::node::{Node, Shape};
 use crate::reflect::Ref;
 use crate::syntax::json::members;
 use crate::syntax::json::scan::Scanner;
-use crate::syntax::json::text::{write_int, write_string};
+use crate::syntax::json::text::write_int;
 
 pub struct Keys<'a> {
     /// The names of the list's keys. A set has none.
     names: Vec<Cow<'a, [u8]>>,
-    /// Sorted: the JSON of each item's keys, or of the item itself, and its place among the set's
+    /// Sorted: one spelling of each item's keys, or of the item itself, and its place among the set's
     /// children.
     places: Vec<(Vec<u8>, usize)>,
 }
@@ -25,7 +25,7 @@ impl<'a> Keys<'a> {
     pub fn of(set: &'a FieldSet<'_>) -> Option<Keys<'a>> {
         let (mut keys, mut places) = (Vec::new(), Vec::with_capacity(set.children.len()));
         for (place, (key, _)) in set.children.iter().enumerate() {
-            let mut text = Vec::with_capacity(key.len());
+            let mut text = Vec::with_capacity(key.len() + 8);
             match key.split_at_checked(2)? {
                 (b"v:", json) => write_json(&mut text, json)?,
                 (b"k:", json) => {
@@ -89,7 +89,10 @@ fn write_node(out: &mut Vec<u8>, node: Node<'_>) -> Option<()> {
             write_text(out, node.text().as_bytes())
         }
         Node::Typed(Ref::Int32(number)) => write_int(out, number.into()),
-        _ => serde_json::to_writer(out, &node.json()?).ok()?,
+        _ => match &*node.json()? {
+            Value::String(text) => write_text(out, text.as_bytes()),
+            json => serde_json::to_writer(out, json).ok()?,
+        },
     }
     Some(())
 }
@@ -104,9 +107,12 @@ fn write_json(out: &mut Vec<u8>, json: &[u8]) -> Option<()> {
     Some(())
 }
 
+/// Its length keeps it apart from what follows, for less work than escapes.
 #[inline]
 fn write_text(out: &mut Vec<u8>, text: &[u8]) {
     if !text.is_empty() {
-        write_string(out, text);
+        out.push(b'"');
+        out.extend_from_slice(&text.len().to_le_bytes());
+        out.extend_from_slice(text);
     }
 }
