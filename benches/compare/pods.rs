@@ -1,11 +1,13 @@
 //! Lists of pods: the main workload.
 
 use std::cell::LazyCell;
+use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 
 use k8s_pb::api::core::v1::PodList as PbPodList;
-use kubewire::api::core::v1::PodList;
+use kubewire::api::core::v1::{Pod, PodList};
+use kubewire::stream::ListDecoder;
 use kubewire::{Decoder, Encoder, Format, json, protobuf};
 use prost::Message;
 
@@ -13,7 +15,7 @@ use crate::Run;
 use crate::counting::measure;
 use crate::input::Pods;
 use crate::objects::codecs;
-use crate::timing::time;
+use crate::timing::{time, time_without_drop};
 
 pub type OpenapiPodList = k8s_openapi::List<k8s_openapi::api::core::v1::Pod>;
 
@@ -67,6 +69,17 @@ pub fn long_list(run: &mut Run, pods: &Pods) {
         row("decode", "decode", &|| {
             time(|| Decoder::new().threads(2).decode::<PodList>(&body).unwrap())
         });
+        row("decode, without the drop", "decode", &|| {
+            time_without_drop(|| Decoder::new().threads(2).decode::<PodList>(&body).unwrap())
+        });
+        row("decode, item by item", "decode", &|| {
+            time(|| {
+                let list = ListDecoder::<Pod>::new(format).with_decoder(Decoder::new().threads(2));
+                list.read(&body[..])
+                    .for_each_in_order(|_, pod| drop(black_box(pod)), |it| it)
+                    .unwrap()
+            })
+        });
         row("encode", "encode", &|| {
             let list = list();
             time(|| encoder.to_vec(&list).unwrap())
@@ -106,7 +119,7 @@ fn with_mimalloc(
 pub fn generated(run: &mut Run) {
     const COUNT: usize = 2000;
     run.row("valid pods: generate", ("µs a pod", COUNT), |_| {
-        let pods = kubewire::arbitrary::valid::<kubewire::api::core::v1::Pod>();
+        let pods = kubewire::arbitrary::valid::<Pod>();
         (
             time(|| {
                 (0..COUNT as u64).map(|seed| pods.seeded(seed).spec.containers.len()).sum::<usize>()

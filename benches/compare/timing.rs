@@ -16,11 +16,25 @@ pub fn warm_up_allocator() {
 /// Microseconds for one call, dropping its result included: the median of nine batches, or of three
 /// if one call is slow, as for Go. The first call is not counted, so it may do lazy set-up.
 pub fn time<T>(mut operation: impl FnMut() -> T) -> f64 {
-    let mut run = |calls: u32| {
+    median(|calls| {
         let start = Instant::now();
         (0..calls).for_each(|_| drop(black_box(operation())));
         start.elapsed()
+    })
+}
+
+/// The same, up to where the caller has the result.
+#[allow(dead_code, reason = "the program with mimalloc shares this file")]
+pub fn time_without_drop<T>(mut operation: impl FnMut() -> T) -> f64 {
+    let mut once = || {
+        let start = Instant::now();
+        let _result = black_box(operation());
+        start.elapsed()
     };
+    median(|calls| (0..calls).map(|_| once()).sum())
+}
+
+fn median(mut run: impl FnMut(u32) -> Duration) -> f64 {
     run(1);
     let (mut calls, mut batch) = (1, run(1));
     while batch < BATCH / 2 {
