@@ -54,7 +54,19 @@ impl Context {
         self.begin_unshared(input)
     }
 
-    /// The same, without making the tables for sharing.
+    /// The same, for a payload that is known to have the type `table`, if there is one.
+    #[inline]
+    pub(crate) fn begin_as(&mut self, table: Option<&MessageInfo>, input: &[u8]) -> Result<()> {
+        self.begin(input)?;
+        if let Some(sharing) = &mut self.sharing {
+            let kind = table.and_then(|table| table.kind.as_ref());
+            sharing.is_within_one_object =
+                !self.shares_across_payloads && kind.is_some_and(|it| !it.kind.ends_with("List"));
+        }
+        Ok(())
+    }
+
+    /// Starts on a payload without making the tables for sharing.
     #[inline]
     pub(crate) fn begin_unshared(&mut self, input: &[u8]) -> Result<()> {
         self.has_kept_unknown_protobuf = false;

@@ -15,6 +15,7 @@ pub(crate) struct Sharing {
     text_runs: Runs<Str>,
     quantity_runs: Runs<Quantity>,
     map_hashes: Table<u64, 128>,
+    pub(super) is_within_one_object: bool,
 }
 
 /// A map, and the protobuf entries that it was read from.
@@ -57,13 +58,17 @@ impl FlatValue for Quantity {
 
 // Larger values are seldom repeated, and would let the tables keep much memory alive.
 const LONGEST_TEXT: usize = 256;
+/// Within one object, longer text is mostly prose, as in a CRD, and repeats too seldom to look up.
+const LONGEST_TEXT_OF_ONE_OBJECT: usize = 80;
 const LONGEST_RAW_JSON: usize = 8192;
 const LARGEST_MAP: usize = 1024;
 
 impl Sharing {
     #[inline(always)]
     pub(crate) fn set_text(&mut self, bytes: &[u8], target: &mut Str) {
-        if bytes.len() > LONGEST_TEXT {
+        if bytes.len() > LONGEST_TEXT_OF_ONE_OBJECT
+            && (self.is_within_one_object || bytes.len() > LONGEST_TEXT)
+        {
             return target.set_wire(bytes);
         }
         match self.text.find(hash(0, bytes), |text| text.wire_bytes() == bytes) {

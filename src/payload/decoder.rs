@@ -268,17 +268,17 @@ impl Decoder {
     /// Reads the JSON that `source` stands for. Growing on the way earns it no more memory.
     #[cfg(any(feature = "yaml", feature = "cbor"))]
     pub(crate) fn decode_converted<T: Decode>(&mut self, json: &[u8], source: &[u8]) -> Result<T> {
-        self.cx.begin(if json.len() < source.len() { json } else { source })?;
+        self.cx.begin_as(T::own_table(), if json.len() < source.len() { json } else { source })?;
         T::read_json(json, &mut self.cx).map_err(crate::Error::without_place)
     }
 
     pub(crate) fn decode_protobuf<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
-        self.cx.begin(input)?;
+        self.cx.begin_as(T::own_table(), input)?;
         T::read_protobuf(input, &mut self.cx)
     }
 
     pub(crate) fn decode_json<T: Decode>(&mut self, input: &[u8]) -> Result<T> {
-        self.cx.begin(input)?;
+        self.cx.begin_as(T::own_table(), input)?;
         T::read_json(input, &mut self.cx).map_err(|error| error.in_text(input))
     }
 }
