@@ -8,8 +8,7 @@ use kubewire::{Decode, Encode, Format, Object};
 
 use super::Converter;
 use super::documents::TypeMeta;
-use super::losses::may_have_replaced;
-use super::replacements::Replacements;
+use super::replacements::{Replacements, may_have_replaced};
 use crate::failure::{Failure, Result};
 use crate::output::BATCH_SIZE;
 use crate::read::is_custom;

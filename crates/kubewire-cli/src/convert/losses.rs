@@ -1,16 +1,12 @@
 //! What a conversion cannot keep.
 
-use kubewire::{Encode, Encoder, Format, Object};
-use memchr::memmem;
+use kubewire::{Encode, Format, Object};
 
 use super::Converter;
-use super::replacements::Replacements;
+use super::replacements::{Replacements, has_bad_string, may_have_replaced};
 use crate::failure::{Failure, Result};
 use crate::flaws::MOST_NAMED;
 use crate::split::Value;
-
-/// What JSON and YAML have in place of a byte that is not UTF-8.
-pub(super) const REPLACEMENT: &str = "\u{fffd}";
 
 impl Converter {
     pub(super) fn check_object(&mut self, object: &Object, from: Format) -> Result {
@@ -76,18 +72,4 @@ impl Converter {
         self.output.buffer = buffer;
         checked
     }
-}
-
-/// Raw JSON keeps its bad bytes in JSON, for its next reader to replace.
-pub(super) fn may_have_replaced(formats: [Format; 2], written: &[u8]) -> bool {
-    matches!(formats, [Format::Protobuf | Format::Cbor, Format::Json | Format::Yaml])
-        && !written.is_ascii()
-        && String::from_utf8_lossy(written).contains(REPLACEMENT)
-}
-
-/// Whether the JSON has more replacement characters than the object has in the format `from`.
-fn has_bad_string(object: &impl Encode, from: Format) -> Result<bool> {
-    let write = |format| Encoder::new(format).lossy(true).to_vec(object);
-    let in_json = String::from_utf8_lossy(&write(Format::Json)?).matches(REPLACEMENT).count();
-    Ok(in_json > memmem::find_iter(&write(from)?, REPLACEMENT).count())
 }

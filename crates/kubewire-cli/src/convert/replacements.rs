@@ -1,7 +1,4 @@
-//! Finds the bad bytes that CBOR loses as it is read, where no schema describes it.
-//!
-//! They have become U+FFFD by then, so the objects have more of those than the input. Both are counted
-//! as CBOR, where a number or binary data that happens to have the same three bytes counts alike.
+//! Finds the bytes that were not UTF-8 by the characters that have replaced them.
 
 use std::io::Read;
 
@@ -9,10 +6,28 @@ use kubewire::stream::{ListEncoder, ListHead};
 use kubewire::{Encode, Encoder, Format};
 use memchr::memmem;
 
-use super::losses::REPLACEMENT;
 use crate::failure::{Failure, Result};
 use crate::split::Value;
 
+/// What JSON and YAML have in place of a byte that is not UTF-8.
+const REPLACEMENT: &str = "\u{fffd}";
+
+/// Raw JSON keeps its bad bytes in JSON, for its next reader to replace.
+pub(super) fn may_have_replaced(formats: [Format; 2], written: &[u8]) -> bool {
+    matches!(formats, [Format::Protobuf | Format::Cbor, Format::Json | Format::Yaml])
+        && !written.is_ascii()
+        && String::from_utf8_lossy(written).contains(REPLACEMENT)
+}
+
+/// Whether the JSON has more replacement characters than the object has in the format `from`.
+pub(super) fn has_bad_string(object: &impl Encode, from: Format) -> Result<bool> {
+    let json = encoder(Format::Json).to_vec(object)?;
+    Ok(count(String::from_utf8_lossy(&json).as_bytes()) > count(&encoder(from).to_vec(object)?))
+}
+
+/// CBOR that no schema describes loses its bad bytes as it is read, so its objects have more
+/// replacement characters than the input. Both are counted as CBOR, where a number or binary data
+/// that happens to have the same three bytes counts alike.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Replacements {
     /// `None` for any other format.
@@ -41,15 +56,15 @@ impl Replacements {
 
     pub(super) fn add(&mut self, object: &impl Encode, written: &[u8]) -> Result {
         if self.concern(written) {
-            self.in_objects += count(&Encoder::new(Format::Cbor).lossy(true).to_vec(object)?);
+            self.in_objects += count(&encoder(Format::Cbor).to_vec(object)?);
         }
         Ok(())
     }
 
     pub(super) fn add_head(&mut self, head: &ListHead) -> Result {
         if self.in_input.is_some() {
-            let encoder = Encoder::new(Format::Cbor).lossy(true);
-            let (mut list, mut cbor) = (ListEncoder::new(encoder, head.clone()), Vec::new());
+            let mut list = ListEncoder::new(encoder(Format::Cbor), head.clone());
+            let mut cbor = Vec::new();
             list.append_start(&mut cbor).and_then(|()| list.append_end(&mut cbor))?;
             self.in_objects += count(&cbor);
         }
@@ -59,6 +74,10 @@ impl Replacements {
     pub(super) fn show_a_loss(&self) -> bool {
         self.in_input.is_some_and(|found| self.in_objects > found)
     }
+}
+
+fn encoder(format: Format) -> Encoder {
+    Encoder::new(format).lossy(true)
 }
 
 fn count(bytes: &[u8]) -> usize {
